@@ -1,0 +1,1 @@
+"""The FreeCell service: rules, solver, analysis, gRPC server and command line."""
