@@ -1,0 +1,1 @@
+"""Stubs that scripts/generate-stubs makes from protos/. Do not edit them."""
