@@ -1,0 +1,94 @@
+"""FreeCell itself: cards, deals, positions, rules and notation. The authority on what is legal.
+
+>>> position = Position.deal(617)
+>>> position = position.play(parse_move("1a"))
+>>> position.state()
+<GameState.PLAYING: 1>
+"""
+
+from freecell_service.game.board_text import format_columns
+from freecell_service.game.cards import (
+    CARD_NAMES,
+    DECK,
+    RANKS,
+    SUITS,
+    Card,
+    card_in_words,
+    is_red,
+    make_card,
+    parse_card,
+    rank_of,
+    suit_of,
+)
+from freecell_service.game.deals import LAST_DEAL, check_deal_number, deal_names
+from freecell_service.game.decoding import decode_text
+from freecell_service.game.errors import (
+    DealNumberError,
+    EncodingError,
+    GameError,
+    IllegalMoveError,
+    NotationError,
+    PositionError,
+    Violation,
+    ViolationReason,
+)
+from freecell_service.game.move_text import parse_move, parse_moves
+from freecell_service.game.moves import CELLS, COLUMNS, Move, Pile
+from freecell_service.game.position import GameState, Names, Position, Turn
+from freecell_service.game.replay import Game, notate, verify_win
+from freecell_service.game.rules import (
+    MAX_FREE_CELLS,
+    STANDARD_FREE_CELLS,
+    STANDARD_RULES,
+    AutoPlay,
+    EmptyColumnMove,
+    Rules,
+    Supermove,
+)
+
+__all__ = [
+    "CARD_NAMES",
+    "CELLS",
+    "COLUMNS",
+    "DECK",
+    "LAST_DEAL",
+    "MAX_FREE_CELLS",
+    "RANKS",
+    "STANDARD_FREE_CELLS",
+    "STANDARD_RULES",
+    "SUITS",
+    "AutoPlay",
+    "Card",
+    "DealNumberError",
+    "EmptyColumnMove",
+    "EncodingError",
+    "Game",
+    "GameError",
+    "GameState",
+    "IllegalMoveError",
+    "Move",
+    "Names",
+    "NotationError",
+    "Pile",
+    "Position",
+    "PositionError",
+    "Rules",
+    "Supermove",
+    "Turn",
+    "Violation",
+    "ViolationReason",
+    "card_in_words",
+    "check_deal_number",
+    "deal_names",
+    "decode_text",
+    "format_columns",
+    "is_red",
+    "make_card",
+    "notate",
+    "parse_card",
+    "parse_move",
+    "parse_moves",
+    "rank_of",
+    "suit_of",
+    "verify_win",
+]

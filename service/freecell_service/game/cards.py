@@ -1,0 +1,64 @@
+"""A card is a number from 0 to 51: (rank - 1) * 4 + suit, with the suits in CDHS order."""
+
+from typing import TypeAlias
+
+from freecell_service.game.errors import NotationError, quote
+
+Card: TypeAlias = int
+
+RANKS = "A23456789TJQK"
+SUITS = "CDHS"
+KING = len(RANKS)
+DECK = range(KING * len(SUITS))
+CARD_NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
+"""Each card's name, from `AC` to `KS`."""
+
+SUIT_WORDS = ("clubs", "diamonds", "hearts", "spades")
+RANK_WORDS = ("ace", *map(str, range(2, 11)), "jack", "queen", "king")
+RED_SUITS = (1, 2)
+BLACK_SUITS = (0, 3)
+
+_CARDS_BY_NAME = {name: card for card, name in enumerate(CARD_NAMES)}
+_PLAIN_SUITS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")
+
+
+def make_card(rank: int, suit: int) -> Card:
+    return (rank - 1) * len(SUITS) + suit
+
+
+def rank_of(card: Card) -> int:
+    """From 1 for an ace to 13 for a king."""
+    return card // len(SUITS) + 1
+
+
+def suit_of(card: Card) -> int:
+    """An index into `SUITS`."""
+    return card % len(SUITS)
+
+
+def is_red(card: Card) -> bool:
+    return suit_of(card) in RED_SUITS
+
+
+def card_in_words(card: Card) -> str:
+    """Such as "the queen of hearts"."""
+    return f"the {RANK_WORDS[rank_of(card) - 1]} of {SUIT_WORDS[suit_of(card)]}"
+
+
+def parse_card(text: str) -> Card:
+    """Reads `TH`, `10h` or `10♥`."""
+    card = _CARDS_BY_NAME.get(text)
+    if card is None:
+        card = _CARDS_BY_NAME.get(text.strip().translate(_PLAIN_SUITS).upper().replace("10", "T"))
+    if card is None:
+        raise NotationError(f"{quote(text)} is not a card: write a rank ({RANKS}), then a suit ({SUITS})")
+    return card
+
+
+PARENTS = tuple(
+    frozenset(
+        other for other in DECK if rank_of(other) == rank_of(card) + 1 and is_red(other) != is_red(card)
+    )
+    for card in DECK
+)
+"""For each card, those that it may be put on in a column."""

@@ -1,0 +1,76 @@
+"""Numbered deals: Microsoft's, FreeCell Pro's extension of them, and the two jokes of Windows."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeVar
+
+from freecell_service.game.cards import CARD_NAMES, DECK, Card, parse_card
+from freecell_service.game.errors import DealNumberError
+from freecell_service.game.moves import COLUMNS
+
+_Face = TypeVar("_Face")
+
+LAST_DEAL = 2**33 - 1
+
+# The linear congruential generator of Microsoft's C library. A deal's number seeds it.
+MULTIPLIER = 214013
+INCREMENT = 2531011
+STATE_MASK = 2**32 - 1
+DRAW_SHIFT = 16
+
+
+class DealRange(NamedTuple):
+    """Deals that make a random draw in the same way: `(state >> DRAW_SHIFT & mask) + offset`."""
+
+    numbers: range
+    mask: int
+    offset: int
+
+
+DEAL_RANGES = (
+    DealRange(range(1, 2**31), mask=0x7FFF, offset=0),
+    DealRange(range(2**31, 2**32), mask=0x7FFF, offset=0x8000),
+    DealRange(range(2**32, LAST_DEAL + 1), mask=0xFFFF, offset=1),
+)
+
+_SPECIAL_ROWS = {
+    -1: """AC AD AH AS QC QD QH QS  3C 3D 3H 3S TC TD TH TS  5C 5D 5H 5S 8C 8D 8H 8S  7C 7D 7H 7S 6C 6D 6H 6S
+           9C 9D 9H 9S 4C 4D 4H 4S  JC JD JH JS 2C 2D 2H 2S  KC KD KH KS""",
+    -2: """AS AH AD AC 7S 7H 7D 7C  KS KH KD KC 6S 6H 6D 6C  QS QH QD QC 5S 5H 5D 5C  JS JH JD JC 4S 4H 4D 4C
+           TS TH TD TC 3S 3H 3D 3C  9S 9H 9D 9C 2S 2H 2D 2C  8S 8H 8D 8C""",
+}
+SPECIAL_DEALS = {number: tuple(map(parse_card, rows.split())) for number, rows in _SPECIAL_ROWS.items()}
+"""The cards of the deals that no shuffle makes, in the order dealt."""
+
+_COLUMN_SLICES = tuple(slice(column, None, len(COLUMNS)) for column in range(len(COLUMNS)))
+_CARDS_LEFT = tuple(range(len(DECK), 0, -1))
+
+
+def check_deal_number(number: int) -> None:
+    if not (1 <= number <= LAST_DEAL or number in SPECIAL_DEALS):
+        raise DealNumberError(f"there is no deal {number}: deals are 1 to {LAST_DEAL:,}, -1 and -2")
+
+
+def deal_columns(number: int) -> tuple[tuple[Card, ...], ...]:
+    return _deal(number, DECK)
+
+
+def deal_names(number: int) -> tuple[tuple[str, ...], ...]:
+    """A deal's columns as card names, for callers that only pass them on: it builds no `Position`."""
+    return _deal(number, CARD_NAMES)
+
+
+def _deal(number: int, deck: Sequence[_Face]) -> tuple[tuple[_Face, ...], ...]:
+    check_deal_number(number)
+    dealt = tuple(_shuffle(number, deck) if number > 0 else [deck[card] for card in SPECIAL_DEALS[number]])
+    return tuple([dealt[column] for column in _COLUMN_SLICES])
+
+
+def _shuffle(number: int, deck: Sequence[_Face]) -> list[_Face]:
+    _, mask, offset = DEAL_RANGES[min(number >> 31, len(DEAL_RANGES) - 1)]
+    cards, dealt, state = list(deck), [], number
+    for left in _CARDS_LEFT:
+        state = (state * MULTIPLIER + INCREMENT) & STATE_MASK
+        pick = ((state >> DRAW_SHIFT & mask) + offset) % left
+        dealt.append(cards[pick])
+        cards[pick] = cards[left - 1]
+    return dealt

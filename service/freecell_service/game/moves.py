@@ -1,0 +1,59 @@
+"""Piles, and moves between them."""
+
+import enum
+from typing import NamedTuple
+
+from freecell_service.game.cards import Card
+
+
+class Pile(enum.IntEnum):
+    """A place for cards, numbered as in the gRPC contract."""
+
+    COLUMN_1 = 1
+    COLUMN_2 = 2
+    COLUMN_3 = 3
+    COLUMN_4 = 4
+    COLUMN_5 = 5
+    COLUMN_6 = 6
+    COLUMN_7 = 7
+    COLUMN_8 = 8
+    CELL_A = 101
+    CELL_B = 102
+    CELL_C = 103
+    CELL_D = 104
+    CELL_E = 105
+    CELL_F = 106
+    CELL_G = 107
+    FOUNDATION = 201
+
+    def __repr__(self) -> str:
+        return f"Pile.{self.name}"
+
+    @property
+    def symbol(self) -> str:
+        """The pile in move text: `1` to `8`, `a` to `g`, or `h`."""
+        return SYMBOLS[self]
+
+    @property
+    def in_words(self) -> str:
+        """Such as "column 3", "cell a" or "the foundation"."""
+        if self is FOUNDATION:
+            return "the foundation"
+        return f"{'column' if self in COLUMNS else 'cell'} {self.symbol}"
+
+
+COLUMNS = tuple(pile for pile in Pile if pile < Pile.CELL_A)
+CELLS = tuple(pile for pile in Pile if Pile.CELL_A <= pile < Pile.FOUNDATION)
+FOUNDATION = Pile.FOUNDATION
+SYMBOLS = dict(zip(Pile, "12345678abcdefgh", strict=True))
+
+
+class Move(NamedTuple):
+    """A move may leave `count` and `card` to the rules. One that has both is *resolved*."""
+
+    source: Pile
+    destination: Pile
+    count: int = 0  # type: ignore[assignment]  # hides tuple.count, which a move has no use for
+    """How many cards move, or 0 if not given."""
+    card: Card | None = None
+    """The deepest card that moves."""

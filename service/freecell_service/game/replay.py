@@ -1,0 +1,77 @@
+"""Whole games: a start, the rules, and the player's moves since."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from freecell_service.game.errors import GameError, IllegalMoveError, Violation
+from freecell_service.game.move_text import format_move
+from freecell_service.game.moves import COLUMNS, Move
+from freecell_service.game.position import Position
+from freecell_service.game.rules import STANDARD_RULES, Rules
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    """A game in which every move was legal. Build it with `replay` or `replay_legal_part`."""
+
+    start: Position
+    moves: tuple[Move, ...]
+    """The player's moves, resolved. Automatic moves are not listed."""
+    rules: Rules
+    position: Position
+    """Where the moves lead."""
+
+    @classmethod
+    def replay(cls, start: Position, moves: Iterable[Move] = (), rules: Rules = STANDARD_RULES) -> Self:
+        """Raises `IllegalMoveError`, with its `index`, at the first move that breaks a rule."""
+        game, violation = cls.replay_legal_part(start, moves, rules)
+        if violation:
+            raise IllegalMoveError(violation, index=len(game.moves))
+        return game
+
+    @classmethod
+    def replay_legal_part(
+        cls, start: Position, moves: Iterable[Move], rules: Rules = STANDARD_RULES
+    ) -> tuple[Self, Violation | None]:
+        """The game up to its first illegal move, and what is wrong with that move if there is one."""
+        table, played, violation = start.table(rules), [], None
+        try:
+            for move in moves:
+                played.append(table.move(move))
+                table.auto_play()
+        except IllegalMoveError as error:
+            violation = error.violation
+        return cls(start, tuple(played), rules, Position(*table.layout()) if played else start), violation
+
+    def positions(self) -> Iterator[Position]:
+        """The start, then the position after each move."""
+        yield self.start
+        table = self.start.table(self.rules)
+        for move in self.moves:
+            table.move(move)
+            table.auto_play()
+            yield Position(*table.layout())
+
+
+def verify_win(position: Position, moves: Iterable[Move], rules: Rules = STANDARD_RULES) -> None:
+    """Raises `GameError` unless every move is legal and the last one leaves the game won."""
+    table = position.table(rules)
+    play, auto_plays = table.move, table.auto_plays
+    for move in moves:
+        play(move)
+        if auto_plays:
+            table.auto_play()
+    if not table.is_won():
+        raise GameError("the moves do not win the game")
+
+
+def notate(position: Position, moves: Iterable[Move], rules: Rules = STANDARD_RULES) -> list[str]:
+    """The text of each of a series of legal moves, as `Position.notation` writes it."""
+    table, texts = position.table(rules), []
+    for move in moves:
+        to_empty_column = move.destination in COLUMNS and not table.piles[move.destination]
+        texts.append(format_move(table.move(move), to_empty_column=to_empty_column))
+        if table.auto_plays:
+            table.auto_play()
+    return texts

@@ -1,0 +1,61 @@
+"""The options in which one FreeCell program differs from another."""
+
+import enum
+from dataclasses import dataclass
+
+from freecell_service.game.errors import GameError
+from freecell_service.game.moves import CELLS
+
+STANDARD_FREE_CELLS = 4
+MAX_FREE_CELLS = len(CELLS)
+
+
+class Supermove(enum.Enum):
+    """How many cards may move at once."""
+
+    STANDARD = enum.auto()
+    FREE_CELLS_ONLY = enum.auto()
+    WINDOWS_XP = enum.auto()
+    SINGLE_CARD = enum.auto()
+
+    def capacity(self, empty_cells: int, empty_columns: int, *, to_empty_column: bool) -> int:
+        """The most cards in one move. `empty_columns` does not count the destination."""
+        if self is Supermove.STANDARD:
+            return (empty_cells + 1) << empty_columns
+        if self is Supermove.SINGLE_CARD:
+            return 1
+        if self is Supermove.WINDOWS_XP and not to_empty_column:
+            return (empty_cells + 1) * (empty_columns + 1)
+        return empty_cells + 1
+
+
+class AutoPlay(enum.Enum):
+    """Which cards go to the foundations by themselves after each move."""
+
+    NONE = enum.auto()
+    MICROSOFT = enum.auto()
+    """Aces, twos, and any card once both foundations of the other colour have reached the rank below it."""
+
+
+class EmptyColumnMove(enum.Enum):
+    """How many cards go to an empty column when the move does not say."""
+
+    ONE_CARD = enum.auto()
+    WINDOWS = enum.auto()
+    """As much of the run as the free cells alone can carry."""
+    LONGEST_RUN = enum.auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    free_cells: int = STANDARD_FREE_CELLS
+    supermove: Supermove = Supermove.STANDARD
+    auto_play: AutoPlay = AutoPlay.NONE
+    empty_column_move: EmptyColumnMove = EmptyColumnMove.ONE_CARD
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.free_cells <= MAX_FREE_CELLS:
+            raise GameError(f"free_cells must be from 0 to {MAX_FREE_CELLS}, not {self.free_cells}")
+
+
+STANDARD_RULES = Rules()

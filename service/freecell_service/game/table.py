@@ -1,0 +1,197 @@
+"""The rules of play. `Position` and `Game` are immutable views; every move is judged and made here."""
+
+from collections.abc import Iterator, Sequence
+
+from freecell_service.game import violations
+from freecell_service.game.cards import (
+    BLACK_SUITS,
+    DECK,
+    KING,
+    PARENTS,
+    RED_SUITS,
+    Card,
+    is_red,
+    rank_of,
+    suit_of,
+)
+from freecell_service.game.errors import IllegalMoveError
+from freecell_service.game.layout import Layout
+from freecell_service.game.moves import CELLS, COLUMNS, FOUNDATION, Move, Pile
+from freecell_service.game.rules import AutoPlay, EmptyColumnMove, Rules
+
+# Replaying solutions is a large part of the cost of solving, so the common move looks things up.
+_LAST_COLUMN = COLUMNS[-1]
+_RANK = tuple(map(rank_of, DECK))
+_SUIT = tuple(map(suit_of, DECK))
+_OPPOSITE_SUITS = tuple(BLACK_SUITS if is_red(card) else RED_SUITS for card in DECK)
+_ALWAYS_AUTOMATIC_RANK = 2
+
+
+class Table:
+    """Cards that are moved in place, so that a long replay builds no positions on the way."""
+
+    __slots__ = ("_cells", "_columns", "_foundations", "_rules", "auto_plays", "piles")
+
+    def __init__(self, layout: Layout, rules: Rules) -> None:
+        columns, cells, foundations = layout
+        self._columns = list(map(list, columns))
+        self._cells = [[] if card is None else [card] for card in cells]
+        self._foundations = list(foundations)
+        self._rules = rules
+        self.auto_plays = rules.auto_play is AutoPlay.MICROSOFT
+        self.piles = dict(zip(COLUMNS + CELLS, self._columns + self._cells, strict=False))
+        self.piles[FOUNDATION] = []  # stays empty: no card is ever taken from it
+
+    def layout(self) -> Layout:
+        cells = tuple([cell[0] if cell else None for cell in self._cells])
+        return tuple(map(tuple, self._columns)), cells, tuple(self._foundations)
+
+    def is_won(self) -> bool:
+        return min(self._foundations) == KING
+
+    def move(self, move: Move) -> Move:
+        """Makes a player's move and returns it resolved, or raises `IllegalMoveError` and changes nothing."""
+        source, destination, count, card = move
+        origin, target = self.piles.get(source), self.piles.get(destination)
+        if not origin or target is None or origin is target:
+            raise self._wrong_piles(source, destination)
+        if count != 1 or card != origin[-1]:
+            return self._move_any(move, origin, target)
+        if destination == FOUNDATION:
+            suit = _SUIT[card]
+            if self._foundations[suit] + 1 != _RANK[card]:
+                raise violations.not_next_on_foundation(card, self._foundations[suit])
+            self._foundations[suit] += 1
+        elif not target or (destination <= _LAST_COLUMN and target[-1] in PARENTS[card]):
+            target.append(card)
+        elif destination <= _LAST_COLUMN:
+            raise violations.does_not_fit(card, target[-1])
+        else:
+            raise violations.cell_occupied(destination, target[-1])
+        del origin[-1]
+        return move
+
+    def auto_play(self) -> list[Move]:
+        """Makes and returns the moves that the rules make by themselves after a player's move."""
+        moves: list[Move] = []
+        foundations, searching = self._foundations, self.auto_plays
+        while searching:
+            searching = False
+            for source, cards in self.piles.items():
+                if (
+                    cards
+                    and foundations[_SUIT[card := cards[-1]]] + 1 == _RANK[card]
+                    and self._is_spare(card)
+                ):
+                    moves.append(self.move(Move(source, FOUNDATION, 1, card)))
+                    searching = True
+        return moves
+
+    def legal_moves(self) -> Iterator[Move]:
+        """Every legal source, destination and count, resolved."""
+        for source, origin in self.piles.items():
+            if not origin:
+                continue
+            run = _run_length(origin)
+            for destination, target in self.piles.items():
+                for count in self._legal_counts(origin, run, destination, target):
+                    yield Move(source, destination, count, origin[-count])
+
+    def _legal_counts(
+        self, origin: list[Card], run: int, destination: Pile, target: list[Card]
+    ) -> Sequence[int]:
+        card = origin[-1]
+        if destination == FOUNDATION:
+            return (1,) if self._foundations[_SUIT[card]] + 1 == _RANK[card] else ()
+        if destination > _LAST_COLUMN:
+            return () if target else (1,)
+        if not target:
+            return range(1, min(run, self._capacity(target)) + 1)
+        count = _RANK[target[-1]] - _RANK[card]
+        fits = 1 <= count <= run and target[-1] in PARENTS[origin[-count]]
+        return (count,) if fits and count <= self._capacity(target) else ()
+
+    def _move_any(self, move: Move, origin: list[Card], target: list[Card]) -> Move:
+        """Makes a move of several cards, or one that leaves its count or card to the rules."""
+        source, destination, count, card = move
+        if card is not None:
+            count = _depth_of(card, move, origin)
+        elif not count:
+            count = self._implied_count(origin, destination, target)
+        if count == 1:
+            return self.move(Move(source, destination, 1, origin[-1]))
+        self._check_run(source, destination, count)
+        card = origin[-count]
+        target += origin[-count:]
+        del origin[-count:]
+        return Move(source, destination, count, card)
+
+    def _check_run(self, source: Pile, destination: Pile, count: int) -> None:
+        origin, target = self.piles[source], self.piles[destination]
+        if destination > _LAST_COLUMN:
+            if target:
+                raise violations.cell_occupied(destination, target[-1])
+            raise violations.one_card_only("to", destination)
+        if source > _LAST_COLUMN:
+            raise violations.one_card_only("from", source)
+        if not 0 < count <= (run := _run_length(origin)):
+            raise violations.not_a_run(source, count, run)
+        if target and target[-1] not in PARENTS[origin[-count]]:
+            raise violations.does_not_fit(origin[-count], target[-1])
+        if count > (capacity := self._capacity(target)):
+            raise violations.no_room(count, capacity)
+
+    def _implied_count(self, origin: list[Card], destination: Pile, target: list[Card]) -> int:
+        if destination > _LAST_COLUMN:
+            return 1
+        run = _run_length(origin)
+        if target:
+            count = _RANK[target[-1]] - _RANK[origin[-1]]
+            return count if 1 <= count <= run else 1
+        match self._rules.empty_column_move:
+            case EmptyColumnMove.ONE_CARD:
+                return 1
+            case EmptyColumnMove.WINDOWS:
+                return min(run, self._capacity(target), self._cells.count([]) + 1)
+            case EmptyColumnMove.LONGEST_RUN:
+                return min(run, self._capacity(target))
+
+    def _capacity(self, target: list[Card]) -> int:
+        other_empty_columns = self._columns.count([]) - (not target)
+        supermove = self._rules.supermove
+        return supermove.capacity(self._cells.count([]), other_empty_columns, to_empty_column=not target)
+
+    def _is_spare(self, card: Card) -> bool:
+        """Whether no card that is still in play could need to be put on this one."""
+        one, other = _OPPOSITE_SUITS[card]
+        reached = min(self._foundations[one], self._foundations[other])
+        return _RANK[card] <= max(reached + 1, _ALWAYS_AUTOMATIC_RANK)
+
+    def _wrong_piles(self, source: Pile, destination: Pile) -> IllegalMoveError:
+        if self.is_won():
+            return violations.game_already_won()
+        for pile in (source, destination):
+            if pile not in self.piles:
+                return violations.no_such_cell(pile, len(self._cells))
+        if source == FOUNDATION:
+            return violations.from_foundation()
+        if source == destination:
+            return violations.same_pile(source)
+        return violations.source_empty(source)
+
+
+def _run_length(cards: list[Card]) -> int:
+    """Counts the exposed card and those under it that continue upwards in alternating colours."""
+    length = 1
+    while length < len(cards) and cards[-length - 1] in PARENTS[cards[-length]]:
+        length += 1
+    return length
+
+
+def _depth_of(card: Card, move: Move, origin: list[Card]) -> int:
+    if card not in origin:
+        raise violations.card_elsewhere(card, move.source)
+    depth = len(origin) - origin.index(card)
+    if move.count not in (0, depth):
+        raise violations.count_disagrees(card, depth, move.count)
+    return depth

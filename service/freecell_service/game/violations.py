@@ -1,0 +1,96 @@
+"""What a player is told about each broken rule."""
+
+from freecell_service.game.cards import (
+    KING,
+    RANK_WORDS,
+    SUIT_WORDS,
+    Card,
+    card_in_words,
+    is_red,
+    make_card,
+    rank_of,
+    suit_of,
+)
+from freecell_service.game.errors import IllegalMoveError, Violation, ViolationReason
+from freecell_service.game.moves import Pile
+
+
+def game_already_won() -> IllegalMoveError:
+    return _error(ViolationReason.GAME_ALREADY_WON, "the game is already won")
+
+
+def no_such_cell(cell: Pile, free_cells: int) -> IllegalMoveError:
+    cells = _counted(free_cells, "free cell") if free_cells else "no free cells"
+    return _error(ViolationReason.NO_SUCH_CELL, f"there is no {cell.in_words}: this game has {cells}")
+
+
+def from_foundation() -> IllegalMoveError:
+    return _error(ViolationReason.FROM_FOUNDATION, "a card cannot be taken back from the foundation")
+
+
+def same_pile(pile: Pile) -> IllegalMoveError:
+    return _error(ViolationReason.SAME_PILE, f"the move starts and ends at {pile.in_words}")
+
+
+def source_empty(source: Pile) -> IllegalMoveError:
+    return _error(ViolationReason.SOURCE_EMPTY, f"{source.in_words} is empty")
+
+
+def card_elsewhere(card: Card, source: Pile) -> IllegalMoveError:
+    return _error(ViolationReason.WRONG_CARD, f"{card_in_words(card)} is not in {source.in_words}")
+
+
+def count_disagrees(card: Card, depth: int, count: int) -> IllegalMoveError:
+    message = f"moving {card_in_words(card)} takes {_counted(depth, 'card')}, not {count}"
+    return _error(ViolationReason.WRONG_CARD, message)
+
+
+def cell_occupied(cell: Pile, occupant: Card) -> IllegalMoveError:
+    return _error(ViolationReason.CELL_OCCUPIED, f"{cell.in_words} already holds {card_in_words(occupant)}")
+
+
+def one_card_only(direction: str, pile: Pile) -> IllegalMoveError:
+    message = f"only one card at a time can move {direction} {pile.in_words}"
+    return _error(ViolationReason.TOO_MANY_CARDS, message, max_cards=1)
+
+
+def not_a_run(source: Pile, count: int, run: int) -> IllegalMoveError:
+    message = (
+        "cards move together only if they go down in alternating colours: "
+        f"{source.in_words} ends in a run of {run}, not {count}"
+    )
+    return _error(ViolationReason.NOT_A_RUN, message)
+
+
+def does_not_fit(card: Card, parent: Card) -> IllegalMoveError:
+    attempt = f"{card_in_words(card)} cannot go on {card_in_words(parent)}"
+    if rank_of(card) + 1 == rank_of(parent):
+        return _error(
+            ViolationReason.WRONG_COLOR, f"{attempt}: both are {'red' if is_red(card) else 'black'}"
+        )
+    if rank_of(card) == KING:
+        return _error(ViolationReason.WRONG_RANK, f"{attempt}: a king needs an empty column")
+    needed = f"{'black' if is_red(card) else 'red'} {RANK_WORDS[rank_of(card)]}"
+    return _error(ViolationReason.WRONG_RANK, f"{attempt}: it needs a {needed}")
+
+
+def not_next_on_foundation(card: Card, reached: int) -> IllegalMoveError:
+    suit = suit_of(card)
+    message = (
+        f"{card_in_words(card)} cannot go to the foundation yet: "
+        f"{SUIT_WORDS[suit]} need {card_in_words(make_card(reached + 1, suit))} first"
+    )
+    return _error(ViolationReason.NOT_NEXT_ON_FOUNDATION, message)
+
+
+def no_room(count: int, capacity: int) -> IllegalMoveError:
+    message = f"that is a run of {count} cards, and only {capacity} can move at once"
+    return _error(ViolationReason.TOO_MANY_CARDS, message, max_cards=capacity)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def _error(reason: ViolationReason, clause: str, max_cards: int = 0) -> IllegalMoveError:
+    return IllegalMoveError(Violation(reason, f"{clause[0].upper()}{clause[1:]}.", max_cards))
