@@ -1,0 +1,94 @@
+"""Turns the friendly arguments of the clients' methods into messages."""
+
+import operator
+from collections.abc import Iterable, Mapping
+from typing import TypeAlias, TypeVar
+
+from freecell._errors import InvalidDealNumberError, InvalidMoveError, InvalidRequestError
+from freecell.v1.game_pb2 import Deal, Game, Move, Position, Rules
+from freecell.v1.search_pb2 import Budget
+
+GameLike: TypeAlias = int | str | Position | Deal | Game
+"""A deal number, board text or a message."""
+MovesLike: TypeAlias = str | Iterable[Move | str]
+"""Move text, or a move at a time as messages or text."""
+
+EnumValue = TypeVar("EnumValue", bound=int)
+
+_INT64_MAX = 2**63 - 1
+_LONGEST_DURATION = 315_576_000_000  # seconds, the most that a protobuf Duration holds
+_NANOSECONDS = 10**9
+
+
+def to_number(number: int) -> int:
+    """Takes any integer type, such as NumPy's. The server checks the range of whatever fits in a message."""
+    number = operator.index(number)
+    if abs(number) > _INT64_MAX:
+        raise InvalidDealNumberError("the deal number is far out of range")
+    return number
+
+
+def to_game(game: GameLike, moves: MovesLike, rules: Rules | None) -> Game:
+    message = _start(game)
+    if rules is not None:
+        if message.HasField("rules"):
+            raise TypeError("the Game already has rules")
+        message.rules.CopyFrom(rules)
+    played: list[Move | str] = [moves] if isinstance(moves, str) and moves else list(moves)
+    if played:
+        if message.moves or message.moves_text:
+            raise TypeError("the Game already has moves")
+        _set_moves(message, played)
+    return message
+
+
+def _start(game: GameLike) -> Game:
+    match game:
+        case Game():
+            copy = Game()
+            copy.CopyFrom(game)
+            return copy
+        case Deal():
+            return Game(deal_number=game.number)
+        case Position():
+            return Game(position=game)
+        case str():
+            return Game(board_text=game)
+    if not hasattr(game, "__index__"):
+        raise TypeError(
+            f"a game is a deal number, board text, Position, Deal or Game, not {type(game).__name__}"
+        )
+    return Game(deal_number=to_number(game))
+
+
+def _set_moves(game: Game, moves: list[Move | str]) -> None:
+    messages = [move for move in moves if isinstance(move, Move)]
+    if len(messages) == len(moves):
+        game.moves.extend(messages)
+    elif all(move.notation for move in messages):
+        game.moves_text = "\n".join(move.notation if isinstance(move, Move) else move for move in moves)
+    else:
+        raise InvalidMoveError("a Move among moves given as text needs its notation")
+
+
+def to_budget(max_states: int | None, time_limit: float | None) -> Budget:
+    """The server lowers a budget to its caps, so one too large for the message loses nothing by being cut."""
+    budget = Budget()
+    if max_states is not None:
+        budget.max_states = min(max_states, _INT64_MAX)
+    if time_limit is not None:
+        if not time_limit > 0:
+            raise InvalidRequestError("time_limit must be more than zero")
+        budget.time_limit.FromNanoseconds(max(1, round(min(time_limit, _LONGEST_DURATION) * _NANOSECONDS)))
+    return budget
+
+
+def to_enum(value: EnumValue | str, values: Mapping[str, EnumValue]) -> EnumValue:
+    """Takes a value, its name, or its last word in either case: "short" for SOLUTION_KIND_SHORT."""
+    if not isinstance(value, str):
+        return value
+    words = {name.rpartition("_")[2].lower(): number for name, number in values.items() if number}
+    found = values.get(value, words.get(value.lower()))
+    if found is None:
+        raise InvalidRequestError(f"{value!r} is not one of {', '.join(words)}")
+    return found

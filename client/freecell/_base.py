@@ -1,0 +1,152 @@
+"""What `Client` and `AsyncClient` share: settings, channels and the choice of a replica."""
+
+import abc
+import inspect
+import itertools
+import math
+import re
+import threading
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from types import GenericAlias
+from typing import Any, Generic, TypeVar, get_args
+
+import grpc
+
+from freecell._errors import FreeCellError, translate
+from freecell._plans import Answer, Stream, Unary, started_ahead
+from freecell._retry import Attempts, Reading, deadline_after, is_transient
+from freecell._tls import TLS, credentials_for
+from freecell.v1.service_pb2_grpc import FreeCellServiceStub
+
+Channel = TypeVar("Channel", grpc.Channel, grpc.aio.Channel)
+ChannelOptions = Sequence[tuple[str, int | str]]
+
+_CHANNEL_OPTIONS: dict[str, int | str] = {
+    "grpc.lb_policy_name": "round_robin",  # over all the addresses of a name, not only the first
+    "grpc.initial_reconnect_backoff_ms": 100,
+    "grpc.max_reconnect_backoff_ms": 2000,  # the default of two minutes would shun a restarted replica
+    "grpc.min_reconnect_backoff_ms": 5000,  # despite its name, how long connecting may take
+    "grpc.keepalive_time_ms": 360_000,  # notices a vanished server; servers allow a ping in 5 minutes
+}
+_LOOPBACK = re.compile(r"(localhost|127(\.\d+){3}|\[::1\]):\d+")
+
+
+class BaseClient(abc.ABC, Generic[Channel]):
+    def __init__(
+        self,
+        address: str | Iterable[str] = "127.0.0.1:50051",
+        *,
+        tls: TLS | None = None,
+        timeout: float = 30.0,
+        retry: bool = True,
+        channel_options: Mapping[str, int | str] | None = None,
+    ) -> None:
+        """Nothing connects until the first call.
+
+        Args:
+            address: "HOST:PORT", or several in a list or with commas between. Calls take turns over them, and
+                over all the IP addresses of each host.
+            tls: Encrypts the connection.
+            timeout: The seconds that a unary call may take, retries included, on top of its `time_limit`. A
+                stream has no deadline, but gives up once it has been broken for this long.
+            retry: Whether to try again when a server is unavailable or its solver is busy.
+            channel_options: gRPC channel arguments, which override the client's own.
+        """
+        if not timeout > 0:
+            raise ValueError("timeout must be more than zero")
+        self._addresses = _split(address)
+        self._credentials = None if tls is None else credentials_for(tls)
+        self._options = dict(_CHANNEL_OPTIONS)
+        if tls is not None and tls.server_name:
+            self._options["grpc.ssl_target_name_override"] = tls.server_name
+        self._options.update(channel_options or {})
+        self._timeout = timeout
+        self._retry = retry
+        self._turns = itertools.count()
+        self._lock = threading.Lock()
+        self._channels: list[Channel] = []
+        self._stubs: list[FreeCellServiceStub] = []
+        self._is_closed = False
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({','.join(self._addresses)!r})"
+
+    @abc.abstractmethod
+    def _open(self, address: str, options: ChannelOptions) -> Channel: ...
+
+    def _stub(self, replica: int) -> FreeCellServiceStub:
+        """Opens the channels on first use, since an asyncio channel belongs to the loop that opened it."""
+        with self._lock:
+            if self._is_closed:
+                raise FreeCellError("the client is closed")
+            if not self._stubs:
+                self._channels = [
+                    self._open(address, self._options_for(address)) for address in self._addresses
+                ]
+                self._stubs = [FreeCellServiceStub(channel) for channel in self._channels]
+            return self._stubs[replica]
+
+    def _options_for(self, address: str) -> ChannelOptions:
+        direct = {"grpc.enable_http_proxy": 0} if _LOOPBACK.fullmatch(address) else {}
+        return list((direct | self._options).items())
+
+    def _release_channels(self) -> list[Channel]:
+        with self._lock:
+            self._is_closed = True
+            return self._channels
+
+    def _attempts(self, deadline: float, patience: float) -> Attempts:
+        replicas = len(self._addresses)
+        return Attempts(next(self._turns) % replicas, replicas, deadline, patience if self._retry else 0.0)
+
+    def _attempts_at(self, call: Unary[object]) -> Attempts:
+        timeout = self._timeout + (call.time_limit or 0.0) if call.timeout is None else call.timeout
+        return self._attempts(deadline_after(timeout), patience=math.inf)
+
+    def _raise_unless_retried(self, error: grpc.RpcError) -> None:
+        if not (self._retry and is_transient(error)):
+            raise translate(error) from error
+
+    def _rpc(self, plan: Unary[object] | Stream[object], attempts: Attempts) -> Any:
+        return getattr(self._stub(attempts.replica), plan.rpc)
+
+    def _send(self, plan: Unary[object] | Stream[object], attempts: Attempts) -> Any:
+        return self._rpc(plan, attempts)(plan.request, timeout=attempts.time_left())
+
+    def _readings(self, stream: Stream[Answer]) -> Generator[tuple[object, Reading[Answer]], None, None]:
+        deadline = deadline_after(stream.timeout)
+        return started_ahead(
+            stream.parts(),
+            lambda part: Reading(part, self._attempts(deadline, patience=self._timeout), self._send),
+            stream.concurrency,
+        )
+
+
+def describe_like(
+    method: Callable[..., object], plan: Callable[..., object], returns: type | None = None
+) -> None:
+    """Gives a method the name, documentation and parameters of the function that plans it, for `help`."""
+    method.__name__ = method.__qualname__ = plan.__name__
+    method.__doc__ = plan.__doc__
+    signature = inspect.signature(plan)
+    (answer,) = get_args(signature.return_annotation)
+    method.__dict__["__signature__"] = signature.replace(
+        parameters=[
+            inspect.Parameter("self", inspect.Parameter.POSITIONAL_ONLY),
+            *signature.parameters.values(),
+        ],
+        return_annotation=answer if returns is None else GenericAlias(returns, answer),
+    )
+
+
+def _split(address: str | Iterable[str]) -> list[str]:
+    if isinstance(address, str):
+        has_own_commas = address.startswith(("ipv4:", "ipv6:"))
+        address = [address] if has_own_commas else address.split(",")
+    addresses = [each.strip() for each in address]
+    if not addresses or not all(addresses):
+        raise ValueError("an address is empty: give HOST:PORT")
+    for each in addresses:
+        if each.startswith(("http://", "https://", "grpc://", "grpcs://")):
+            raise ValueError(f"{each} is a URL: give HOST:PORT")
+    return addresses
