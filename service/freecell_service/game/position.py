@@ -20,7 +20,7 @@ from freecell_service.game.layout import (
     top_cards,
 )
 from freecell_service.game.move_text import format_move
-from freecell_service.game.moves import COLUMNS, Move
+from freecell_service.game.moves import COLUMNS, Move, Pile
 from freecell_service.game.rules import STANDARD_FREE_CELLS, STANDARD_RULES, Rules
 from freecell_service.game.table import Table
 
@@ -94,6 +94,9 @@ class Position:
         columns = [[CARD_NAMES[card] for card in column] for column in self.columns]
         return Names(columns, _name_places(self.cells), _name_places(top_cards(self.foundations)))
 
+    def is_empty_column(self, pile: Pile) -> bool:
+        return pile in COLUMNS and not self.columns[pile - COLUMNS[0]]
+
     def is_won(self) -> bool:
         return min(self.foundations) == KING
 
@@ -119,8 +122,7 @@ class Position:
 
     def notation(self, move: Move) -> str:
         """A resolved move from this position as text, which reads the same under all rules."""
-        to_empty_column = move.destination in COLUMNS and not self.columns[move.destination - COLUMNS[0]]
-        return format_move(move, to_empty_column=to_empty_column)
+        return format_move(move, to_empty_column=self.is_empty_column(move.destination))
 
     def table(self, rules: Rules) -> Table:
         """A copy of the cards that can be moved in place."""

@@ -44,24 +44,19 @@ class Game:
             violation = error.violation
         return cls(start, tuple(played), rules, Position(*table.layout()) if played else start), violation
 
-    def positions(self) -> Iterator[Position]:
-        """The start, then the position after each move."""
-        yield self.start
-        table = self.start.table(self.rules)
-        for move in self.moves:
-            table.move(move)
-            table.auto_play()
+    def positions_after(self, move_counts: Iterable[int]) -> Iterator[Position]:
+        """The position after each of these numbers of moves, which must ascend. 0 gives the start."""
+        table, played = self.start.table(self.rules), 0
+        for count in move_counts:
+            table.play_all(self.moves[played:count])
+            played = count
             yield Position(*table.layout())
 
 
 def verify_win(position: Position, moves: Iterable[Move], rules: Rules = STANDARD_RULES) -> None:
     """Raises `GameError` unless every move is legal and the last one leaves the game won."""
     table = position.table(rules)
-    play, auto_plays = table.move, table.auto_plays
-    for move in moves:
-        play(move)
-        if auto_plays:
-            table.auto_play()
+    table.play_all(moves)
     if not table.is_won():
         raise GameError("the moves do not win the game")
 
@@ -72,6 +67,5 @@ def notate(position: Position, moves: Iterable[Move], rules: Rules = STANDARD_RU
     for move in moves:
         to_empty_column = move.destination in COLUMNS and not table.piles[move.destination]
         texts.append(format_move(table.move(move), to_empty_column=to_empty_column))
-        if table.auto_plays:
-            table.auto_play()
+        table.auto_play()
     return texts

@@ -1,6 +1,6 @@
 """The rules of play. `Position` and `Game` are immutable views; every move is judged and made here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from freecell_service.game import violations
 from freecell_service.game.cards import (
@@ -30,7 +30,7 @@ _ALWAYS_AUTOMATIC_RANK = 2
 class Table:
     """Cards that are moved in place, so that a long replay builds no positions on the way."""
 
-    __slots__ = ("_cells", "_columns", "_foundations", "_rules", "auto_plays", "piles")
+    __slots__ = ("_auto_plays", "_cells", "_columns", "_foundations", "_rules", "piles")
 
     def __init__(self, layout: Layout, rules: Rules) -> None:
         columns, cells, foundations = layout
@@ -38,7 +38,7 @@ class Table:
         self._cells = [[] if card is None else [card] for card in cells]
         self._foundations = list(foundations)
         self._rules = rules
-        self.auto_plays = rules.auto_play is AutoPlay.MICROSOFT
+        self._auto_plays = rules.auto_play is AutoPlay.MICROSOFT
         self.piles = dict(zip(COLUMNS + CELLS, self._columns + self._cells, strict=False))
         self.piles[FOUNDATION] = []  # stays empty: no card is ever taken from it
 
@@ -74,7 +74,7 @@ class Table:
     def auto_play(self) -> list[Move]:
         """Makes and returns the moves that the rules make by themselves after a player's move."""
         moves: list[Move] = []
-        foundations, searching = self._foundations, self.auto_plays
+        foundations, searching = self._foundations, self._auto_plays
         while searching:
             searching = False
             for source, cards in self.piles.items():
@@ -86,6 +86,13 @@ class Table:
                     moves.append(self.move(Move(source, FOUNDATION, 1, card)))
                     searching = True
         return moves
+
+    def play_all(self, moves: Iterable[Move]) -> None:
+        """Makes each move and the automatic ones that follow it."""
+        for move in moves:
+            self.move(move)
+            if self._auto_plays:
+                self.auto_play()
 
     def legal_moves(self) -> Iterator[Move]:
         """Every legal source, destination and count, resolved."""

@@ -1,0 +1,27 @@
+"""The questions that a game asks, answered by searches. What is not proved is reported as unknown."""
+
+from freecell_service.analysis.hints import Hint, get_hint
+from freecell_service.analysis.identifying import identify_deal
+from freecell_service.analysis.losing_move import LosingMove, Outcome, PostMortem, find_losing_move
+from freecell_service.analysis.move_verdicts import MoveAnalysis, MoveVerdict, analyze_moves
+from freecell_service.analysis.picking import DEFAULT_MAX_NUMBER, Pick, pick_deal
+from freecell_service.analysis.rating import Difficulty, Rating, rate_deal
+
+__all__ = [
+    "DEFAULT_MAX_NUMBER",
+    "Difficulty",
+    "Hint",
+    "LosingMove",
+    "MoveAnalysis",
+    "MoveVerdict",
+    "Outcome",
+    "Pick",
+    "PostMortem",
+    "Rating",
+    "analyze_moves",
+    "find_losing_move",
+    "get_hint",
+    "identify_deal",
+    "pick_deal",
+    "rate_deal",
+]

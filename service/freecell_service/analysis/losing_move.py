@@ -1,0 +1,97 @@
+"""The move that threw a game away.
+
+A game is winnable up to some move and lost from then on, so bisection finds that move. Wins are cheap to
+find and losses dear to prove. We therefore bisect with small probes, which look only for the last position
+that is plainly winnable, and spend the budget on the one proof that matters: the position after it.
+"""
+
+import enum
+from typing import NamedTuple
+
+from freecell_service.analysis.budget import Budget
+from freecell_service.game import Game, Move
+from freecell_service.solver import Limits, Result, Solver, StopReason, Verdict
+
+FIRST_PROBE_STATES = 2_000
+PROBE_SHARE = 1 / 16
+"""The most that a probe takes of what is left of the budget."""
+
+
+class Outcome(enum.Enum):
+    STILL_WINNABLE = enum.auto()
+    LOST_FROM_START = enum.auto()
+    FOUND = enum.auto()
+    UNKNOWN = enum.auto()
+
+
+class LosingMove(NamedTuple):
+    moves_before: int
+    """The move's index in the game, from 0."""
+    move: Move
+    better_move: Move
+    """A move from the same position that keeps the win."""
+
+
+class PostMortem(NamedTuple):
+    outcome: Outcome
+    losing_move: LosingMove | None = None
+    stop_reason: StopReason | None = None
+
+
+def find_losing_move(solver: Solver, game: Game, limits: Limits) -> PostMortem:
+    """Finds the move from a position proved winnable to one proved lost. The limits cover the whole call."""
+    if game.position.is_won():
+        return PostMortem(Outcome.STILL_WINNABLE)
+    bounds = _Bounds(game, Budget(solver, limits))
+    probe_states = FIRST_PROBE_STATES
+    while not bounds.have_met():
+        bounds.probe(probe_states)
+        if not bounds.have_met():
+            result = bounds.search(bounds.last_winnable + 1)
+            if result.verdict is Verdict.UNKNOWN:
+                return PostMortem(Outcome.UNKNOWN, stop_reason=result.stop_reason)
+            # If that was a win, the probes were too small for this game.
+            probe_states = 2 * max(probe_states, result.states)
+    return bounds.conclusion()
+
+
+class _Bounds:
+    """What is proved about a game's positions, each known by the number of moves that led to it."""
+
+    def __init__(self, game: Game, budget: Budget) -> None:
+        self.last_winnable = -1
+        self._first_lost = len(game.moves) + 1
+        self._solution: tuple[Move, ...] = ()
+        self._game = game
+        self._budget = budget
+
+    def have_met(self) -> bool:
+        return self.last_winnable + 1 == self._first_lost
+
+    def probe(self, states: int) -> None:
+        """Bisects with small searches, the first at the far end. An undecided one is likely a loss."""
+        doubtful = self._first_lost
+        middle = doubtful - 1
+        while middle > self.last_winnable:
+            max_states = min(states, self._budget.states_left * PROBE_SHARE)
+            if self.search(middle, max_states).verdict is not Verdict.SOLVABLE:
+                doubtful = middle
+            middle = (self.last_winnable + doubtful) // 2
+
+    def search(self, moves_played: int, max_states: float | None = None) -> Result:
+        [position] = self._game.positions_after([moves_played])
+        states = self._budget.states_left if max_states is None else max_states
+        result = self._budget.solve(position, self._game.rules, max_states=states)
+        if result.verdict is Verdict.SOLVABLE:
+            self.last_winnable, self._solution = moves_played, result.moves
+        elif result.verdict is Verdict.UNSOLVABLE:
+            self._first_lost = moves_played
+        return result
+
+    def conclusion(self) -> PostMortem:
+        index, moves = self.last_winnable, self._game.moves
+        if index < 0:
+            return PostMortem(Outcome.LOST_FROM_START)
+        if index == len(moves):
+            return PostMortem(Outcome.STILL_WINNABLE)
+        return PostMortem(Outcome.FOUND, LosingMove(index, moves[index], self._solution[0]))

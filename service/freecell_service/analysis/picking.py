@@ -1,0 +1,73 @@
+"""Winnable deals, at random or by key."""
+
+import hashlib
+import secrets
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from freecell_service.analysis.budget import Budget
+from freecell_service.analysis.rating import Difficulty, solve_with_cells
+from freecell_service.game import LAST_DEAL, STANDARD_FREE_CELLS, DealNumberError
+from freecell_service.solver import Limits, Solver, StopReason, Verdict
+
+DEFAULT_MAX_NUMBER = 1_000_000
+MAX_CANDIDATES = 10_000
+"""About one deal in 140 is of the rarest class, so this many miss only where there is next to none."""
+CLASSING_STATES = 200_000
+"""A candidate that searches of this size cannot class is skipped. Changing it changes some keys' deals."""
+
+
+class Pick(NamedTuple):
+    number: int | None
+    """None if no match was found."""
+    stop_reason: StopReason | None = None
+    """With no number, what cut the pick short. None if no candidate matched."""
+
+
+def pick_deal(
+    solver: Solver,
+    limits: Limits,
+    key: str = "",
+    difficulty: Difficulty | None = None,
+    max_number: int = DEFAULT_MAX_NUMBER,
+) -> Pick:
+    """The first of the key's candidates that is proved to match. An empty key is a random one.
+
+    `limits.max_states` applies to each search. The limits can make the pick fail, but never change its deal.
+    """
+    if not 1 <= max_number <= LAST_DEAL:
+        raise DealNumberError(f"the highest deal to pick must be from 1 to {LAST_DEAL:,}, not {max_number}")
+    if difficulty is Difficulty.IMPOSSIBLE:
+        raise ValueError("only winnable deals are picked, so the difficulty cannot be IMPOSSIBLE")
+    budget = Budget(solver, limits, states_per_search=True)
+    may_skip = difficulty is not None and limits.max_states >= CLASSING_STATES
+    max_states = limits.max_states if difficulty is None else CLASSING_STATES
+    for number in _candidates(key or secrets.token_hex(), max_number):
+        for cells, wanted in _conditions(difficulty):
+            result = solve_with_cells(budget, number, cells, max_states=max_states)
+            if result.stop_reason and not (may_skip and result.stop_reason is StopReason.STATE_LIMIT):
+                return Pick(None, result.stop_reason)
+            if result.verdict is not wanted:
+                break
+        else:
+            return Pick(number)
+    return Pick(None)
+
+
+def _conditions(difficulty: Difficulty | None) -> list[tuple[int, Verdict]]:
+    """The verdict that a match has with so many cells."""
+    if difficulty is None:
+        return [(STANDARD_FREE_CELLS, Verdict.SOLVABLE)]
+    won = (difficulty.value, Verdict.SOLVABLE)
+    return [won] if difficulty is Difficulty.EASY else [(difficulty.value - 1, Verdict.UNSOLVABLE), won]
+
+
+def _candidates(key: str, max_number: int) -> Iterator[int]:
+    """The key's deals in the order that the contract fixes, each the first time that it comes up."""
+    seen = set()
+    for index in range(MAX_CANDIDATES):
+        digest = hashlib.sha256(key.encode() + index.to_bytes(8, "big")).digest()
+        number = 1 + int.from_bytes(digest[:8], "big") % max_number
+        if number not in seen:
+            seen.add(number)
+            yield number

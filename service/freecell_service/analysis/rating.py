@@ -1,0 +1,61 @@
+"""A deal's difficulty: the fewest free cells that win it."""
+
+import enum
+from typing import NamedTuple
+
+from freecell_service.analysis.budget import Budget
+from freecell_service.game import MAX_FREE_CELLS, Position, Rules
+from freecell_service.solver import Limits, Result, SolutionKind, Solver, StopReason, Verdict
+
+
+class Difficulty(enum.Enum):
+    """Each value is the most free cells that a deal of the class needs."""
+
+    EASY = 1
+    MEDIUM = 2
+    HARD = 3
+    EXPERT = 4
+    IMPOSSIBLE = MAX_FREE_CELLS + 1
+
+    @classmethod
+    def of(cls, cells_needed: int) -> "Difficulty":
+        return next(difficulty for difficulty in cls if cells_needed <= difficulty.value)
+
+
+class Rating(NamedTuple):
+    cells_at_least: int
+    """The deal is proved lost with fewer."""
+    exact: bool
+    """Whether that many win."""
+    difficulty: Difficulty | None
+    """Set once the class is proved, which may be without the exact number."""
+    stop_reason: StopReason | None = None
+
+
+def rate_deal(solver: Solver, number: int, limits: Limits) -> Rating:
+    """Tries more and more cells until the deal is won. The limits cover the whole call."""
+    budget = Budget(solver, limits)
+    # No cell and one cell make the same class, so the first search leaves enough for the second.
+    without_cells = solve_with_cells(
+        budget, number, 0, max_states=max(1, limits.max_states / 2), time_share=1 / 2
+    )
+    if without_cells.verdict is Verdict.SOLVABLE:
+        return Rating(0, True, Difficulty.EASY)
+    at_least = int(without_cells.verdict is Verdict.UNSOLVABLE)
+    for cells in range(1, MAX_FREE_CELLS + 1):
+        result = solve_with_cells(budget, number, cells, max_states=limits.max_states)
+        if result.verdict is Verdict.SOLVABLE:
+            exact = cells == at_least
+            return Rating(at_least, exact, Difficulty.of(cells), None if exact else without_cells.stop_reason)
+        if result.verdict is Verdict.UNKNOWN:
+            break
+        at_least = cells + 1
+    is_impossible = Difficulty.of(at_least) is Difficulty.IMPOSSIBLE
+    return Rating(at_least, False, Difficulty.IMPOSSIBLE if is_impossible else None, result.stop_reason)
+
+
+def solve_with_cells(
+    budget: Budget, number: int, cells: int, *, max_states: float, time_share: float = 1
+) -> Result:
+    position, rules = Position.deal(number, cells), Rules(free_cells=cells)
+    return budget.solve(position, rules, SolutionKind.NONE, max_states=max_states, time_share=time_share)
