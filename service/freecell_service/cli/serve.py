@@ -1,0 +1,126 @@
+"""`freecell serve`. Every setting is a flag and a `FREECELL_*` variable; the flag wins."""
+
+import re
+import signal
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from freecell_service.settings import Address, SettingError, Settings
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+MOST_THREADS = 1024
+MOST_STATES = 2**63 - 1
+LEAST_MEMORY = 16 * 2**20
+
+_SECONDS = {"": 1, "ms": 0.001, "s": 1, "m": 60, "h": 3600}
+_BYTES = {"": 1, "b": 1} | {
+    prefix + suffix: base**power
+    for power, prefix in enumerate("kmgt", 1)
+    for suffix, base in (("", 1024), ("i", 1024), ("ib", 1024), ("b", 1000))
+}
+_PEM_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+def _quantity(text: str, units: Mapping[str, float], examples: str) -> float:
+    match = re.fullmatch(r"(\d{1,18}(?:\.\d+)?) ?([a-z]*)", text.strip().lower())
+    if not match or match[2] not in units:
+        raise ValueError(f"{text!r} is not {examples}")
+    return float(match[1]) * units[match[2]]
+
+
+def _duration(text: str) -> float:
+    return _quantity(text, _SECONDS, "a time, such as 500ms, 10s or 2m")
+
+
+def _positive_duration(text: str) -> float:
+    if not (seconds := _duration(text)):
+        raise ValueError("it must be more than zero")
+    return seconds
+
+
+def _size(text: str) -> int:
+    size = int(_quantity(text, _BYTES, "a size, such as 512MiB or 2GiB"))
+    if size < LEAST_MEMORY:
+        raise ValueError(f"{text!r} is too little: give at least {LEAST_MEMORY >> 20}MiB")
+    return size
+
+
+def _setting(flag: str, metavar: str, kind: Any, description: str, default: str = "") -> Callable[[F], F]:
+    """An option that is None unless given. Without `default`, the help shows the one in `Settings`."""
+    name = flag.removeprefix("--").replace("-", "_")
+    return click.option(
+        flag,
+        type=kind,
+        metavar=metavar,
+        envvar=f"FREECELL_{name.upper()}",
+        show_envvar=True,
+        help=f"{description} Default: {default or _show(getattr(Settings, name), metavar)}.",
+    )
+
+
+def _show(value: object, metavar: str) -> str:
+    return "none" if value is None else f"{value}s" if metavar == "TIME" else str(value)
+
+
+class _OneLineErrors(click.Command):
+    """A supervisor's log should show the cause of a failed start, not a page of usage."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError as error:
+            raise click.ClickException(error.format_message()) from None
+
+
+@click.command(cls=_OneLineErrors)
+@_setting("--listen", "HOST:PORT", Address.parse, "Where to serve gRPC. Port 0 picks a free one.")
+@_setting("--metrics-listen", "HOST:PORT", Address.parse, "Where to serve /metrics and /ready over HTTP.")
+@_setting(
+    "--solver-threads",
+    "N",
+    click.IntRange(1, MOST_THREADS),
+    "Searches at once, for unary calls and for each sweep.",
+    "one for each CPU",
+)
+@_setting("--max-queue", "N", click.IntRange(0), "Searches that may wait; more get SOLVER_BUSY.")
+@_setting("--search-memory", "SIZE", _size, "Memory for all searches.", "2GiB, or half a container's limit")
+@_setting(
+    "--default-states", "N", click.IntRange(1, MOST_STATES), "The state limit of a call that sets none."
+)
+@_setting("--default-time", "TIME", _positive_duration, "The time limit of a call that sets none.")
+@_setting("--max-states", "N", click.IntRange(1, MOST_STATES), "The cap on any state limit.")
+@_setting("--max-time", "TIME", _positive_duration, "The cap on any time limit.")
+@_setting("--drain-time", "TIME", _duration, "How long calls may go on after SIGTERM.")
+@_setting("--max-connection-age", "TIME", _positive_duration, "When to ask a client to reconnect.")
+@_setting("--tls-cert", "FILE", _PEM_FILE, "The server's certificate chain; turns TLS on.")
+@_setting("--tls-key", "FILE", _PEM_FILE, "Its private key.")
+@_setting("--tls-client-ca", "FILE", _PEM_FILE, "Admit only clients that these authorities certify.")
+@_setting(
+    "--log-level",
+    "LEVEL",
+    click.Choice(["debug", "info", "warning", "error"], case_sensitive=False),
+    "One of debug (logs every call), info, warning and error.",
+    "info",
+)
+@_setting(
+    "--log-format",
+    "FORMAT",
+    click.Choice(["json", "text"], case_sensitive=False),
+    "Either json or text.",
+    "text on a terminal, otherwise json",
+)
+def serve(log_level: str | None, log_format: str | None, **given: Any) -> None:
+    """Run the gRPC server."""
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # until the server, slow to import, takes over
+    from freecell_service import rpc
+
+    rpc.configure_logs(log_level or "info", log_format or ("text" if sys.stderr.isatty() else "json"))
+    try:
+        rpc.serve(Settings(**{name: value for name, value in given.items() if value is not None}))
+    except SettingError as error:
+        raise click.ClickException(str(error)) from None

@@ -1,0 +1,258 @@
+"""From requests to the library's types. All that a caller can get wrong is refused here."""
+
+import enum
+from collections.abc import Mapping, Sequence, Sized
+from typing import TypeVar
+
+from google.protobuf.descriptor import EnumDescriptor
+from google.protobuf.message import Message
+from google.protobuf.unknown_fields import UnknownFieldSet
+
+from freecell.v1 import game_pb2, search_pb2, service_pb2
+from freecell_service.analysis import DEFAULT_MAX_NUMBER, Difficulty
+from freecell_service.game import (
+    LAST_DEAL,
+    MAX_FREE_CELLS,
+    STANDARD_RULES,
+    AutoPlay,
+    EmptyColumnMove,
+    Game,
+    GameError,
+    Move,
+    NotationError,
+    Pile,
+    Position,
+    Rules,
+    Supermove,
+    Violation,
+    check_deal_number,
+    parse_card,
+    parse_move,
+    parse_moves,
+)
+from freecell_service.rpc.errors import Reason, RefusalError, blaming
+from freecell_service.settings import Settings
+from freecell_service.solver import Limits, SolutionKind
+
+T = TypeVar("T")
+E = TypeVar("E", bound=enum.Enum)
+
+MAX_MOVES = 10_000
+MAX_MOVE_TEXT_BYTES = 128 * 1024
+MAX_BOARD_TEXT_BYTES = 16 * 1024
+MAX_NUMBERS = 100_000
+MAX_KEY_BYTES = 256
+
+
+def _by_number(ours: type[E], theirs: EnumDescriptor) -> dict[int, E]:
+    """Our enum's members, by the contract's numbers for the same names."""
+    prefix = theirs.values[0].name.removesuffix("UNSPECIFIED")
+    return {theirs.values_by_name[prefix + member.name].number: member for member in ours}
+
+
+_PILES = _by_number(Pile, game_pb2.Pile.DESCRIPTOR)
+_SUPERMOVES = _by_number(Supermove, game_pb2.Supermove.DESCRIPTOR)
+_AUTO_PLAYS = _by_number(AutoPlay, game_pb2.AutoPlay.DESCRIPTOR)
+_EMPTY_COLUMN_MOVES = _by_number(EmptyColumnMove, game_pb2.EmptyColumnMove.DESCRIPTOR)
+_DIFFICULTIES = _by_number(Difficulty, search_pb2.Difficulty.DESCRIPTOR)
+_SOLUTION_KINDS = _by_number(SolutionKind, search_pb2.SolutionKind.DESCRIPTOR)
+
+
+def game(message: game_pb2.Game) -> Game:
+    start, moves, game_rules = _game_parts(message)
+    with blaming("game.moves_text" if message.moves_text else "game.moves"):
+        return Game.replay(start, moves, game_rules)
+
+
+def game_up_to_fault(message: game_pb2.Game) -> tuple[Game, Violation | None]:
+    return Game.replay_legal_part(*_game_parts(message))
+
+
+def candidate_move(request: service_pb2.ValidateMoveRequest) -> Move:
+    match request.WhichOneof("candidate"):
+        case "move":
+            with blaming("move"):
+                return _move(request.move)
+        case "move_text":
+            _check_size("move_text", request.move_text.encode(), MAX_MOVE_TEXT_BYTES, "bytes")
+            with blaming("move_text"):
+                return parse_move(request.move_text)
+    raise _invalid("give move or move_text")
+
+
+def rules(field: str, message: game_pb2.Rules) -> Rules:
+    _check_fields_known(field, message)
+    standard = STANDARD_RULES
+    with blaming(field):
+        return Rules(
+            message.free_cells if message.HasField("free_cells") else standard.free_cells,
+            _choice(f"{field}.supermove", message.supermove, _SUPERMOVES, standard.supermove),
+            _choice(f"{field}.auto_play", message.auto_play, _AUTO_PLAYS, standard.auto_play),
+            _choice(
+                f"{field}.empty_column_move",
+                message.empty_column_move,
+                _EMPTY_COLUMN_MOVES,
+                standard.empty_column_move,
+            ),
+        )
+
+
+def deal_number(number: int) -> int:
+    with blaming("number"):
+        check_deal_number(number)
+    return number
+
+
+def deal_range(first: int, last: int) -> range:
+    _check_ordinary_deal("first", first)
+    _check_ordinary_deal("last", last)
+    if first > last:
+        raise _invalid(f"first: {first} is after last, {last}")
+    return range(first, last + 1)
+
+
+def deals_to_solve(request: service_pb2.SolveDealsRequest) -> Sequence[int]:
+    if bool(request.numbers) == bool(request.first or request.last):
+        raise _invalid("give either first and last, or numbers")
+    if not request.numbers:
+        return deal_range(request.first, request.last)
+    _check_size("numbers", request.numbers, MAX_NUMBERS, "numbers")
+    with blaming("numbers"):
+        for number in request.numbers:
+            check_deal_number(number)
+    return request.numbers
+
+
+def pick_terms(request: service_pb2.PickDealRequest) -> tuple[str, Difficulty | None, int]:
+    _check_size("key", request.key.encode(), MAX_KEY_BYTES, "bytes")
+    difficulty = _choice("difficulty", request.difficulty, _DIFFICULTIES, None)
+    if difficulty is Difficulty.IMPOSSIBLE:
+        raise _invalid("difficulty: only winnable deals are picked, so it cannot be IMPOSSIBLE")
+    max_number = request.max_number if request.HasField("max_number") else DEFAULT_MAX_NUMBER
+    _check_ordinary_deal("max_number", max_number)
+    return request.key, difficulty, max_number
+
+
+def layout(request: service_pb2.IdentifyDealRequest) -> Position:
+    """Only the columns tell deals apart, so the layout may list any number of cells."""
+    match request.WhichOneof("layout"):
+        case "position":
+            return _position("position", request.position, MAX_FREE_CELLS)
+        case "board_text":
+            return _board("board_text", request.board_text, MAX_FREE_CELLS)
+    raise _invalid("give position or board_text")
+
+
+def solution_kind(number: int, default: SolutionKind) -> SolutionKind:
+    return _choice("solution_kind", number, _SOLUTION_KINDS, default)
+
+
+def limits(budget: search_pb2.Budget, settings: Settings) -> Limits:
+    """The caller's budget, completed by the server's defaults and lowered to its caps."""
+    states, seconds = settings.default_states, settings.default_time
+    if budget.HasField("max_states"):
+        states = budget.max_states
+        if states <= 0:
+            raise _invalid(f"budget.max_states: must be 1 or more, not {states}")
+    if budget.HasField("time_limit"):
+        whole, nanos = budget.time_limit.seconds, budget.time_limit.nanos
+        seconds = whole + nanos / 1e9
+        if seconds == 0 or min(whole, nanos) < 0:
+            raise _invalid("budget.time_limit: must be more than zero")
+    return Limits(min(states, settings.max_states), min(seconds, settings.max_time))
+
+
+def _game_parts(message: game_pb2.Game) -> tuple[Position, list[Move], Rules]:
+    _check_fields_known("game", message)
+    game_rules = rules("game.rules", message.rules)
+    stated_cells = game_rules.free_cells if message.rules.HasField("free_cells") else None
+    moves = _moves(message)
+    match message.WhichOneof("start"):
+        case "deal_number":
+            with blaming("game.deal_number"):
+                start = Position.deal(message.deal_number, game_rules.free_cells)
+        case "position":
+            start = _position("game.position", message.position, stated_cells)
+        case "board_text":
+            start = _board("game.board_text", message.board_text, stated_cells)
+        case _:
+            raise _invalid("game: give deal_number, position or board_text")
+    return start, moves, game_rules
+
+
+def _position(field: str, message: game_pb2.Position, free_cells: int | None) -> Position:
+    # Slicing a repeated field copies it in one step, which is far quicker than iterating over it.
+    columns = [column.cards[:] for column in message.columns]
+    with blaming(field):
+        return Position.from_names(columns, message.cells[:], message.foundations[:], free_cells)
+
+
+def _board(field: str, text: str, free_cells: int | None) -> Position:
+    _check_size(field, text.encode(), MAX_BOARD_TEXT_BYTES, "bytes")
+    with blaming(field):
+        return Position.from_text(text, free_cells)
+
+
+def _moves(message: game_pb2.Game) -> list[Move]:
+    if not message.moves_text:
+        _check_size("game.moves", message.moves, MAX_MOVES, "moves")
+        return _listed_moves(message.moves)
+    if message.moves:
+        raise _invalid("game: give moves or moves_text, not both")
+    _check_size("game.moves_text", message.moves_text.encode(), MAX_MOVE_TEXT_BYTES, "bytes")
+    with blaming("game.moves_text"):
+        moves = parse_moves(message.moves_text)
+    _check_size("game.moves_text", moves, MAX_MOVES, "moves")
+    return moves
+
+
+def _listed_moves(messages: Sequence[game_pb2.Move]) -> list[Move]:
+    moves: list[Move] = []
+    try:
+        for message in messages:
+            moves.append(_move(message))
+    except GameError:
+        with blaming(f"game.moves[{len(moves)}]"):
+            raise
+    return moves
+
+
+def _move(message: game_pb2.Move) -> Move:
+    if message.count < 0:
+        raise NotationError(f"count must not be negative, but is {message.count}")
+    card = parse_card(message.card) if message.card else None
+    return Move(
+        _pile("source", message.source), _pile("destination", message.destination), message.count, card
+    )
+
+
+def _pile(role: str, number: int) -> Pile:
+    if number in _PILES:
+        return _PILES[number]
+    raise GameError(f"{role} {number} is not a pile") if number else NotationError(f"it has no {role}")
+
+
+def _choice(field: str, number: int, values: Mapping[int, E], default: T) -> E | T:
+    if number and number not in values:
+        raise _invalid(f"{field}: this server knows no value {number}")
+    return values.get(number, default)
+
+
+def _check_fields_known(field: str, message: Message) -> None:
+    """A newer caller's variant of the game must not get the standard game's answer."""
+    if unknown := UnknownFieldSet(message):
+        raise _invalid(f"{field}: this server knows no field {unknown[0].field_number}")
+
+
+def _check_ordinary_deal(field: str, number: int) -> None:
+    if not 1 <= number <= LAST_DEAL:
+        raise RefusalError(Reason.INVALID_DEAL_NUMBER, f"{field}: must be 1 to {LAST_DEAL:,}, not {number}")
+
+
+def _check_size(field: str, items: Sized, most: int, unit: str) -> None:
+    if len(items) > most:
+        raise RefusalError(Reason.TOO_LARGE, f"{field}: {len(items):,} {unit} are over the limit of {most:,}")
+
+
+def _invalid(message: str) -> RefusalError:
+    return RefusalError(Reason.INVALID_REQUEST, message)

@@ -1,0 +1,164 @@
+"""From the library's types to the contract's messages."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from freecell.v1 import game_pb2, search_pb2, service_pb2
+from freecell_service.analysis import Hint, MoveAnalysis, PostMortem, Rating
+from freecell_service.game import (
+    CARD_NAMES,
+    STANDARD_FREE_CELLS,
+    SUITS,
+    Game,
+    GameState,
+    Move,
+    Position,
+    Rules,
+    Violation,
+    deal_names,
+    format_columns,
+    notate,
+)
+from freecell_service.solver import Result, SolutionKind, StopReason, Verdict
+
+CACHED_MOVES = 2**14
+_EMPTY_CELLS = [""] * STANDARD_FREE_CELLS
+_EMPTY_FOUNDATIONS = [""] * len(SUITS)
+
+_VERDICTS = {verdict: search_pb2.Verdict.Value(f"VERDICT_{verdict.name}") for verdict in Verdict}
+_STOP_REASONS = {
+    None: search_pb2.STOP_REASON_UNSPECIFIED,
+    StopReason.STATE_LIMIT: search_pb2.STOP_REASON_STATE_LIMIT,
+    StopReason.TIME_LIMIT: search_pb2.STOP_REASON_TIME_LIMIT,
+    StopReason.MEMORY_LIMIT: search_pb2.STOP_REASON_MEMORY_LIMIT,
+    # Searches are also stopped by a cancellation or a shutdown, but then no answer is sent.
+    StopReason.STOPPED: search_pb2.STOP_REASON_DEADLINE,
+}
+_STATES = {state: game_pb2.GameState.Value(f"GAME_STATE_{state.name}") for state in GameState}
+
+
+def deal(number: int) -> game_pb2.Deal:
+    columns = deal_names(number)
+    message = game_pb2.Deal(number=number, text=format_columns(columns))
+    _fill_position(message.position, columns, _EMPTY_CELLS, _EMPTY_FOUNDATIONS)
+    return message
+
+
+def position(position: Position) -> game_pb2.Position:
+    message = game_pb2.Position()
+    _fill_position(message, *position.names())
+    return message
+
+
+def state(position: Position, rules: Rules) -> game_pb2.GameState.ValueType:
+    return _STATES[position.state(rules)]
+
+
+def move(move: Move, before: Position) -> game_pb2.Move:
+    return _move(move, before.notation(move))
+
+
+def violation(violation: Violation) -> game_pb2.Violation:
+    reason = game_pb2.ViolationReason.Value(f"VIOLATION_REASON_{violation.reason.name}")
+    return game_pb2.Violation(reason=reason, message=violation.message, max_cards=violation.max_cards)
+
+
+def solved_game(result: Result, game: Game, kind: SolutionKind) -> service_pb2.SolveResponse:
+    response = service_pb2.SolveResponse(
+        verdict=_VERDICTS[result.verdict],
+        states_searched=result.states,
+        stop_reason=_STOP_REASONS[result.stop_reason],
+    )
+    if result.verdict is Verdict.SOLVABLE and kind is not SolutionKind.NONE:
+        _fill_solution(response.solution, result.moves, game.position, game.rules)
+    return response
+
+
+def solved_deals(results: Iterable[tuple[int, Result]], rules: Rules) -> service_pb2.SolveDealsResponse:
+    chunk = service_pb2.SolveDealsResponse()
+    add = chunk.results.add
+    for number, (verdict, states, moves, stop_reason) in results:
+        answer = add(number=number, verdict=_VERDICTS[verdict], states_searched=states)
+        if stop_reason:
+            answer.stop_reason = _STOP_REASONS[stop_reason]
+        if moves:
+            _fill_solution(answer.solution, moves, Position.deal(number, rules.free_cells), rules)
+    return chunk
+
+
+def hint(hint: Hint, game: Game) -> service_pb2.GetHintResponse:
+    return service_pb2.GetHintResponse(
+        verdict=_VERDICTS[hint.verdict],
+        move=move(hint.move, game.position) if hint.move else None,
+        stop_reason=_STOP_REASONS[hint.stop_reason],
+    )
+
+
+def move_analysis(analysis: MoveAnalysis, game: Game) -> service_pb2.AnalyzeMovesResponse:
+    stop_reason = _STOP_REASONS[analysis.stop_reason]
+    response = service_pb2.AnalyzeMovesResponse(verdict=_VERDICTS[analysis.verdict], stop_reason=stop_reason)
+    for entry in analysis.moves:
+        response.moves.add(
+            move=move(entry.move, game.position),
+            verdict=_VERDICTS[entry.verdict],
+            stop_reason=stop_reason if entry.verdict is Verdict.UNKNOWN else None,
+        )
+    return response
+
+
+def post_mortem(finding: PostMortem, game: Game) -> service_pb2.FindLosingMoveResponse:
+    response = service_pb2.FindLosingMoveResponse(
+        outcome=search_pb2.Outcome.Value(f"OUTCOME_{finding.outcome.name}"),
+        stop_reason=_STOP_REASONS[finding.stop_reason],
+    )
+    if finding.losing_move:
+        index, played, better = finding.losing_move
+        [before] = game.positions_after([index])
+        response.losing_move.CopyFrom(
+            search_pb2.LosingMove(index=index, move=move(played, before), better_move=move(better, before))
+        )
+    return response
+
+
+def rating(rating: Rating) -> service_pb2.RateDealResponse:
+    difficulty = rating.difficulty.name if rating.difficulty else "UNSPECIFIED"
+    return service_pb2.RateDealResponse(
+        cells_at_least=rating.cells_at_least,
+        exact=rating.exact,
+        difficulty=search_pb2.Difficulty.Value(f"DIFFICULTY_{difficulty}"),
+        stop_reason=_STOP_REASONS[rating.stop_reason],
+    )
+
+
+def _fill_position(
+    message: game_pb2.Position, columns: Iterable[Iterable[str]], cells: list[str], foundations: list[str]
+) -> None:
+    for cards in columns:
+        message.columns.add(cards=cards)
+    message.cells.extend(cells)
+    message.foundations.extend(foundations)
+
+
+def _fill_solution(
+    message: search_pb2.Solution, moves: Sequence[Move], start: Position, rules: Rules
+) -> None:
+    # Encoded messages merge when joined, and joining cached bytes is far cheaper than building each move.
+    notations = notate(start, moves, rules)
+    message.MergeFromString(b"".join(map(_solution_of_one_move, moves, notations)))
+    message.text = " ".join(notations)
+
+
+@lru_cache(CACHED_MOVES)
+def _solution_of_one_move(move: Move, notation: str) -> bytes:
+    return search_pb2.Solution(moves=[_move(move, notation)]).SerializeToString()
+
+
+def _move(move: Move, notation: str) -> game_pb2.Move:
+    assert move.card is not None, "only resolved moves are sent"
+    return game_pb2.Move(
+        source=game_pb2.Pile.ValueType(move.source),
+        destination=game_pb2.Pile.ValueType(move.destination),
+        count=move.count,
+        card=CARD_NAMES[move.card],
+        notation=notation,
+    )

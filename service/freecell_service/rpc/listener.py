@@ -1,0 +1,108 @@
+"""The gRPC server's transport: its port, its TLS and its HTTP/2 options."""
+
+import errno
+import math
+import os
+import socket
+import ssl
+from pathlib import Path
+
+import grpc
+
+from freecell_service.settings import Address, SettingError, Settings
+
+MAX_MESSAGE_BYTES = 4 * 2**20
+MAX_PENDING_CALLS = 50_000
+FOREVER_MS = 2**31 - 1
+
+_OPTIONS = [
+    # By default two servers would share a port without a word.
+    ("grpc.so_reuseport", 0),
+    ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
+    # By default gRPC drops calls once 1,000 are waiting to be accepted, which one burst can cause.
+    ("grpc.server.max_pending_requests", MAX_PENDING_CALLS),
+    ("grpc.server.max_pending_requests_hard_limit", MAX_PENDING_CALLS),
+    # Notice a caller that vanished, so that its searches stop; and let callers ping us in turn.
+    ("grpc.keepalive_time_ms", 60_000),
+    ("grpc.keepalive_permit_without_calls", 1),
+    ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
+]
+
+
+def listen(settings: Settings) -> tuple[grpc.aio.Server, Address]:
+    """A bound server that is not yet started, and its address with the port that it really got."""
+    credentials = _credentials(settings)
+    address = settings.listen
+    _check_free(address)
+    age_ms = int(min((settings.max_connection_age or math.inf) * 1000, FOREVER_MS))
+    server = grpc.aio.server(options=[*_OPTIONS, ("grpc.max_connection_age_ms", age_ms)])
+    try:
+        if credentials is None:
+            port = server.add_insecure_port(str(address))
+        else:
+            port = server.add_secure_port(str(address), credentials)
+    except RuntimeError as error:
+        raise SettingError(f"cannot listen on {address}") from error
+    return server, address._replace(port=port)
+
+
+def cannot_listen(address: Address, error: OSError | UnicodeError) -> SettingError:
+    if isinstance(error, socket.gaierror | UnicodeError):
+        cause = "the host is not known"
+    elif error.errno == errno.EADDRINUSE:
+        cause = "the port is already in use"
+    else:
+        cause = os.strerror(error.errno or errno.EINVAL).lower()
+    return SettingError(f"cannot listen on {address}: {cause}")
+
+
+def _check_free(address: Address) -> None:
+    """Binds the address once, because gRPC would not say why it cannot.
+
+    gRPC is also content with one of a name's addresses, while another server may hold the other.
+    """
+    try:
+        choices = socket.getaddrinfo(*address, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError) as error:
+        raise cannot_listen(address, error) from error
+    failures = 0
+    for family, *_, target in choices:
+        try:
+            socket.create_server(target, family=family).close()
+        except OSError as error:
+            failures += 1
+            if error.errno == errno.EADDRINUSE or failures == len(choices):
+                raise cannot_listen(address, error) from error
+
+
+def _credentials(settings: Settings) -> grpc.ServerCredentials | None:
+    cert, key, client_ca = settings.tls_cert, settings.tls_key, settings.tls_client_ca
+    if not (cert or key or client_ca):
+        return None
+    if not (cert and key):
+        raise SettingError("TLS needs both --tls-cert and --tls-key")
+    _check_pem(cert, key, client_ca)
+    return grpc.ssl_server_credentials(
+        [(key.read_bytes(), cert.read_bytes())],
+        root_certificates=client_ca.read_bytes() if client_ca else None,
+        require_client_auth=client_ca is not None,
+    )
+
+
+def _check_pem(cert: Path, key: Path, client_ca: Path | None) -> None:
+    """Loads the files with `ssl`, because gRPC reports any fault in them as a failure to bind."""
+
+    def refuse_password() -> str:
+        raise SettingError(f"--tls-key {key} is encrypted; give the key without a passphrase")
+
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    for flag, path in (("--tls-cert", cert), ("--tls-client-ca", client_ca)):
+        try:
+            if path:
+                context.load_verify_locations(path)
+        except OSError as error:
+            raise SettingError(f"{flag} {path} holds no certificate in PEM form") from error
+    try:
+        context.load_cert_chain(cert, key, refuse_password)
+    except OSError as error:
+        raise SettingError(f"--tls-key {key} is not the private key of {cert} in PEM form") from error

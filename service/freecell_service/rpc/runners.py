@@ -1,0 +1,115 @@
+"""The two ways to run a server: as the whole process, or on a thread of another program."""
+
+import asyncio
+import gc
+import logging
+import os
+import signal
+import sys
+import threading
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from freecell_service.rpc.server import Server
+from freecell_service.settings import Address, Settings
+from freecell_service.solver import is_compiled, warm_up
+
+T = TypeVar("T")
+
+log = logging.getLogger(__name__)
+
+GIL_SWITCH_SECONDS = 0.0002
+"""The event loop lets go of the GIL many times a call, and by default a busy thread then keeps it 5 ms."""
+
+
+def serve(settings: Settings) -> None:
+    """Serves until SIGTERM or SIGINT, then drains. A second signal ends the drain. Raises `SettingError`."""
+    sys.setswitchinterval(GIL_SWITCH_SECONDS)
+    asyncio.run(_serve(settings))
+
+
+@contextmanager
+def local_server(settings: Settings | None = None, *, warm: bool = True) -> Iterator[str]:
+    """Runs a server on a thread, on a free loopback port, and yields its address once it is ready.
+
+    Without `warm`, the solver is not loaded until a call needs it, which suits calls that never do.
+    """
+    if warm:
+        _warm_up()
+    loop = asyncio.new_event_loop()
+    thread = threading.Thread(target=loop.run_forever, name="server", daemon=True)
+    thread.start()
+
+    def wait_for(step: Coroutine[Any, Any, T]) -> T:
+        return asyncio.run_coroutine_threadsafe(step, loop).result()
+
+    try:
+        server = wait_for(_open(replace(settings or Settings(), listen=Address("127.0.0.1", 0))))
+        try:
+            yield str(server.address)
+        finally:
+            wait_for(server.stop(grace=None))
+    finally:
+        loop.call_soon_threadsafe(loop.stop)
+        thread.join()
+        loop.close()
+
+
+async def _open(settings: Settings) -> Server:
+    server = Server(settings)
+    await server.start()
+    await server.open()
+    return server
+
+
+async def _serve(settings: Settings) -> None:
+    signalled = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, signalled.set)
+    server = Server(settings)
+    await server.start()
+    log.info("listening", extra=_describe(server, settings))
+    warming = asyncio.get_running_loop().run_in_executor(None, _warm_up)
+    try:
+        await _until(signalled, asyncio.shield(warming))
+        if not signalled.is_set():
+            # Numba leaves so many objects behind that each full collection would stall every call.
+            gc.freeze()
+            await server.open()
+            log.info("ready")
+            await signalled.wait()
+        log.info("draining")
+        signalled.clear()
+        await _until(signalled, asyncio.create_task(server.drain()))
+    finally:
+        await server.stop()
+    log.info("stopped")
+    if not warming.done():
+        os._exit(0)  # The compiler can be neither interrupted nor left running while Python shuts down.
+
+
+async def _until(event: asyncio.Event, work: asyncio.Future[Any]) -> None:
+    """Waits for the work, but cancels it if the event comes first."""
+    waiting = asyncio.create_task(event.wait())
+    await asyncio.wait([waiting, work], return_when=asyncio.FIRST_COMPLETED)
+    waiting.cancel()
+    if not work.cancel():
+        work.result()
+
+
+def _warm_up() -> None:
+    if not is_compiled():
+        log.warning("compiling the solver, which can take a minute; later starts take seconds")
+    warm_up()
+
+
+def _describe(server: Server, settings: Settings) -> dict[str, object]:
+    return {
+        "address": str(server.address),
+        "metrics_address": server.metrics_address and str(server.metrics_address),
+        "tls": "mutual" if settings.tls_client_ca else "on" if settings.tls_cert else "off",
+        "solver_threads": settings.solver_threads,
+        "search_memory": settings.search_memory,
+    }
