@@ -2,9 +2,37 @@
 
 import click
 
+from freecell_service.cli.checking import check, move, moves, show
+from freecell_service.cli.dealing import deal, identify, pick, rate
+from freecell_service.cli.framework import Program
+from freecell_service.cli.play import play
 from freecell_service.cli.serve import serve
+from freecell_service.cli.solving import analyze, hint, losing_move, solve
+from freecell_service.cli.sweep import sweep
+
+__all__ = ["main"]
+
+_DEALING = [deal, pick, identify, rate]
+_CHECKING = [show, moves, move, check]
+_SOLVING = [solve, hint, analyze, losing_move, sweep]
 
 
-@click.group(commands=[serve])
+@click.group(
+    cls=Program,
+    commands=[*_DEALING, *_CHECKING, *_SOLVING, play, serve],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="freecell-service", message="freecell %(version)s")
 def main() -> None:
-    """FreeCell: numbered deals, move validation and proved verdicts."""
+    """FreeCell: numbered deals, move validation and proved verdicts.
+
+    Commands run a server of their own, unless given --server HOST:PORT.
+
+    \b
+      freecell deal 617
+      freecell solve 617 --steps
+      freecell check board.txt moves.txt
+      freecell sweep 1-32000 -o verdicts.csv
+
+    Exit status: 0 won or legal, 1 lost or illegal, 2 error, 3 unknown.
+    """

@@ -1,0 +1,111 @@
+"""Commands that apply the rules, without searching."""
+
+import click
+
+import freecell
+from freecell import Client, GameState
+from freecell_service.cli.connection import with_client
+from freecell_service.cli.framework import Command, Status
+from freecell_service.cli.inputs import GAME_HELP, GivenGame, with_game
+from freecell_service.cli.options import WINDOWS, with_output
+from freecell_service.cli.output import STYLES, Output
+from freecell_service.cli.words import ENDINGS, counted, describe, describe_automatic, labelled
+
+
+@click.command(cls=Command, epilog=GAME_HELP)
+@with_game
+@with_output
+@with_client(searches=False)
+def show(game: GivenGame, out: Output, client: Client) -> Status:
+    """Show the board after the moves.
+
+    Piped, it is text that fc-solve reads.
+    """
+    state = client.list_legal_moves(game.message()).state  # refuses a game with an illegal move
+    position = client.validate_game(game.message()).position
+    out.data(position)
+    out.board(position)
+    return _end(state, out)
+
+
+@click.command(cls=Command, epilog=GAME_HELP)
+@with_game
+@with_output
+@with_client(searches=False)
+def moves(game: GivenGame, out: Output, client: Client) -> Status:
+    """List the legal moves."""
+    listed = client.list_legal_moves(game.message())
+    out.data(listed)
+    for each in listed.moves:
+        out.say(f"{each.notation:<5} {describe(each)}")
+    return _end(listed.state, out)
+
+
+@click.command(cls=Command, epilog=GAME_HELP)
+@with_game
+@click.argument("candidate", metavar="MOVE")
+@with_output
+@with_client(searches=False)
+def move(game: GivenGame, candidate: str, out: Output, client: Client) -> Status:
+    """Check one more move, and show the board after it."""
+    turn = client.validate_move(game.message(), candidate)
+    out.data(turn)
+    if not turn.legal:
+        out.aside(f"Illegal. {turn.violation.message}", STYLES[Status.NO])
+        if out.is_terminal:
+            out.board(turn.position)
+        return Status.NO
+    out.aside(f"Legal. {labelled(turn.move)}", STYLES[Status.YES])
+    if turn.automatic_moves:
+        out.aside(describe_automatic(turn))
+    out.board(turn.position, turn.move.card)
+    _end(turn.state, out)
+    return Status.YES
+
+
+@click.command(cls=Command, epilog=GAME_HELP)
+@with_game
+@click.option(
+    "--require-win", is_flag=True, help="Exit with status 1 also if the game is legal but unfinished."
+)
+@with_output
+@with_client(searches=False)
+def check(game: GivenGame, require_win: bool, out: Output, client: Client) -> Status:
+    """Replay a game: is every move legal, and does it win?"""
+    replay = client.validate_game(game.message())
+    played = counted(replay.moves_played, "move")
+    if replay.won:
+        out.data(replay)
+        return out.conclude(Status.YES, f"Won in {played}.")
+    if not replay.legal:
+        name = f"Move {replay.moves_played + 1} ({game.listed_moves()[replay.moves_played]})"
+        status = out.conclude(Status.NO, f"{name} is illegal. {replay.violation.message}")
+    elif replay.state == GameState.GAME_STATE_STUCK:
+        status = out.conclude(Status.NO, f"Lost after {played}: all are legal, but no move is left.")
+    else:
+        status = out.conclude(Status.NO if require_win else Status.YES, f"Legal, but not won after {played}.")
+    out.board(replay.position)
+    advice = _advice_on_windows(game, client)
+    out.data(replay, **({"advice": advice} if advice else {}))
+    if advice:
+        out.say(advice, STYLES[Status.UNKNOWN])
+    return status
+
+
+def _end(state: GameState.ValueType, out: Output) -> Status:
+    if state in ENDINGS:
+        out.aside(ENDINGS[state])
+    return Status.NO if state == GameState.GAME_STATE_STUCK else Status.YES
+
+
+def _advice_on_windows(game: GivenGame, client: Client) -> str | None:
+    """For a game that does not win, whether it would under the other conventions."""
+    other = freecell.Rules()
+    other.CopyFrom(game.rules)
+    other.MergeFrom(WINDOWS)
+    advice = "These moves win with --windows, the conventions of published solutions."
+    if other == game.rules:
+        other.ClearField("auto_play")
+        other.ClearField("empty_column_move")
+        advice = "These moves win without --windows."
+    return advice if client.validate_game(game.message(other)).won else None

@@ -1,0 +1,118 @@
+"""Gets a command its client: of a remote server, or of one started in this process."""
+
+import functools
+import math
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+import freecell
+from freecell_service.cli.framework import CommandError, Decorator, Option, bundle
+from freecell_service.cli.values import SECONDS
+from freecell_service.settings import Settings
+
+_FIRST_CONTACT_SECONDS = 1.5
+_PEM_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_option = functools.partial(click.option, cls=Option, heading="Connection", show_envvar=True)
+
+_OPTIONS = (
+    _option(
+        "--server",
+        metavar="HOST:PORT",
+        envvar="FREECELL_SERVER",
+        help="The server to ask, or several with commas between. Default: one in this process.",
+    ),
+    _option(
+        "--timeout",
+        type=SECONDS,
+        default=30.0,
+        envvar="FREECELL_CLIENT_TIMEOUT",
+        help="How long to wait and retry, on top of any --time-limit. Default: 30.",
+    ),
+    _option("--tls", is_flag=True, envvar="FREECELL_CLIENT_TLS", help="Use TLS. Each --tls-* implies it."),
+    _option("--tls-ca", type=_PEM_FILE, envvar="FREECELL_CLIENT_TLS_CA", help="The authorities to trust."),
+    _option("--tls-cert", type=_PEM_FILE, envvar="FREECELL_CLIENT_TLS_CERT", help="A client certificate."),
+    _option("--tls-key", type=_PEM_FILE, envvar="FREECELL_CLIENT_TLS_KEY", help="Its private key."),
+    _option(
+        "--tls-server-name",
+        metavar="NAME",
+        envvar="FREECELL_CLIENT_TLS_SERVER_NAME",
+        help="The name in the server's certificate, if not its host.",
+    ),
+)
+
+
+def with_client(*, searches: bool) -> Decorator:
+    """Gives a command `client`. `searches` says whether a server of our own must load the solver first."""
+
+    def connect(
+        server: str | None,
+        timeout: float,
+        tls: bool,
+        tls_ca: Path | None,
+        tls_cert: Path | None,
+        tls_key: Path | None,
+        tls_server_name: str | None,
+    ) -> freecell.Client:
+        os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # or gRPC adds log lines of its own to our errors
+        enter = click.get_current_context().with_resource
+        wants_tls = any((tls, tls_ca, tls_cert, tls_key, tls_server_name))
+        if server is None:
+            if wants_tls:
+                raise click.UsageError("TLS needs --server")
+            return enter(freecell.Client(enter(_own_server(searches)), timeout=timeout))
+        try:
+            settings = freecell.TLS(ca=tls_ca, cert=tls_cert, key=tls_key, server_name=tls_server_name)
+            client = enter(freecell.Client(server, tls=settings if wants_tls else None, timeout=timeout))
+        except ValueError as error:
+            raise CommandError(str(error)) from error
+        _check_reachable(client, server)
+        return client
+
+    return bundle("client", connect, *_OPTIONS)
+
+
+@contextmanager
+def _own_server(searches: bool) -> Iterator[str]:
+    """It serves only this user, so it has no caps on a budget."""
+    from freecell_service.rpc import local_server  # loads Numba
+    from freecell_service.solver import is_compiled
+
+    if searches and not is_compiled():
+        click.echo("Compiling the solver. This takes up to a minute, the first time only.", err=True)
+    with local_server(Settings(max_states=sys.maxsize, max_time=math.inf), warm=searches) as address:
+        yield address
+
+
+def _check_reachable(client: freecell.Client, server: str) -> None:
+    """A mistyped address should not cost the whole timeout, as a server that is slow or starting up may."""
+    try:
+        client.get_deal(1, timeout=_FIRST_CONTACT_SECONDS)
+    except freecell.DeadlineExceededError:
+        return
+    except freecell.UnavailableError as error:
+        if error.reason is None:
+            raise CommandError(f"cannot reach {server}: {_cause(str(error))}") from error
+
+
+def _cause(details: str) -> str:
+    """The gist of gRPC's long account of a failure to connect."""
+    for pattern, cause in (
+        ("connection refused", "connection refused; is `freecell serve` running there?"),
+        ("resolv|dns", "the host name is not known"),
+        ("hostname verification|peer name", "its certificate has another name; see --tls-server-name"),
+        ("certificate_verify_failed", "its certificate is not trusted; see --tls-ca"),
+        ("wrong_version_number", "it does not use TLS"),
+        (
+            "closed|reset|broken pipe",
+            "it hung up; does it need --tls, or a client certificate that it trusts?",
+        ),
+    ):
+        if re.search(pattern, details, re.IGNORECASE):
+            return cause
+    return " ".join(details.split())

@@ -1,0 +1,145 @@
+"""The GAME and MOVES arguments: numbers, files, standard input or text."""
+
+import functools
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import click
+
+import freecell
+from freecell_service.cli.framework import CommandError, without_field
+from freecell_service.cli.options import with_rules
+from freecell_service.cli.values import read_number
+from freecell_service.game import EncodingError, decode_text, parse_moves
+
+GAME_HELP = (
+    "GAME is a deal number, a board file, or - for standard input. MOVES are the moves played so far: "
+    "the moves themselves (3a 32 7b), a file, or -."
+)
+
+_STANDARD_INPUT = "-"
+_LARGEST_FILE = 2**20  # more than the service takes, even in UTF-32
+_LIKE_A_MOVE = re.compile(r"\w\w(v\w\w?)?")
+_LIKE_A_PATH = re.compile(r"[^\s,]*[./\\][^\s,.]+")
+
+
+class Source(NamedTuple):
+    text: str
+    name: str = ""
+    """The file that the text came from, for messages."""
+
+
+@dataclass(frozen=True)
+class GivenGame:
+    start: int | Source
+    moves: Source
+    rules: freecell.Rules
+
+    def message(self, rules: freecell.Rules | None = None) -> freecell.Game:
+        game = freecell.Game(moves_text=self.moves.text, rules=self.rules if rules is None else rules)
+        if isinstance(self.start, int):
+            game.deal_number = self.start
+        else:
+            game.board_text = self.start.text
+        return game
+
+    def listed_moves(self) -> list[str]:
+        return split_moves(self.moves.text)
+
+    def after(self, moves: list[str]) -> Self:
+        """The same start and rules, with these moves instead."""
+        return replace(self, moves=Source(" ".join(moves)))
+
+
+def split_moves(text: str) -> list[str]:
+    """Each move of a text in its plain spelling. It tells the moves apart; only the service judges them."""
+    return [
+        source.symbol + destination.symbol + (f"v{count}" if count else "")
+        for source, destination, count, _ in parse_moves(text)
+    ]
+
+
+def read_start(argument: str) -> int | Source:
+    """A number is always a deal; a file with such a name is ./617."""
+    number = read_number(argument)
+    if number is not None:
+        if abs(number) >= 2**63:
+            raise CommandError("the deal number is far out of range")
+        return number
+    if "\n" in argument:
+        return _typed(argument)
+    if argument != _STANDARD_INPUT and not os.path.lexists(argument):
+        raise CommandError(f"{argument[:80]!r} is neither a deal number nor a file")
+    return _read_file(argument)
+
+
+def read_moves(arguments: tuple[str, ...]) -> Source:
+    """Something like 12 is always a move; a file with such a name is ./12."""
+    match arguments:
+        case [word] if word == _STANDARD_INPUT or _LIKE_A_PATH.fullmatch(word):
+            return _read_file(word)
+        case [word] if os.path.lexists(word) and not _LIKE_A_MOVE.fullmatch(word):
+            return _read_file(word)
+    return _typed(" ".join(arguments))
+
+
+def _typed(argument: str) -> Source:
+    return Source(click.format_filename(argument))  # replaces bytes that the locale could not decode
+
+
+def _read_file(path: str) -> Source:
+    if path == _STANDARD_INPUT:
+        name = "standard input"
+        if sys.stdin.isatty():
+            click.echo("Type or paste, then press Ctrl-D on a line of its own.", err=True)
+        data = sys.stdin.buffer.read(_LARGEST_FILE + 1)
+    else:
+        name = click.format_filename(path)
+        with Path(path).open("rb") as file:
+            data = file.read(_LARGEST_FILE + 1)
+    if len(data) > _LARGEST_FILE:
+        raise CommandError(f"{name} is too large to be a board or a list of moves")
+    try:
+        return Source(decode_text(data), name)
+    except EncodingError as error:
+        raise CommandError(f"{name}: {error}") from error
+
+
+def read_game(start: str, moves: tuple[str, ...], rules: freecell.Rules) -> GivenGame:
+    if start == _STANDARD_INPUT and moves == (_STANDARD_INPUT,):
+        raise click.UsageError("only one of the game and the moves can come from standard input")
+    return GivenGame(read_start(start), read_moves(moves), rules)
+
+
+@contextmanager
+def naming_files(board: int | Source, moves: Source | None = None) -> Iterator[None]:
+    """Puts the file's name before the service's complaint about its text."""
+    try:
+        yield
+    except freecell.InvalidRequestError as error:
+        field = str(error).partition(":")[0].rpartition(".")[2]
+        source = {"board_text": board, "moves_text": moves}.get(field)
+        if isinstance(source, Source) and source.name:
+            raise CommandError(f"{source.name}: {without_field(error)}") from error
+        raise
+
+
+def with_game(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Gives a command `game`, from the arguments GAME and MOVES and the options for rules."""
+
+    @click.argument("start", metavar="GAME")
+    @click.argument("moves", nargs=-1)
+    @with_rules
+    @functools.wraps(command)
+    def run(start: str, moves: tuple[str, ...], rules: freecell.Rules, **values: object) -> object:
+        game = read_game(start, moves, rules)
+        with naming_files(game.start, game.moves):
+            return command(game=game, **values)
+
+    return run

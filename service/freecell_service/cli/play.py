@@ -1,0 +1,137 @@
+"""A game played a line at a time, with the service as referee."""
+
+import contextlib
+import io
+import sys
+
+import click
+
+import freecell
+from freecell import Client, GameState
+from freecell_service.cli.connection import with_client
+from freecell_service.cli.framework import Command, Status
+from freecell_service.cli.inputs import GivenGame, naming_files, read_game, split_moves
+from freecell_service.cli.options import with_rules
+from freecell_service.cli.output import STYLES, Output
+from freecell_service.cli.words import ENDINGS, counted, describe_automatic, hint_in_words
+from freecell_service.game import NotationError
+
+_HELP = """\
+A move is where from, then where to: 1-8 are columns, a-d free cells and h is home, as in 3a or 7h.
+To move several cards to an empty column, add v and how many: 26v3. A line may hold several moves.
+Also: hint, undo, moves (list the legal ones), help, quit."""
+
+
+class Sitting:
+    """Only the list of moves is kept here: the service replays it for every answer."""
+
+    def __init__(self, game: GivenGame, client: Client) -> None:
+        self._game = game
+        self._client = client
+        self._out = Output()
+        self.state = client.list_legal_moves(game.message()).state
+        self._moves = game.listed_moves()
+
+    def run(self) -> None:
+        if isinstance(self._game.start, int):
+            self._out.say(f"Deal {self._game.start}", "bold")
+        self._out.say(_HELP)
+        self._draw()
+        try:
+            while self.state != GameState.GAME_STATE_WON and self._obey(
+                input(f"move {len(self._moves) + 1}> ")
+            ):
+                pass
+        except EOFError:
+            self._out.say()
+        finally:
+            if self._moves:
+                self._out.say(f"You played {counted(len(self._moves), 'move')}: {' '.join(self._moves)}")
+
+    def _obey(self, line: str) -> bool:
+        """Returns whether to go on."""
+        match line.strip().lower():
+            case "quit" | "q" | "exit":
+                return False
+            case "help" | "?":
+                self._out.say(_HELP)
+            case "hint" | "h":
+                self._out.say(hint_in_words(self._client.get_hint(self._so_far())))
+            case "moves" | "m":
+                legal = self._client.list_legal_moves(self._so_far()).moves
+                self._out.say(" ".join(move.notation for move in legal) or ENDINGS[self.state])
+            case "undo" | "u":
+                self._undo()
+            case text:
+                self._play(text)
+        return True
+
+    def _undo(self) -> None:
+        if self._moves:
+            self._out.say(f"Took back {self._moves.pop()}.")
+            self._draw()
+        else:
+            self._out.say("There is no move to take back.")
+
+    def _play(self, text: str) -> None:
+        try:
+            candidates = split_moves(text)
+        except NotationError as error:
+            self._out.say(f"{error}. Type help for what you can do.", STYLES[Status.NO])
+            return
+        moved = refusal = ""
+        for candidate in candidates:
+            turn = self._client.validate_move(self._so_far(), candidate)
+            if not turn.legal:
+                refusal = f"{candidate} is illegal. {turn.violation.message}"
+                break
+            self._moves.append(turn.move.notation)
+            moved = turn.move.card
+            if turn.automatic_moves:
+                self._out.say(describe_automatic(turn))
+        if moved or not refusal:
+            self._draw(moved)
+        if refusal:
+            self._out.say(refusal, STYLES[Status.NO])
+
+    def _draw(self, marked: str = "") -> None:
+        replay = self._client.validate_game(self._so_far())
+        self.state = replay.state
+        self._out.drawing(replay.position, marked)
+        if self.state in ENDINGS:
+            self._out.say(ENDINGS[self.state], "bold")
+
+    def _so_far(self) -> freecell.Game:
+        return self._game.after(self._moves).message()
+
+
+@click.command(cls=Command)
+@click.argument("start", metavar="[GAME]", required=False)
+@click.argument("moves", nargs=-1)
+@with_rules
+@with_client(searches=True)
+def play(start: str | None, moves: tuple[str, ...], rules: freecell.Rules, client: Client) -> Status:
+    """Play a game, with hints and undo.
+
+    GAME is a deal number or a board file; by default, a random deal that four cells can win. To go on with a
+    game, give the MOVES that it printed when you left. With --auto-play microsoft, safe cards go home by
+    themselves.
+    """
+    if "-" in (start, *moves):
+        raise click.UsageError(
+            "play reads your moves from standard input, so the game cannot come from there"
+        )
+    game = read_game(start or str(client.pick_deal().number), moves, rules)
+    with naming_files(game.start, game.moves):
+        sitting = Sitting(game, client)
+    _prepare_input()
+    sitting.run()
+    return Status.NO if sitting.state == GameState.GAME_STATE_STUCK else Status.YES
+
+
+def _prepare_input() -> None:
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    if sys.stdin.isatty():
+        with contextlib.suppress(ImportError):  # Windows has none
+            import readline  # noqa: F401  # gives `input` line editing and history

@@ -1,0 +1,131 @@
+"""Commands that search one game."""
+
+import click
+from rich.text import Text
+
+import freecell
+from freecell import Client, Outcome, Verdict
+from freecell_service.cli.connection import with_client
+from freecell_service.cli.framework import Command, Status
+from freecell_service.cli.inputs import GAME_HELP, GivenGame, with_game
+from freecell_service.cli.options import Limits, with_limits, with_output
+from freecell_service.cli.output import STYLES, Output, as_dict
+from freecell_service.cli.words import (
+    counted,
+    describe,
+    describe_automatic,
+    hint_in_words,
+    labelled,
+    verdict_in_words,
+    why_stopped,
+    word_for,
+)
+
+_MOVES_A_LINE = 16
+_STATUSES = {
+    Verdict.VERDICT_SOLVABLE: Status.YES,
+    Verdict.VERDICT_UNSOLVABLE: Status.NO,
+    Verdict.VERDICT_UNKNOWN: Status.UNKNOWN,
+}
+
+
+@click.command(cls=Command, epilog=GAME_HELP)
+@with_game
+@click.option("--short", is_flag=True, help="Search longer, for a shorter solution.")
+@click.option("--steps", is_flag=True, help="Show each move in words, with the board after it.")
+@with_output
+@with_limits
+@with_client(searches=True)
+def solve(game: GivenGame, short: bool, steps: bool, out: Output, limits: Limits, client: Client) -> Status:
+    """Decide whether a game can be won, and how.
+
+    Piped, the output is a list of moves that `freecell check` reads, with the verdict as a comment.
+    """
+    answer = client.solve(game.message(), solution_kind="short" if short else "any", **limits)
+    moves = answer.solution.moves
+    if answer.verdict == Verdict.VERDICT_SOLVABLE:
+        verdict = f"Solvable in {counted(len(moves), 'move')}."
+    else:
+        verdict = verdict_in_words(answer.verdict, answer.stop_reason)
+    verdict += f" Searched {counted(answer.states_searched, 'position')}."
+    status = out.conclude(_STATUSES[answer.verdict], verdict if out.is_terminal else f"# {verdict}")
+    if steps:
+        turns = _show_steps(game, answer.solution, out, client)
+        out.data(answer, steps=[as_dict(turn) for turn in turns])
+        return status
+    out.data(answer)
+    for start in range(0, len(moves), _MOVES_A_LINE):
+        out.say(" ".join(move.notation for move in moves[start : start + _MOVES_A_LINE]))
+    return status
+
+
+@click.command(cls=Command, epilog=GAME_HELP)
+@with_game
+@with_output
+@with_limits
+@with_client(searches=True)
+def hint(game: GivenGame, out: Output, limits: Limits, client: Client) -> Status:
+    """Suggest the next move."""
+    answer = client.get_hint(game.message(), **limits)
+    out.data(answer)
+    return out.conclude(_STATUSES[answer.verdict], hint_in_words(answer))
+
+
+@click.command(cls=Command, epilog=GAME_HELP)
+@with_game
+@with_output
+@with_limits
+@with_client(searches=True)
+def analyze(game: GivenGame, out: Output, limits: Limits, client: Client) -> Status:
+    """Give a verdict for every legal move."""
+    answer = client.analyze_moves(game.message(), **limits)
+    out.data(answer)
+    status = out.conclude(_STATUSES[answer.verdict], verdict_in_words(answer.verdict, answer.stop_reason))
+    for each in answer.moves:
+        verdict = (f"{word_for(Verdict, each.verdict):<11}", STYLES[_STATUSES[each.verdict]])
+        out.say(Text.assemble(f"{each.move.notation:<5} ", verdict, f" {describe(each.move)}"))
+    if answer.stop_reason and status is not Status.UNKNOWN:
+        out.say(f"Some moves are unknown: {why_stopped(answer.stop_reason)}.")
+    return status
+
+
+@click.command("losing-move", cls=Command, epilog=GAME_HELP)
+@with_game
+@with_output
+@with_limits
+@with_client(searches=True)
+def losing_move(game: GivenGame, out: Output, limits: Limits, client: Client) -> Status:
+    """Find the move that threw a game away."""
+    answer = client.find_losing_move(game.message(), **limits)
+    out.data(answer)
+    if answer.outcome == Outcome.OUTCOME_STILL_WINNABLE:
+        return out.conclude(Status.YES, "No move lost the game: it can still be won.")
+    if answer.outcome == Outcome.OUTCOME_LOST_FROM_START:
+        return out.conclude(Status.NO, "No move lost the game: it could never be won.")
+    if answer.outcome != Outcome.OUTCOME_FOUND:
+        return out.conclude(Status.UNKNOWN, verdict_in_words(Verdict.VERDICT_UNKNOWN, answer.stop_reason))
+    losing = answer.losing_move
+    out.conclude(Status.NO, f"Move {losing.index + 1} lost the game. {labelled(losing.move)}")
+    before = game.after(game.listed_moves()[: losing.index])
+    out.board(client.validate_game(before.message()).position, losing.move.card)
+    out.say(f"This would have kept the win. {labelled(losing.better_move)}")
+    return Status.NO
+
+
+def _show_steps(
+    game: GivenGame, solution: freecell.Solution, out: Output, client: Client
+) -> list[freecell.ValidateMoveResponse]:
+    turns = []
+    position = client.validate_game(game.message()).position
+    out.board(position)
+    for number, move in enumerate(solution.moves, 1):
+        turn = client.validate_move(position, move, rules=game.rules)
+        position = turn.position
+        if not out.is_terminal:
+            out.say()
+        out.say(f"Move {number}. {labelled(turn.move)}", "bold")
+        if turn.automatic_moves:
+            out.say(describe_automatic(turn))
+        out.board(position, turn.move.card)
+        turns.append(turn)
+    return turns

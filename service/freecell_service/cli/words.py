@@ -1,0 +1,63 @@
+"""The service's answers in English."""
+
+from typing import Any
+
+import freecell
+from freecell_service import game
+
+ENDINGS = {
+    freecell.GameState.GAME_STATE_WON: "The game is won.",
+    freecell.GameState.GAME_STATE_STUCK: "The game is stuck: no move is left.",
+}
+_STOPS = {
+    freecell.StopReason.STOP_REASON_STATE_LIMIT: "the search reached its state limit; raise --max-states",
+    freecell.StopReason.STOP_REASON_TIME_LIMIT: "the search ran out of time; raise --time-limit",
+    freecell.StopReason.STOP_REASON_MEMORY_LIMIT: "the server ran out of memory for searches",
+    freecell.StopReason.STOP_REASON_DEADLINE: "the call's deadline came; raise --timeout",
+}
+
+
+def word_for(enum: Any, value: int) -> str:
+    """An enum value of the contract without its prefix: "state-limit" for STOP_REASON_STATE_LIMIT."""
+    prefix = enum.Name(0).removesuffix("UNSPECIFIED")
+    return str(enum.Name(value)).removeprefix(prefix).lower().replace("_", "-")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def why_stopped(reason: freecell.StopReason.ValueType) -> str:
+    return _STOPS.get(reason, "the search stopped early")
+
+
+def verdict_in_words(verdict: freecell.Verdict.ValueType, stop_reason: freecell.StopReason.ValueType) -> str:
+    if verdict == freecell.Verdict.VERDICT_SOLVABLE:
+        return "Solvable."
+    if verdict == freecell.Verdict.VERDICT_UNSOLVABLE:
+        return "Unsolvable: no sequence of moves wins."
+    return f"Unknown: {why_stopped(stop_reason)}."
+
+
+def hint_in_words(hint: freecell.GetHintResponse) -> str:
+    if hint.HasField("move"):
+        return labelled(hint.move)
+    if hint.verdict == freecell.Verdict.VERDICT_SOLVABLE:
+        return ENDINGS[freecell.GameState.GAME_STATE_WON]
+    return verdict_in_words(hint.verdict, hint.stop_reason)
+
+
+def describe(move: freecell.Move) -> str:
+    """Such as "the 9 of clubs and 2 more cards from column 1 to column 4"."""
+    cards = game.card_in_words(game.parse_card(move.card))
+    if move.count > 1:
+        cards += f" and {counted(move.count - 1, 'more card')}"
+    return f"{cards} from {game.Pile(move.source).in_words} to {game.Pile(move.destination).in_words}"
+
+
+def labelled(move: freecell.Move) -> str:
+    return f"{move.notation}: {describe(move)}"
+
+
+def describe_automatic(turn: freecell.ValidateMoveResponse) -> str:
+    return f"Went home: {' '.join(move.card for move in turn.automatic_moves)}"
