@@ -1,10 +1,15 @@
-"""Boards as text, in fc-solve's format."""
+"""Boards as text: written in fc-solve's format, and read in the many forms that people have them in."""
 
 from collections.abc import Iterable
 
-from freecell_service.game.cards import CARD_NAMES, RANKS, SUITS, parse_card
+from freecell_service.game.board_drawing import is_drawing, read_drawing
+from freecell_service.game.board_lines import BoardLines, sort_lines
+from freecell_service.game.board_shape import check_line_count, to_columns
+from freecell_service.game.cards import CARD_NAMES, RANKS, SUITS
 from freecell_service.game.errors import NotationError, PositionError
-from freecell_service.game.layout import Cells, Layout, fit_cells, foundations_under
+from freecell_service.game.layout import Cells, Layout, cards_at_home, check_deck, fit_cells
+from freecell_service.game.lines import on_line, read_lines
+from freecell_service.game.rules import STANDARD_FREE_CELLS
 
 
 def format_columns(columns: Iterable[Iterable[str]]) -> str:
@@ -21,16 +26,26 @@ def format_board(layout: Layout) -> str:
 
 
 def parse_board(text: str, free_cells: int | None) -> Layout:
-    columns, tops = [], []
-    cells: Cells = ()
+    """Raises `PositionError`, with the line and the cause, for a board that is wrong or ambiguous."""
     try:
-        for label, *words in filter(None, map(str.split, text.splitlines())):
-            if label == "Foundations:":
-                tops = [parse_card(word[2:] + word[0]) for word in words if word[2:] != "0"]
-            elif label == "Freecells:":
-                cells = tuple(None if word == "-" else parse_card(word) for word in words)
-            else:
-                columns.append(tuple(map(parse_card, words if label == ":" else [label, *words])))
+        lines = read_lines(text)
     except NotationError as error:
         raise PositionError(str(error)) from None
-    return tuple(columns), fit_cells(cells, free_cells), foundations_under(tops)
+    board = read_drawing(lines) if is_drawing(lines) else sort_lines(lines)
+    check_line_count(board.card_lines)
+    check_deck(
+        [
+            *((entry.place, entry.cards) for entry in board.card_lines),
+            (f"line {board.cells_line}", board.cells),
+            (f"the foundations on line {board.foundations_line}", cards_at_home(board.foundations)),
+        ]
+    )
+    return to_columns(board.body), _fit_cells(board, free_cells), board.foundations
+
+
+def _fit_cells(board: BoardLines, free_cells: int | None) -> Cells:
+    # Text that lists only the cards in the cells says nothing of how many cells there are.
+    if free_cells is None and None not in board.cells and len(board.cells) <= STANDARD_FREE_CELLS:
+        free_cells = STANDARD_FREE_CELLS
+    with on_line(board.cells_line):
+        return fit_cells(board.cells, free_cells)

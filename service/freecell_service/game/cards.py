@@ -8,6 +8,7 @@ Card: TypeAlias = int
 
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
+SUIT_SYMBOLS = "♣♦♥♠♧♢♡♤❤"
 KING = len(RANKS)
 DECK = range(KING * len(SUITS))
 CARD_NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
@@ -19,7 +20,7 @@ RED_SUITS = (1, 2)
 BLACK_SUITS = (0, 3)
 
 _CARDS_BY_NAME = {name: card for card, name in enumerate(CARD_NAMES)}
-_PLAIN_SUITS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")
+_PLAIN_SUITS = str.maketrans(SUIT_SYMBOLS, SUITS * 2 + "H", "\ufe0e\ufe0f")
 
 
 def make_card(rank: int, suit: int) -> Card:
@@ -45,13 +46,22 @@ def card_in_words(card: Card) -> str:
     return f"the {RANK_WORDS[rank_of(card) - 1]} of {SUIT_WORDS[suit_of(card)]}"
 
 
-def parse_card(text: str) -> Card:
-    """Reads `TH`, `10h` or `10♥`."""
+def find_card(text: str) -> Card | None:
+    """The card that is written as `TH`, `10h` or `10♥`, if the text is one."""
     card = _CARDS_BY_NAME.get(text)
     if card is None:
-        card = _CARDS_BY_NAME.get(text.strip().translate(_PLAIN_SUITS).upper().replace("10", "T"))
+        return _CARDS_BY_NAME.get(text.strip().translate(_PLAIN_SUITS).upper().replace("10", "T"))
+    return card
+
+
+def parse_card(text: str) -> Card:
+    """Like `find_card`, but raises `NotationError`."""
+    card = find_card(text)
     if card is None:
-        raise NotationError(f"{quote(text)} is not a card: write a rank ({RANKS}), then a suit ({SUITS})")
+        advice = f"write a rank ({RANKS}), then a suit ({SUITS})"
+        if text.endswith("?"):
+            advice = "if it had a suit symbol, save the file as UTF-8 to keep it"
+        raise NotationError(f"{quote(text)} is not a card: {advice}")
     return card
 
 

@@ -23,7 +23,7 @@ Columns: TypeAlias = tuple[tuple[Card, ...], ...]
 Cells: TypeAlias = tuple[Card | None, ...]
 Foundations: TypeAlias = tuple[int, ...]
 Layout: TypeAlias = tuple[Columns, Cells, Foundations]
-Place: TypeAlias = tuple[str, Iterable[Card | None]]
+Place: TypeAlias = tuple[str, Sequence[Card | None]]
 """Cards with the words that tell a person where to find them, such as "line 3"."""
 
 NO_FOUNDATIONS = (0,) * len(SUITS)
@@ -41,14 +41,15 @@ def check_layout(columns: Columns, cells: Cells, foundations: Foundations) -> No
     if len(foundations) != len(SUITS) or min(foundations) < 0 or max(foundations) > KING:
         raise PositionError(f"the foundations must be {len(SUITS)} ranks from 0 to {KING}")
     home = cards_at_home(foundations)
-    cards = [*chain(*columns), *[card for card in cells if card is not None], *home]
-    if len(cards) != len(DECK) or not _WHOLE_DECK.issubset(cards):
+    if not _is_whole_deck([*chain(*columns), *[card for card in cells if card is not None], *home]):
         contents = zip(COLUMNS + CELLS, [*columns, *([card] for card in cells)], strict=False)
         check_deck([*((pile.in_words, held) for pile, held in contents), ("the foundations", home)])
 
 
-def check_deck(places: Iterable[Place]) -> None:
+def check_deck(places: Sequence[Place]) -> None:
     """Raises unless the places hold each card once, naming both the repeated and the missing cards."""
+    if _is_whole_deck([card for _, cards in places for card in cards if card is not None]):
+        return
     found: dict[Card, list[str]] = {card: [] for card in DECK}
     for place, cards in places:
         for card in cards:
@@ -67,8 +68,11 @@ def check_deck(places: Iterable[Place]) -> None:
         for names, fault in ((repeated, "repeated"), (missing, "missing"))
         if names
     ]
-    if faults:
-        raise PositionError(", and ".join(faults))
+    raise PositionError(", and ".join(faults))
+
+
+def _is_whole_deck(cards: list[Card]) -> bool:
+    return len(cards) == len(DECK) and _WHOLE_DECK.issubset(cards)
 
 
 def cards_at_home(foundations: Foundations) -> list[Card]:

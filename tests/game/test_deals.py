@@ -1,0 +1,33 @@
+import random
+
+import pytest
+from pysol_cards.cards import CardRenderer
+from pysol_cards.deal_game import Game as PySolGame
+from pysol_cards.random_base import RandomBase
+
+from freecell_service.game import LAST_DEAL, DealNumberError, Position, deal_names, format_columns
+
+EDGES = [1, 617, 11982, 32000, 10**6, 2**31 - 1, 2**31, 2**31 + 1, 2**32 - 1, 2**32, 2**32 + 1, LAST_DEAL]
+
+
+def test_deals_equal_those_of_pysol_cards():
+    rng = random.Random(1)
+    for number in EDGES + [rng.randint(1, top) for top in (32000, 2**32, LAST_DEAL) for _ in range(300)]:
+        expected = PySolGame("freecell", number, RandomBase.DEALS_MS).calc_layout_string(CardRenderer(True))
+        assert format_columns(deal_names(number)) == expected
+        assert Position.deal(number).names().columns == [line.split() for line in expected.splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("number", "first", "last"),
+    [(-1, "AC 3C 5C 7C 9C JC KC", "QS TS 8S 6S 4S 2S"), (-2, "AS KS QS JS TS 9S 8S", "7C 6C 5C 4C 3C 2C")],
+)
+def test_the_special_deals_of_windows(number, first, last):
+    columns = Position.deal(number).names().columns
+    assert (columns[0], columns[-1]) == (first.split(), last.split())
+
+
+@pytest.mark.parametrize("number", [0, -3, LAST_DEAL + 1, 2**63 - 1])
+def test_other_numbers_are_refused(number):
+    with pytest.raises(DealNumberError, match=f"no deal {number}"):
+        Position.deal(number)
