@@ -2,6 +2,7 @@
 
 import enum
 from collections.abc import Mapping, Sequence, Sized
+from functools import cache
 from typing import TypeVar
 
 from google.protobuf.descriptor import EnumDescriptor
@@ -60,6 +61,8 @@ _SOLUTION_KINDS = _by_number(SolutionKind, search_pb2.SolutionKind.DESCRIPTOR)
 
 def game(message: game_pb2.Game) -> Game:
     start, moves, game_rules = _game_parts(message)
+    if not moves:
+        return Game(start, (), game_rules, start)
     with blaming("game.moves_text" if message.moves_text else "game.moves"):
         return Game.replay(start, moves, game_rules)
 
@@ -81,6 +84,13 @@ def candidate_move(request: service_pb2.ValidateMoveRequest) -> Move:
 
 
 def rules(field: str, message: game_pb2.Rules) -> Rules:
+    return _rules(field, message.SerializeToString())
+
+
+@cache
+def _rules(field: str, encoded: bytes) -> Rules:
+    """Only valid rules are remembered, and there are few of those."""
+    message = game_pb2.Rules.FromString(encoded)
     _check_fields_known(field, message)
     standard = STANDARD_RULES
     with blaming(field):
@@ -196,7 +206,7 @@ def _board(field: str, text: str, free_cells: int | None) -> Position:
 def _moves(message: game_pb2.Game) -> list[Move]:
     if not message.moves_text:
         _check_size("game.moves", message.moves, MAX_MOVES, "moves")
-        return _listed_moves(message.moves)
+        return _listed_moves(message.moves[:])
     if message.moves:
         raise _invalid("game: give moves or moves_text, not both")
     _check_size("game.moves_text", message.moves_text.encode(), MAX_MOVE_TEXT_BYTES, "bytes")

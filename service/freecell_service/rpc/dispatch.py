@@ -3,9 +3,9 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
-from contextlib import aclosing, asynccontextmanager
-from typing import Any, TypeAlias
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import aclosing
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import grpc
 from google.protobuf.descriptor import MethodDescriptor
@@ -16,6 +16,8 @@ from freecell.v1 import service_pb2
 from freecell_service.rpc.errors import Reason, RefusalError, shutting_down
 from freecell_service.rpc.metrics import Metrics
 
+T = TypeVar("T")
+
 log = logging.getLogger(__name__)
 
 SERVICE = service_pb2.DESCRIPTOR.services_by_name["FreeCellService"]
@@ -23,6 +25,15 @@ SERVICE = service_pb2.DESCRIPTOR.services_by_name["FreeCellService"]
 Context: TypeAlias = "grpc.aio.ServicerContext[Any, Any]"
 _Unary: TypeAlias = Callable[[Message, Context], Awaitable[Message]]
 _Stream: TypeAlias = Callable[[Message, Context], AsyncGenerator[Message, None]]
+
+
+class _Ending(NamedTuple):
+    code: str
+    reason: str = ""
+    details: str = ""
+
+
+_OK = _Ending("OK")
 
 
 class Dispatcher:
@@ -56,73 +67,61 @@ class Dispatcher:
         return grpc.method_handlers_generic_handler(SERVICE.full_name, handlers)
 
     def _unary(self, method: MethodDescriptor, handler: _Unary) -> "grpc.RpcMethodHandler[bytes, bytes]":
-        name, request_type = method.name, GetMessageClass(method.input_type)
-
-        async def handle(data: bytes, context: Context) -> bytes:
+        async def respond(request: Message, context: Context) -> bytes:
             self._unary_calls += 1
             self.idle.clear()
             try:
-                async with self._call(name, context):
-                    self._check_open()
-                    return (await handler(_parse(request_type, data), context)).SerializeToString()
+                return (await handler(request, context)).SerializeToString()
             finally:
                 self._unary_calls -= 1
                 if not self._unary_calls:
                     self.idle.set()
 
-        return grpc.unary_unary_rpc_method_handler(handle)
+        return grpc.unary_unary_rpc_method_handler(self._guarded(method, respond))
 
     def _stream(self, method: MethodDescriptor, handler: _Stream) -> "grpc.RpcMethodHandler[bytes, bytes]":
+        async def respond(request: Message, context: Context) -> None:
+            async with aclosing(handler(request, context)) as chunks:
+                async for chunk in chunks:
+                    self._check_open()
+                    await _unless_gone(context.write(chunk.SerializeToString()))
+
+        return grpc.unary_stream_rpc_method_handler(self._guarded(method, respond))
+
+    def _guarded(
+        self, method: MethodDescriptor, respond: Callable[[Message, Context], Awaitable[T]]
+    ) -> Callable[[bytes, Context], Awaitable[T]]:
         name, request_type = method.name, GetMessageClass(method.input_type)
 
-        async def handle(data: bytes, context: Context) -> None:
-            async with self._call(name, context):
+        async def handle(data: bytes, context: Context) -> T:
+            started = time.perf_counter()
+            try:
                 self._check_open()
-                async with aclosing(handler(_parse(request_type, data), context)) as chunks:
-                    async for chunk in chunks:
-                        self._check_open()
-                        await _unless_gone(context.write(chunk.SerializeToString()))
+                response = await respond(_parse(request_type, data), context)
+            except asyncio.CancelledError:
+                self._record(name, context, started, _Ending("CANCELLED"))
+                raise
+            except Exception as error:
+                refusal = error if isinstance(error, RefusalError) else _report_bug(name)
+                self._record(
+                    name, context, started, _Ending(refusal.code.name, refusal.reason.name, str(refusal))
+                )
+                return await _unless_gone(context.abort(refusal.code, str(refusal), refusal.trailers()))
+            self._record(name, context, started, _OK)
+            return response
 
-        return grpc.unary_stream_rpc_method_handler(handle)
+        return handle
 
     def _check_open(self) -> None:
         if self._refusal:
             raise self._refusal()
 
-    @asynccontextmanager
-    async def _call(self, method: str, context: Context) -> AsyncIterator[None]:
-        started = time.perf_counter()
-        try:
-            yield
-        except asyncio.CancelledError:
-            self._record(method, context, started, grpc.StatusCode.CANCELLED)
-            raise
-        except Exception as error:
-            refusal = error if isinstance(error, RefusalError) else _report_bug(method)
-            self._record(method, context, started, refusal.code, refusal.reason.name, str(refusal))
-            await _unless_gone(context.abort(refusal.code, str(refusal), refusal.trailers()))
-        else:
-            self._record(method, context, started, grpc.StatusCode.OK)
-
-    def _record(
-        self,
-        method: str,
-        context: Context,
-        started: float,
-        code: grpc.StatusCode,
-        reason: str = "",
-        details: str = "",
-    ) -> None:
+    def _record(self, method: str, context: Context, started: float, ending: _Ending) -> None:
         seconds = time.perf_counter() - started
-        self._metrics.count_call(method, code, reason, seconds)
+        self._metrics.count_call(method, ending.code, ending.reason, seconds)
         if log.isEnabledFor(logging.DEBUG):
-            fields = {
-                "method": method,
-                "peer": context.peer(),
-                "code": code.name,
-                "seconds": round(seconds, 6),
-            }
-            log.debug("call", extra=fields | {"reason": reason, "details": details} if reason else fields)
+            fields = {"method": method, "peer": context.peer(), "seconds": round(seconds, 6)}
+            log.debug("call", extra=fields | {name: text for name, text in ending._asdict().items() if text})
 
 
 def _parse(request_type: type[Message], data: bytes) -> Message:
@@ -134,10 +133,10 @@ def _parse(request_type: type[Message], data: bytes) -> Message:
         raise RefusalError(Reason.INVALID_REQUEST, message) from None
 
 
-async def _unless_gone(sending: Awaitable[None]) -> None:
+async def _unless_gone(sending: Awaitable[T]) -> T:
     """Sending to a caller who has just left can fail before gRPC reports the cancellation."""
     try:
-        await sending
+        return await sending
     except grpc.aio.InternalError:
         raise asyncio.CancelledError from None
 

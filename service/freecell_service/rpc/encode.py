@@ -1,4 +1,7 @@
-"""From the library's types to the contract's messages."""
+"""From the library's types to the contract's messages.
+
+Large messages are filled in place, because putting one message into another copies it.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -37,17 +40,15 @@ _STOP_REASONS = {
 _STATES = {state: game_pb2.GameState.Value(f"GAME_STATE_{state.name}") for state in GameState}
 
 
-def deal(number: int) -> game_pb2.Deal:
+def fill_deal(message: game_pb2.Deal, number: int) -> None:
     columns = deal_names(number)
-    message = game_pb2.Deal(number=number, text=format_columns(columns))
-    _fill_position(message.position, columns, _EMPTY_CELLS, _EMPTY_FOUNDATIONS)
-    return message
+    message.number = number
+    message.text = format_columns(columns)
+    _fill_piles(message.position, columns, _EMPTY_CELLS, _EMPTY_FOUNDATIONS)
 
 
-def position(position: Position) -> game_pb2.Position:
-    message = game_pb2.Position()
-    _fill_position(message, *position.names())
-    return message
+def fill_position(message: game_pb2.Position, position: Position) -> None:
+    _fill_piles(message, *position.names())
 
 
 def state(position: Position, rules: Rules) -> game_pb2.GameState.ValueType:
@@ -130,11 +131,12 @@ def rating(rating: Rating) -> service_pb2.RateDealResponse:
     )
 
 
-def _fill_position(
+def _fill_piles(
     message: game_pb2.Position, columns: Iterable[Iterable[str]], cells: list[str], foundations: list[str]
 ) -> None:
+    add_column = message.columns.add
     for cards in columns:
-        message.columns.add(cards=cards)
+        add_column().cards.extend(cards)
     message.cells.extend(cells)
     message.foundations.extend(foundations)
 

@@ -1,8 +1,6 @@
 """The one table of failures: each one's reason and status, and how they travel."""
 
 import enum
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from google.rpc import error_details_pb2, status_pb2
 from grpc import StatusCode
@@ -71,17 +69,23 @@ def shutting_down() -> RefusalError:
     return RefusalError(Reason.NOT_SERVING, "the server is shutting down; try another replica")
 
 
-@contextmanager
-def blaming(field: str) -> Iterator[None]:
+class blaming:
     """Turns the game's objection to what it is given into a refusal that names the request's field.
 
     Outside this, a `GameError` is not the caller's fault: it is how a wrong solution is caught, for one.
+    A class, because every call passes through several and a generator costs three times as much.
     """
-    try:
-        yield
-    except IllegalMoveError as error:
-        metadata = {"index": str(error.index), "violation": error.violation.reason.name}
-        raise RefusalError(Reason.ILLEGAL_MOVE, f"{field}: {error}", **metadata) from None
-    except GameError as error:
-        reason = _GAME_REASONS.get(type(error), Reason.INVALID_REQUEST)
-        raise RefusalError(reason, f"{field}: {error}") from None
+
+    def __init__(self, field: str) -> None:
+        self._field = field
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if isinstance(error, IllegalMoveError):
+            metadata = {"index": str(error.index), "violation": error.violation.reason.name}
+            raise RefusalError(Reason.ILLEGAL_MOVE, f"{self._field}: {error}", **metadata) from None
+        if isinstance(error, GameError):
+            reason = _GAME_REASONS.get(type(error), Reason.INVALID_REQUEST)
+            raise RefusalError(reason, f"{self._field}: {error}") from None

@@ -16,7 +16,9 @@ class GameCalls:
         self._chores = chores
 
     async def GetDeal(self, request: pb.GetDealRequest, _: Context) -> pb.GetDealResponse:
-        return pb.GetDealResponse(deal=encode.deal(decode.deal_number(request.number)))
+        response = pb.GetDealResponse()
+        encode.fill_deal(response.deal, decode.deal_number(request.number))
+        return response
 
     async def StreamDeals(
         self, request: pb.StreamDealsRequest, _: Context
@@ -38,39 +40,39 @@ class GameCalls:
 
 
 def _deal_chunk(numbers: range) -> pb.StreamDealsResponse:
-    return pb.StreamDealsResponse(deals=map(encode.deal, numbers))
+    chunk = pb.StreamDealsResponse()
+    for number in numbers:
+        encode.fill_deal(chunk.deals.add(), number)
+    return chunk
 
 
 def _validate_move(request: pb.ValidateMoveRequest) -> pb.ValidateMoveResponse:
     game = decode.game(request.game)
-    before = game.position
+    before = after = game.position
     try:
         move, automatic_moves, after = before.turn(decode.candidate_move(request), game.rules)
     except IllegalMoveError as error:
-        return pb.ValidateMoveResponse(
-            violation=encode.violation(error.violation),
-            position=encode.position(before),
-            state=encode.state(before, game.rules),
-        )
-    return pb.ValidateMoveResponse(
-        legal=True,
-        move=encode.move(move, before),
-        automatic_moves=[encode.move(automatic, before) for automatic in automatic_moves],
-        position=encode.position(after),
-        state=encode.state(after, game.rules),
-    )
+        response = pb.ValidateMoveResponse(violation=encode.violation(error.violation))
+    else:
+        response = pb.ValidateMoveResponse(legal=True, move=encode.move(move, before))
+        for automatic in automatic_moves:
+            response.automatic_moves.append(encode.move(automatic, before))
+    response.state = encode.state(after, game.rules)
+    encode.fill_position(response.position, after)
+    return response
 
 
 def _validate_game(request: pb.ValidateGameRequest) -> pb.ValidateGameResponse:
     game, violation = decode.game_up_to_fault(request.game)
-    return pb.ValidateGameResponse(
+    response = pb.ValidateGameResponse(
         won=violation is None and game.position.is_won(),
         legal=violation is None,
         moves_played=len(game.moves),
         violation=encode.violation(violation) if violation else None,
-        position=encode.position(game.position),
         state=encode.state(game.position, game.rules),
     )
+    encode.fill_position(response.position, game.position)
+    return response
 
 
 def _list_legal_moves(request: pb.ListLegalMovesRequest) -> pb.ListLegalMovesResponse:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Protocol
 
-import grpc
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
 from freecell.v1 import search_pb2
@@ -46,8 +45,8 @@ class Metrics:
         self._seconds = cache(seconds.labels)
         self._verdicts = cache(verdicts.labels)
 
-    def count_call(self, method: str, code: grpc.StatusCode, reason: str, seconds: float) -> None:
-        self._calls(method, code.name, reason).inc()
+    def count_call(self, method: str, code: str, reason: str, seconds: float) -> None:
+        self._calls(method, code, reason).inc()
         self._seconds(method).observe(seconds)
 
     def count_verdicts(self, answers: Sequence[Judged]) -> None:

@@ -110,7 +110,9 @@ class SearchCalls:
         )
         if pick.number is None:
             raise RefusalError(Reason.BUDGET_SPENT, f"no deal was picked: {_WHY_NO_PICK[pick.stop_reason]}")
-        return pb.PickDealResponse(deal=encode.deal(pick.number))
+        response = pb.PickDealResponse()
+        encode.fill_deal(response.deal, pick.number)
+        return response
 
     async def IdentifyDeal(self, request: pb.IdentifyDealRequest, _: Context) -> pb.IdentifyDealResponse:
         layout = await self._chores.run_by_size(decode.layout, request)
