@@ -85,6 +85,8 @@ SPELLINGS = {
     "Markdown table": lambda text: re.sub(r"(?m)^(.+)$", r"| \1 |", text.replace(" ", " | ")).replace(
         "\n", "\n|---|---|\n", 1
     ),
+    "terminal colours": lambda text: re.sub(CARD, "\x1b[1;31m\\g<0>\x1b[0m", text),
+    "bold": lambda text: re.sub(CARD, r"**\g<0>**", text),
     "code fence": lambda text: f"```text\n{text}```\n",
     "fc-solve's surroundings": lambda text: (
         f"-=-=-=-=-=-=-\n\n{text}\n\n==========\n\nThis game is solveable.\n"
@@ -178,6 +180,7 @@ def test_a_wrong_board_is_refused_with_its_line_and_cause(text, message):
         headings(EIGHT_ROWS) + in_rows(EIGHT_ROWS),
         headings(EIGHT_ROWS) + in_rows(EIGHT_ROWS, gap=""),
         headings(PLAYED) + in_rows(PLAYED, gap="", separator=";"),
+        "Founds: C-9 D-9 H-9 S-9\nKS KH KC KD\nQH QS QD QC\nJS JH JC JD\nTH TS TD TC\n\n\n\n\n",
     ],
 )
 def test_rows_that_are_not_a_fresh_deal_are_never_taken_for_columns(text):

@@ -36,6 +36,7 @@ def test_no_break_spaces_in_a_code_page_are_spaces():
         (b"PK\x03\x04\x14\x00", "workbook"),
         (b"{\\rtf1\\ansi JD KD}", "rich-text"),
         (b"\x7fELF\x02\x01\x01\x00\x00\x00\x00\x00", "binary data"),
+        (b"3a 4b 5c\n6d\x00 7h\n", "line 2 has a zero byte"),
         (codecs.BOM_UTF16_LE + b"3\x00a", "UTF-16 text is damaged"),
     ],
 )

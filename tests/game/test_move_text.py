@@ -27,6 +27,7 @@ MOVES = [
         "1: 3a 26vc\n3: gh 12",
         "Game #617\n3a 26vc gh 12",
         "Deal 24, my solution\n-----\nMoves\n3a 26vc gh 12",
+        "```csv\n3a,26vc\n\x1b[32mgh\x1b[0m,12\n```",
         "Solution: 3a 26vc gh 12",
         "-=-=-=-=-\n\n3a 26vc \ngh 12 \n\nThis game is solveable.\nThis scan generated 13 states.\n",
     ],

@@ -4,6 +4,7 @@ import re
 from itertools import groupby, pairwise
 
 from freecell_service.game.board_lines import CardLine
+from freecell_service.game.cards import PARENTS
 from freecell_service.game.errors import PositionError
 from freecell_service.game.layout import Columns
 from freecell_service.game.lines import FIELD_SEPARATORS
@@ -15,8 +16,11 @@ _MARK_THE_COLUMNS = "write each column on a line that starts with a colon, which
 
 _SPACING = re.compile(rf"[\s{FIELD_SEPARATORS}]+")
 _CARD_WIDTH = len("AS ")
-# So many lines of exactly eight cards are usual for rows, and next to unheard of for columns.
+# Usual for rows, and rare for columns: three lines of eight cards, or one such line and a last of one card,
+# or three more links of a run going down the page than across it.
 _TELLING_FULL_ROWS = 3
+_TELLING_LAST_ROW = 1
+_TELLING_LINKS = 3
 
 
 def check_line_count(lines: list[CardLine]) -> None:
@@ -83,8 +87,20 @@ def _looks_like_rows(lines: list[CardLine]) -> bool:
     # Columns hang from the top, so no row is longer than the one above it, unless a card was misplaced.
     if lengths != sorted(lengths, reverse=True) or lengths[0] > _WIDTH or not lengths[-1]:
         return len(lines) == len(_DEAL_IN_ROWS) and full_rows > _TELLING_FULL_ROWS
-    has_ragged_end = lengths[-1] <= _DEAL_IN_ROWS[-1]
-    return full_rows >= _TELLING_FULL_ROWS or (has_ragged_end and _has_gap(lines))
+    if full_rows >= _TELLING_FULL_ROWS or (full_rows and lengths[-1] <= _TELLING_LAST_ROW):
+        return True
+    has_ragged_end = lengths[-1] <= _DEAL_IN_ROWS[-1] or len(lines) < _WIDTH
+    return has_ragged_end and (_has_gap(lines) or _runs_go_down_the_page(lines))
+
+
+def _runs_go_down_the_page(lines: list[CardLine]) -> bool:
+    """Play builds runs along columns, so where they go from line to line, the lines are rows."""
+    along = [pair for line in lines for pair in pairwise(line.cards)]
+    down = [pair for one, other in pairwise(lines) for pair in zip(one.cards, other.cards, strict=False)]
+    links_along, links_down = (
+        sum(upper in PARENTS[lower] for upper, lower in pairs) for pairs in (along, down)
+    )
+    return links_down - links_along >= _TELLING_LINKS
 
 
 def _has_gap(lines: list[CardLine]) -> bool:

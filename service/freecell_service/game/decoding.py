@@ -11,6 +11,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_MOST_STRAY_ZEROS = 0.1
 _DOCUMENTS = {
     b"PK\x03\x04": "a workbook, document or archive",
     b"\xd0\xcf\x11\xe0": "a workbook or document",
@@ -39,7 +40,8 @@ def decode_text(data: bytes) -> str:
             raise EncodingError(f"the {encoding.upper()} text is damaged at byte {error.start}") from None
         text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
     if "\0" in text:
-        raise EncodingError("this is binary data, not text: save it as plain text or CSV")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise EncodingError(f"line {line} has a zero byte: this is binary data, or a damaged text file")
     return text
 
 
@@ -47,7 +49,7 @@ def _wide_encoding(data: bytes) -> str | None:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding
-    if b"\0" not in data:
+    if data.count(0) <= len(data) * _MOST_STRAY_ZEROS:
         return None
     # Without a mark, the zero bytes that pad ASCII characters show the width and the byte order.
     if not any(data[3::4]) and not any(data[2::4]) and len(data) % 4 == 0:

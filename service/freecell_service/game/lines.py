@@ -13,6 +13,8 @@ FIELD_SEPARATORS = ",;|\t"
 _QUOTES = "\"'`\u2018\u2019\u201c\u201d\u201e«»[]"
 # Byte-order marks, zero-width and direction marks, soft hyphens, emoji selectors, and the end of a DOS file.
 _INVISIBLE = "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad\ufe0e\ufe0f\x1a"
+# A terminal's colours, and Markdown's code fences and bold type.
+_MARKUP = re.compile(r"\x1b\[[0-9;]*m|```[a-z]{3,12}(?=\r?\n)|\*\*")
 _DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212"
 _PLAIN = str.maketrans(_DASHES, "-" * len(_DASHES), _QUOTES + _INVISIBLE)
 _WORD = re.compile(rf"[^\s{FIELD_SEPARATORS}]+")
@@ -35,9 +37,9 @@ class Line(NamedTuple):
 
 def read_lines(text: str) -> list[Line]:
     """Leaves out the lines that are only a comment, or only something that fc-solve or Excel says."""
-    plain = unicodedata.normalize("NFKC", text).translate(_PLAIN).replace("\r\r\n", "\n")
+    plain = unicodedata.normalize("NFKC", _MARKUP.sub("", text)).translate(_PLAIN)
     lines = []
-    for number, whole in enumerate(plain.splitlines(), 1):
+    for number, whole in enumerate(plain.replace("\r\r\n", "\n").splitlines(), 1):
         content, has_comment, comment = whole.partition("#")
         if has_comment and (error := _SPREADSHEET_ERROR.match(comment)):
             raise NotationError(f"line {number}: the spreadsheet has put #{error[0]} in place of a value")

@@ -17,7 +17,7 @@ _ORDINAL = re.compile(r"([0-9]{1,5})[.):]")
 
 _LABELS = ("move:", "moves:", "solution:")
 _DEAL_NUMBER = re.compile(r"\b(?:deal|game|freecell|number|no)\b[ .:,;\t]{0,4}-?[0-9]+\b", re.IGNORECASE)
-_PROSE = re.compile(r"(?![a-hv]+\b)\b[^\W\d_]{4}", re.IGNORECASE)
+_PROSE = re.compile(r"\b(?![a-hv]+\b)[^\W\d_]{4}", re.IGNORECASE)
 _MOVE_LIKE = re.compile(r"[1-8a-h][1-8a-h]?(?:v\w\w?)?\W?|[0-9][a-z]\w?|[a-z][0-9]\w?", re.IGNORECASE)
 
 # Unless asked for standard notation, fc-solve writes a sentence for each move, counting piles from 0.
