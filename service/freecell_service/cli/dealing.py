@@ -50,6 +50,8 @@ def pick(
 
     Piped, the output is only its number.
     """
+    if click.format_filename(key) != key:
+        raise click.UsageError("--key has bytes that are not text in this locale")
     picked = client.pick_deal(key, difficulty=difficulty, max_number=max_number)
     if out.is_terminal or out.as_json:
         _lay_out(picked, out, titled=True)

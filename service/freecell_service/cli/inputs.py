@@ -25,7 +25,7 @@ GAME_HELP = (
 
 _STANDARD_INPUT = "-"
 _LARGEST_FILE = 2**20  # more than the service takes, even in UTF-32
-_LIKE_A_MOVE = re.compile(r"\w\w(v\w\w?)?")
+_LIKE_A_MOVE = re.compile(r"[1-8a-h]{2}(v[0-9a-f]{1,2})?", re.IGNORECASE)
 _LIKE_A_PATH = re.compile(r"[^\s,]*[./\\][^\s,.]+")
 
 

@@ -1,0 +1,32 @@
+import re
+
+
+def test_a_game_played_to_the_win(run):
+    text = run("play 617 --windows", run("solve 617 --windows").stdout).stdout
+    assert "The game is won." in text
+    assert "Went home: " in text
+    run("check 617 - --windows --require-win", text.rpartition(": ")[2])
+
+
+def test_mistakes_cost_nothing(run):
+    text = run("play 617", b"undo\nwhat\n\xff\n\n1a 2a 3b\nHELP\nquit\n4d\n").stdout
+    assert "no move to take back" in text
+    assert "'what'" in text
+    assert "2a is illegal. Cell a already holds" in text
+    assert text.endswith("You played 1 move: 1a\n")
+
+
+def test_undo_reaches_the_moves_given_at_the_start(run):
+    text = run("play 617 1a 2b", "3c\nundo\nu\n").stdout
+    assert re.findall(r"Took back (\w+)", text) == ["3c", "2b"]
+    assert text.endswith("You played 1 move: 1a\n")
+
+
+def test_hint_and_moves(run):
+    text = run("play 617 1a", "hint\nmoves\n").stdout
+    assert run("hint 617 1a").stdout in text
+    assert " ".join(line.split()[0] for line in run("moves 617 1a").stdout.splitlines()) in text
+
+
+def test_without_a_game_it_picks_a_winnable_deal(run):
+    run(f"solve {run('play', '').stdout.split()[1]}")

@@ -1,0 +1,143 @@
+"""Balancing, retries, resumption and cancellation."""
+
+import asyncio
+import socket
+import threading
+
+import pytest
+
+import freecell
+from freecell.v1.service_pb2 import SolveRequest
+from tests.client.relay import Relay
+from tests.servers import free_port, server_process, wait_until
+
+ENDLESS = SolveRequest(
+    game={"deal_number": 384243, "rules": {"free_cells": 2}},
+    budget={"max_states": 10**9, "time_limit": {"seconds": 60}},
+)
+
+
+def numbers(answers):
+    return [answer.number for answer in answers]
+
+
+def cancelled(server):
+    return server.metric("freecell_calls_total", method="SolveDeals", code="CANCELLED")
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda client: [client.solve(number) for number in range(1, 21)],
+        lambda client: list(client.solve_many(range(1, 21))),
+        lambda client: list(client.solve_deals(1, 40, solution_kind="any", concurrency=2)),
+    ],
+)
+def test_replicas_share_the_work(connect, server_address, work):
+    with Relay(server_address) as one, Relay(server_address) as other:
+        work(connect([one.address, other.address]))
+    assert 0.5 < one.bytes_answered / other.bytes_answered < 2
+
+
+def test_the_addresses_behind_one_target_share_the_work(connect, server_address):
+    with Relay(server_address) as one, Relay(server_address) as other:
+        client = connect(f"ipv4:{one.address},{other.address}", channel_options={"grpc.enable_http_proxy": 0})
+        assert wait_until(lambda: client.get_deal(1) and min(one.bytes_answered, other.bytes_answered) > 5000)
+
+
+def test_no_call_fails_when_a_replica_goes(connect, server_address):
+    with Relay(server_address) as doomed:
+        client = connect(f"{doomed.address},{server_address}")
+        deals = client.stream_deals(1, 30_000)
+        first = next(deals)
+        assert doomed.bytes_answered
+    assert [first.number, *numbers(deals)] == list(range(1, 30_001))
+    assert numbers(client.get_deal(number) for number in range(1, 9)) == list(range(1, 9))
+    assert numbers(client.solve_deals(1, 50, concurrency=3)) == list(range(1, 51))
+    assert list(client.solve_many(range(1, 9))) == [client.solve(number) for number in range(1, 9)]
+
+
+@pytest.mark.parametrize("concurrency", [1, 2])
+def test_a_stream_that_keeps_breaking_loses_and_repeats_nothing(connect, server_address, concurrency):
+    wanted = [number % 500 + 1 for number in range(0, 4900, 7)]
+    with Relay(server_address, cut_every=400_000) as relay:
+        results = connect(relay.address).solve_deals(
+            numbers=wanted, solution_kind="any", concurrency=concurrency
+        )
+        assert numbers(results) == wanted
+    assert relay.connections > 2
+
+
+def test_a_call_waits_for_a_server_that_comes_back(connect, server_address):
+    port, relays = free_port(), []
+    restart = threading.Timer(0.2, lambda: relays.append(Relay(server_address, port=port)))
+    restart.start()
+    assert connect(f"127.0.0.1:{port}").get_deal(617).number == 617
+    restart.join()
+    relays[0].close()
+
+
+@pytest.mark.parametrize("settings", [{"timeout": 0.5}, {"retry": False, "timeout": 3600}])
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda client: client.get_deal(1),
+        lambda client: next(client.stream_deals(1, 2)),
+        lambda client: next(client.solve_many([1])),
+    ],
+)
+def test_retries_end(connect, settings, call):
+    # On a stalled machine the deadline can pass during an attempt.
+    with pytest.raises((freecell.UnavailableError, freecell.DeadlineExceededError)):
+        call(connect(f"127.0.0.1:{free_port()}", **settings))
+
+
+def test_a_unary_call_has_a_deadline_by_default(connect):
+    with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(freecell.DeadlineExceededError):
+        connect(f"127.0.0.1:{silent.getsockname()[1]}", timeout=0.1).get_deal(1)
+
+
+@pytest.fixture(scope="module")
+def one_at_a_time():
+    with server_process("--solver-threads", 1, "--max-queue", 0) as server:
+        yield server
+
+
+def test_a_busy_solver_is_asked_again_with_pauses(connect, one_at_a_time):
+    server = one_at_a_time
+
+    def refusals():
+        return server.metric("freecell_calls_total", reason="SOLVER_BUSY")
+
+    wait_until(lambda: not server.metric("freecell_searches"))
+    blocker = server.stub.Solve.future(ENDLESS)
+    wait_until(lambda: server.metric("freecell_searches", state="running"))
+    with pytest.raises(freecell.SolverBusyError):
+        connect(server.address, retry=False).solve(617)
+    before = refusals()
+    release = threading.Thread(
+        target=lambda: wait_until(lambda: refusals() >= before + 3) and blocker.cancel()
+    )
+    release.start()
+    assert connect(server.address).solve(617).verdict == freecell.Verdict.VERDICT_SOLVABLE
+    release.join()
+    assert 3 <= refusals() - before < 20
+
+
+def test_leaving_a_stream_cancels_its_calls(server):
+    before = cancelled(server)
+    with freecell.Client(server.address) as client:
+        for _ in client.solve_deals(1, 10**9):
+            break
+        assert wait_until(lambda: cancelled(server) > before)
+
+
+def test_leaving_an_async_stream_cancels_its_calls(server):
+    async def leave():
+        async with freecell.AsyncClient(server.address) as client:
+            async for _ in client.solve_deals(1, 10**9):
+                break
+            return await asyncio.to_thread(wait_until, lambda: cancelled(server) > before)
+
+    before = cancelled(server)
+    assert asyncio.run(leave())

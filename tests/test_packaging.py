@@ -1,0 +1,36 @@
+"""What the two distributions declare. scripts/check-installs installs them for real."""
+
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+SERVICE, CLIENT = (
+    tomllib.loads((folder / "pyproject.toml").read_text())["project"] for folder in (ROOT, ROOT / "client")
+)
+
+
+def test_both_have_one_version():
+    assert CLIENT["version"] == SERVICE["version"]
+
+
+def test_the_client_declares_only_grpcio_and_protobuf():
+    assert [re.match(r"[\w-]+", each)[0] for each in CLIENT["dependencies"]] == ["grpcio", "protobuf"]
+
+
+def test_the_client_imports_nothing_of_the_service():
+    program = "import sys, freecell; print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, check=True
+    ).stdout
+    assert "freecell" in loaded.split()
+    assert not {"freecell_service", "numba", "numpy", "click", "google.rpc"} & set(loaded.split())
+
+
+def test_the_stubs_ask_for_no_more_than_the_client_declares():
+    stubs = "".join(path.read_text() for path in (ROOT / "client/freecell/v1").glob("*.py"))
+    assert set(re.findall(r"Protobuf Python Version: (\S+)", stubs)) == {"5.29.0"}
+    [grpcio] = re.findall(r"GRPC_GENERATED_VERSION = '(.+)'", stubs)
+    assert CLIENT["dependencies"] == [f"grpcio>={grpcio}", "protobuf>=5.29"]
