@@ -1,4 +1,4 @@
-"""What goes into a search and what comes out. Importing this module does not load Numba."""
+"""What goes into a search and what comes out."""
 
 import enum
 import math

@@ -1,0 +1,69 @@
+"""A search's record, as Python drives it: the one place where the game's types become the kernels'."""
+
+import functools
+from pathlib import Path
+
+import numpy as np
+
+from freecell_service.game import Position, Supermove
+from freecell_service.solver.kernels.cardsets import CARDS, NO_CARD, RANKS
+from freecell_service.solver.kernels.plan import find_plan, goal_depth
+from freecell_service.solver.kernels.search import Search
+from freecell_service.solver.kernels.spelling import MOST_STEPS_PER_RUN, spell_out
+from freecell_service.solver.kernels.state import COLUMNS, MAX_CELLS
+from freecell_service.solver.kernels.table import Memory
+from freecell_service.solver.native.records import Array
+
+WEIGHTS = Path(__file__).with_name("weights")
+
+_END_OF_PILE = bytes([NO_CARD])
+
+
+@functools.cache
+def load_weights(name: str) -> Array:
+    with np.load(WEIGHTS / f"{name}.npz") as file:
+        return np.array(file["weights"], np.int16)
+
+
+@functools.cache
+def _capacities(supermove: Supermove) -> Array:
+    """The rule as a table, in the shape of `Setting.capacity`."""
+    table = np.empty((2, MAX_CELLS + 1, COLUMNS + 1), np.int8)
+    for to_empty, cells, columns in np.ndindex(table.shape):
+        most = supermove.capacity(cells, columns, to_empty_column=bool(to_empty))
+        table[to_empty, cells, columns] = min(most, RANKS)
+    return table
+
+
+class Engine:
+    def __init__(self, weights: Array) -> None:
+        self.search = Search.new()
+        self.search.evaluator.weights[:] = weights
+        # Reaching into a record is slow from Python, so the parts that change often are looked up once.
+        self._start = self.search.start
+        self._piles = self._start.piles.data.cast("B")
+        self._capacity = self.search.setting.capacity
+        self._cell_count = 0
+
+    def set_position(self, position: Position) -> None:
+        piles = (*position.columns, [card for card in position.cells if card is not None])
+        self._piles[:] = b"".join([bytes(pile).ljust(CARDS + 1, _END_OF_PILE) for pile in piles])
+        self.set_cell_count(len(position.cells))
+
+    def set_cell_count(self, count: int) -> None:
+        if count != self._cell_count:
+            self._cell_count = self._start.cell_count = count
+
+    def set_supermove(self, supermove: Supermove) -> None:
+        self._capacity[:] = _capacities(supermove)
+
+    def plan(self, memory: Memory) -> Array:
+        """The plan of a search that has won."""
+        plan = np.empty((goal_depth(self.search, memory), 2), np.int64)
+        return plan[: find_plan(plan, self.search, memory)]
+
+    def spell_out(self, plan: Array, supermove: Supermove) -> Array:
+        """All the steps of a plan for this engine's position."""
+        self.set_supermove(supermove)
+        steps = np.empty((len(plan) * MOST_STEPS_PER_RUN + CARDS, 2), np.int64)
+        return steps[: spell_out(steps, plan, self.search)]

@@ -1,0 +1,89 @@
+"""Scoring moves: lower is closer to a win. Scores only order the search, so none can make it wrong.
+
+The network has one hidden layer, which is the sum of a row of weights for each feature. Most of that
+sum belongs to the position, and is made once for all its moves.
+"""
+
+from typing import Annotated
+
+import numpy as np
+
+from freecell_service.solver.kernels import features
+from freecell_service.solver.kernels.board import Board
+from freecell_service.solver.kernels.cardsets import CARDS, NO_CARD, highest, lowest, without_lowest
+from freecell_service.solver.kernels.features import ANY_COLUMN, ROWS, SOURCE_COLUMN, TARGET_COLUMN
+from freecell_service.solver.kernels.moves import Move
+from freecell_service.solver.kernels.state import COLUMNS, Setting, Start, State
+from freecell_service.solver.native.intrinsics import (
+    LANES,
+    WORD_BITS,
+    Vector,
+    add,
+    add_rows,
+    load,
+    rectified_dot,
+    store,
+    zero_vector,
+)
+from freecell_service.solver.native.jit import inline, routine
+from freecell_service.solver.native.records import Array, Record
+
+OUTPUT_ROW = ROWS
+SCORE_SHIFT = 14
+"""Drops the fraction of the output, which is computed in fixed point."""
+
+
+class Evaluator(Record):
+    weights: Annotated[Array, np.int16, ROWS + 1, LANES]
+    """A row for each feature, then the weights of the output."""
+    unmoved: Annotated[Array, np.int16, CARDS + 1, LANES]
+    """For each card, the sum for it and all beneath it, as long as it has not moved."""
+    as_source: Annotated[Array, np.int16, COLUMNS + 1, LANES]
+    as_target: Annotated[Array, np.int16, COLUMNS + 1, LANES]
+    """What each column adds to a move from it or to it. `NO_COLUMN` adds nothing."""
+    traits: Annotated[Array, np.uint8, WORD_BITS]
+
+
+@routine
+def weigh_unmoved_cards(evaluator: Evaluator, setting: Setting, start: Start) -> None:
+    for column in range(COLUMNS):
+        total = zero_vector()
+        for place in range(CARDS):
+            card = np.int64(start.piles[column, place])
+            if card == NO_CARD:
+                break
+            total = add(total, load(evaluator.weights, features.unmoved_feature(setting, card)))
+            for under in range(place):
+                lower = np.int64(start.piles[column, under])
+                total = add(total, load(evaluator.weights, features.covering_feature(card, lower)))
+            store(evaluator.unmoved, card, total)
+
+
+@inline
+def weigh_position(evaluator: Evaluator, board: Board, setting: Setting, state: State) -> Vector:
+    """The part of the hidden layer that all moves share. Also prepares the evaluator to score them."""
+    weights, traits = evaluator.weights, evaluator.traits
+    features.note_traits(traits, board, state)
+    total = add_rows(zero_vector(), weights, features.table_features(setting, state), 0)
+    for column in range(COLUMNS):
+        head = np.int64(board.fixed_heads[column])
+        rows = features.column_features(setting, traits, head, board.runs[column], state.home)
+        total = add_rows(add(total, load(evaluator.unmoved, head)), weights, rows, ANY_COLUMN)
+        store(evaluator.as_source, column, add_rows(zero_vector(), weights, rows, SOURCE_COLUMN))
+        store(evaluator.as_target, column, add_rows(zero_vector(), weights, rows, TARGET_COLUMN))
+    cells = state.cells
+    while cells:
+        total = add_rows(total, weights, features.cell_features(traits, lowest(cells), state.home), 0)
+        cells = without_lowest(cells)
+    return total
+
+
+@inline
+def score(
+    evaluator: Evaluator, board: Board, setting: Setting, state: State, shared: Vector, move: Move
+) -> int:
+    source = load(evaluator.as_source, np.int64(board.column_of[highest(move.cards)]))
+    target = load(evaluator.as_target, np.int64(board.column_of[move.target]))
+    rows = features.move_features(setting, evaluator.traits, state, move)
+    hidden = add_rows(add(shared, add(source, target)), evaluator.weights, rows, 0)
+    return rectified_dot(hidden, load(evaluator.weights, OUTPUT_ROW)) >> SCORE_SHIFT

@@ -1,0 +1,131 @@
+"""From a won search to the moves that a person would make.
+
+A plan is an array with a row of (card, target) for each step. A step names no pile, so it keeps its
+meaning when the steps before it change. Forced moves are left out.
+"""
+
+import enum
+
+from freecell_service.solver.kernels.cardsets import TWIN, next_home, only
+from freecell_service.solver.kernels.moves import (
+    TO_CELL,
+    TO_EMPTY_COLUMN,
+    TO_HOME,
+    Move,
+    capacity,
+    empty_cells,
+    empty_columns,
+    play,
+)
+from freecell_service.solver.kernels.search import Search, root_state
+from freecell_service.solver.kernels.state import Setting, State, is_won, run_from, support_of
+from freecell_service.solver.kernels.table import ROOT, Memory
+from freecell_service.solver.native.intrinsics import count_ones
+from freecell_service.solver.native.jit import entry_point, inline, routine
+from freecell_service.solver.native.records import Array
+
+CARD, TARGET = 0, 1
+_DROPPED = -1
+_FAILS = 1 << 30
+
+
+class Step(enum.IntEnum):
+    LEGAL = 0
+    NEEDLESS = 1
+    ILLEGAL = 2
+
+
+@entry_point
+def goal_depth(search: Search, memory: Memory) -> int:
+    depth, node = 0, search.goal
+    while node != ROOT:
+        depth, node = depth + 1, memory.nodes[node].parent
+    return depth
+
+
+@routine
+def _trace(plan: Array, search: Search, memory: Memory) -> int:
+    """Writes the steps from the root to the goal, and returns how many."""
+    length, node = goal_depth(search, memory), search.goal
+    for step in range(length - 1, -1, -1):
+        record = memory.nodes[node]
+        plan[step, CARD], plan[step, TARGET], node = record.card, record.target, record.parent
+    return length
+
+
+@inline
+def judge(setting: Setting, state: State, card: int, target: int) -> tuple[Step, Move]:
+    """What a step comes to in this state. If its target is covered, the target's twin will do."""
+    cards = run_from(state, card)
+    is_single = cards == only(card)
+    if target == TO_HOME:
+        is_there, fits = 0, is_single and (cards & next_home(state.home)) != 0
+    elif target == TO_CELL:
+        is_there, fits = state.cells & only(card), is_single and empty_cells(setting, state) > 0
+    elif target == TO_EMPTY_COLUMN:
+        is_there = state.feet & only(card)
+        fits = empty_columns(state) > 0 and count_ones(cards) <= capacity(setting, state, True)
+    else:
+        is_there = support_of(setting, state, card) & only(target)
+        if not state.exposed & only(target):
+            target ^= TWIN
+        fits = (state.exposed & only(target)) != 0 and count_ones(cards) <= capacity(setting, state, False)
+    if is_there or state.home & only(card):
+        return Step.NEEDLESS, Move(cards, target)
+    is_free = (cards & (state.exposed | state.cells)) != 0
+    return Step.LEGAL if is_free and fits else Step.ILLEGAL, Move(cards, target)
+
+
+@routine
+def _replay(plan: Array, setting: Setting, state: State, first: int, length: int, rewrite: bool) -> int:
+    """The length of the plan without its needless steps from `first` on, or `_FAILS` if it does not win."""
+    kept = first
+    for index in range(first, length):
+        card, target = plan[index, CARD], plan[index, TARGET]
+        if target == _DROPPED:
+            continue
+        step, move = judge(setting, state, card, target)
+        if step == Step.ILLEGAL:
+            return _FAILS
+        if step == Step.LEGAL:
+            state = play(setting, state, move)
+            if rewrite:
+                plan[kept, CARD], plan[kept, TARGET] = card, move.target
+            kept += 1
+    return kept if is_won(state) else _FAILS
+
+
+@routine
+def _shorten_at(plan: Array, setting: Setting, state: State, index: int, length: int) -> int:
+    """Tries the plan without this step, then with the card going straight to where it goes next."""
+    target = plan[index, TARGET]
+    later = index + 1
+    while later < length and plan[later, CARD] != plan[index, CARD]:
+        later += 1
+    for other in (_DROPPED, plan[later, TARGET] if later < length else target):
+        plan[index, TARGET] = other
+        if other != target and _replay(plan, setting, state, index, length, False) < length:
+            return _replay(plan, setting, state, index, length, True)
+    plan[index, TARGET] = target
+    return length
+
+
+@routine
+def polish(plan: Array, length: int, setting: Setting, root: State) -> int:
+    """Takes out every step that the win can do without, and returns the new length."""
+    before = length + 1
+    while length < before:
+        before, state, index = length, root, 0
+        while index < length:
+            shorter = _shorten_at(plan, setting, state, index, length)
+            if shorter == length:
+                state = play(setting, state, Move(run_from(state, plan[index, CARD]), plan[index, TARGET]))
+                index += 1
+            length = shorter
+    return length
+
+
+@entry_point
+def find_plan(plan: Array, search: Search, memory: Memory) -> int:
+    """Writes the polished plan of a won search, which takes at most `goal_depth` rows. Returns its length."""
+    return polish(plan, _trace(plan, search, memory), search.setting, root_state(search, memory))

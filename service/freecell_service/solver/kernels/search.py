@@ -1,0 +1,91 @@
+"""The working state of a search, and the steps that all ways of searching share."""
+
+import enum
+from typing import Annotated
+
+import numpy as np
+
+from freecell_service.solver.kernels import table
+from freecell_service.solver.kernels.board import Board
+from freecell_service.solver.kernels.evaluation import Evaluator, weigh_unmoved_cards
+from freecell_service.solver.kernels.moves import MAX_MOVES, Move, settle
+from freecell_service.solver.kernels.queue import Queue
+from freecell_service.solver.kernels.state import WON, Key, Setting, Start, State, pack, set_up, unpack
+from freecell_service.solver.kernels.table import NO_NODE, ROOT, Memory, Table, hash_of, key_of
+from freecell_service.solver.native.jit import inline, routine
+from freecell_service.solver.native.records import Array, Record
+
+REGIONS = 1 << 12
+
+
+class Status(enum.IntEnum):
+    RUNNING = 0
+    WON = 1
+    EXHAUSTED = 2
+    """There is nothing left to try."""
+    STATE_LIMIT = 3
+    NEEDS_MEMORY = 4
+
+
+class Search(Record):
+    evaluator: Evaluator
+    setting: Setting
+    start: Start
+    board: Board
+    table: Table
+    queue: Queue
+    moves: Annotated[Array, np.int64, MAX_MOVES, 2]
+    successors: Annotated[Array, np.int64, MAX_MOVES, 4]
+    """The key and hash that each of `moves` leads to."""
+    visits: Annotated[Array, np.uint16, REGIONS]
+    """How often the sweep has come to each region."""
+    max_states: int
+    status: int
+    goal: int
+    """The won position's node."""
+    swept: int
+    """Every node up to this one has all its successors in the table."""
+    scouted: int
+    """How many times the moves of a position were scored."""
+    layer_first: int
+    layer_end: int
+    """The beam's current layer, as a range of stops."""
+
+
+@routine
+def begin(search: Search, memory: Memory, max_states: int) -> None:
+    """Starts afresh from `search.start`. Nothing of an earlier search has any effect after this."""
+    root = settle(search.setting, set_up(search.setting, search.start))
+    weigh_unmoved_cards(search.evaluator, search.setting, search.start)
+    table.clear(search.table, memory)
+    for region in range(REGIONS):
+        search.visits[region] = 0
+    search.max_states, search.status = max_states, Status.RUNNING.value
+    search.swept = search.scouted = 0
+    reach(search, memory, NO_NODE, Move(0, 0), pack(root), hash_of(pack(root)))
+
+
+@inline
+def is_running(search: Search) -> bool:
+    return search.status == Status.RUNNING.value
+
+
+@inline
+def root_state(search: Search, memory: Memory) -> State:
+    return unpack(search.setting, key_of(memory, ROOT))
+
+
+@inline
+def reach(search: Search, memory: Memory, parent: int, move: Move, key: Key, hashed: int) -> int:
+    """The node of the position that a move leads to, stored now if it is new. This may end the search."""
+    node, slot = table.find(search.table, memory, key, hashed)
+    if node != NO_NODE:
+        return node
+    if search.table.size >= search.max_states:
+        search.status = Status.STATE_LIMIT.value
+        return parent
+    node = table.insert(search.table, memory, key, hashed, slot)
+    table.link(memory, node, parent, move)
+    if key == WON:
+        search.status, search.goal = Status.WON.value, node
+    return node

@@ -1,0 +1,152 @@
+"""Every position that a search has met, with an index to find it by. Whole keys are compared."""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from freecell_service.solver.kernels.cardsets import highest
+from freecell_service.solver.kernels.moves import Move
+from freecell_service.solver.kernels.state import Key
+from freecell_service.solver.native.intrinsics import prefetch, wrapping_multiply
+from freecell_service.solver.native.jit import inline, routine
+from freecell_service.solver.native.records import Array, Record
+
+NO_NODE = 0
+ROOT = 1
+
+FIRST_SLOTS = 1 << 11
+SLOTS_PER_NODE = 2
+"""The index doubles before it is fuller than this allows."""
+SLOT_BITS = 32
+_SLOT_MASK = (1 << SLOT_BITS) - 1
+_MIXERS = (0x2545F4914F6CDD1D, 0x5851F42D4C957F2D, 0x369DEA0F31A53F85)
+_PREFETCH_DISTANCE = 16
+_NODES_PER_PIECE, _SLOTS_PER_PIECE = 16, 256
+
+
+class Node(Record):
+    first: int
+    second: int
+    third: int
+    parent: Annotated[int, np.int32]
+    card: Annotated[int, np.uint8]
+    target: Annotated[int, np.uint8]
+    """With `card`, the move that led here from the parent."""
+    scouted: Annotated[int, np.uint8]
+    """Whether its moves have been scored."""
+
+
+class Memory(NamedTuple):
+    """Arrays that may be far longer than the part in use."""
+
+    nodes: Array
+    slots: Array
+    """Open addressing. A slot holds a node's number, and in its spare high bits a part of the key's hash."""
+    options: Array
+    """For `queue`."""
+    stops: Array
+    """For `scouting`."""
+
+
+class Table(Record):
+    size: int
+    """Nodes are numbered from `ROOT` up to this."""
+    indexed: int
+    """How many of them the slots know. It lags only while the index is being doubled."""
+    slot_count: int
+    cleared: int
+
+
+@inline
+def key_of(memory: Memory, node: int) -> Key:
+    record = memory.nodes[node]
+    return Key(record.first, record.second, record.third)
+
+
+@inline
+def hash_of(key: Key) -> int:
+    mixed = 0
+    for part in range(len(key)):
+        mixed = wrapping_multiply(mixed ^ mixed >> 29 ^ key[part], _MIXERS[part])
+    return (mixed ^ mixed >> SLOT_BITS) & _SLOT_MASK
+
+
+@inline
+def expect(table: Table, memory: Memory, hashed: int) -> None:
+    """Hides the wait for memory in a later `find`."""
+    prefetch(memory.slots, hashed & (table.slot_count - 1))
+
+
+@inline
+def find(table: Table, memory: Memory, key: Key, hashed: int) -> tuple[int, int]:
+    """The node with this key or `NO_NODE`, and the slot where it is or belongs."""
+    low_bits = table.slot_count - 1
+    slot = hashed & low_bits
+    while memory.slots[slot] != NO_NODE:
+        entry = np.int64(memory.slots[slot])
+        if (entry ^ hashed) <= low_bits and key_of(memory, entry & low_bits) == key:
+            return entry & low_bits, slot
+        slot = (slot + 1) & low_bits
+    return NO_NODE, slot
+
+
+@inline
+def insert(table: Table, memory: Memory, key: Key, hashed: int, slot: int) -> int:
+    node = table.size = table.indexed = table.size + 1
+    record = memory.nodes[node]
+    record.first, record.second, record.third = key
+    record.scouted = False
+    memory.slots[slot] = hashed & -table.slot_count | node
+    return node
+
+
+@inline
+def link(memory: Memory, node: int, parent: int, move: Move) -> None:
+    record = memory.nodes[node]
+    record.parent, record.card, record.target = parent, highest(move.cards), move.target
+
+
+@inline
+def clear(table: Table, memory: Memory) -> None:
+    table.size = table.indexed = table.cleared = 0
+    table.slot_count = FIRST_SLOTS
+    _clear_slots(table, memory, FIRST_SLOTS)
+
+
+@inline
+def is_ready(table: Table) -> bool:
+    return table.indexed == table.size
+
+
+@inline
+def make_room(table: Table, memory: Memory, nodes: int) -> bool:
+    """Whether the index can take this many more nodes. If not, does a small piece of doubling it."""
+    if not is_ready(table):
+        _rebuild_a_piece(table, memory)
+    elif (table.size + nodes) * SLOTS_PER_NODE > table.slot_count:
+        table.slot_count, table.indexed, table.cleared = 2 * table.slot_count, 0, 0
+    else:
+        return True
+    return False
+
+
+@inline
+def _clear_slots(table: Table, memory: Memory, count: int) -> None:
+    slots = memory.slots[table.cleared : table.cleared + count]
+    for slot in range(count):
+        slots[slot] = NO_NODE
+    table.cleared += count
+
+
+@routine
+def _rebuild_a_piece(table: Table, memory: Memory) -> None:
+    if table.cleared < table.slot_count:
+        _clear_slots(table, memory, _SLOTS_PER_PIECE)
+        return
+    last = min(table.size, table.indexed + _NODES_PER_PIECE)
+    for node in range(table.indexed + 1, last + 1):
+        expect(table, memory, hash_of(key_of(memory, min(node + _PREFETCH_DISTANCE, table.size))))
+        key = key_of(memory, node)
+        _, slot = find(table, memory, key, hash_of(key))
+        memory.slots[slot] = hash_of(key) & -table.slot_count | node
+    table.indexed = last

@@ -1,0 +1,108 @@
+"""The memory that searches use, and the cap that they share."""
+
+import threading
+
+import numpy as np
+
+from freecell_service.solver.kernels.dive import LONGEST_DIVE
+from freecell_service.solver.kernels.moves import MAX_MOVES
+from freecell_service.solver.kernels.queue import Option
+from freecell_service.solver.kernels.scouting import Stop
+from freecell_service.solver.kernels.table import FIRST_SLOTS, SLOTS_PER_NODE, Memory, Node
+from freecell_service.solver.native.records import zeros
+
+RESIDENT_NODES = 1 << 17
+"""What a solver keeps between searches, outside the budget: 5 MiB, enough for all but a few."""
+MOST_NODES = (1 << 31) - 1
+
+_GROWTH = 1.125
+_SLOT = np.dtype(np.uint32)
+_NODE, _OPTION, _STOP = Node.dtype(), Option.dtype(), Stop.dtype()
+
+
+class MemoryBudget:
+    """A cap on the bytes of all the searches that run at one time."""
+
+    def __init__(self, cap: int) -> None:
+        self.cap = cap
+        self.used = 0
+        self._lock = threading.Lock()
+
+    def take(self, size: int) -> bool:
+        with self._lock:
+            if self.used + size > self.cap:
+                return False
+            self.used += size
+            return True
+
+    def give_back(self, size: int) -> None:
+        with self._lock:
+            self.used -= size
+
+
+class Arena:
+    """One solver's memory. A large search moves once to a mapping of its own, and fills that as it goes."""
+
+    def __init__(self, budget: MemoryBudget) -> None:
+        self._budget = budget
+        self._taken = 0
+        self._resident = self.memory = _allocate(RESIDENT_NODES, LONGEST_DIVE + 1)
+        self.room = RESIDENT_NODES
+        """How many nodes the search may store."""
+
+    def grow(self, most_nodes: int) -> bool:
+        """Makes more room for the running search, which will never need more than `most_nodes`."""
+        most_nodes = min(most_nodes, self._budget.cap // _NODE.itemsize, MOST_NODES)
+        room = min(int(self.room * _GROWTH), most_nodes)
+        if room <= self.room or not self._take(_table_bytes(room)):
+            return False
+        if self.memory is self._resident:
+            if not self._move_to(most_nodes, LONGEST_DIVE + 1):
+                return False
+            self.memory.nodes[: len(self._resident.nodes)] = self._resident.nodes
+            self.memory.slots[: len(self._resident.slots)] = self._resident.slots
+        self.room = room
+        return True
+
+    def reserve(self, nodes: int, stops: int) -> bool:
+        """Gives a new search all that it may need at once."""
+        self.release()
+        size = _table_bytes(nodes) + stops * (_STOP.itemsize + MAX_MOVES * _OPTION.itemsize)
+        return self._take(size) and self._move_to(nodes, stops)
+
+    def release(self) -> None:
+        self.memory, self.room = self._resident, RESIDENT_NODES
+        if self._taken:
+            self._budget.give_back(self._taken)
+            self._taken = 0
+
+    def _take(self, total: int) -> bool:
+        if not self._budget.take(total - self._taken):
+            return False
+        self._taken = total
+        return True
+
+    def _move_to(self, nodes: int, stops: int) -> bool:
+        try:
+            self.memory = _allocate(nodes, stops)
+        except OSError:  # the system has no more to give
+            return False
+        return True
+
+
+def _slot_count(nodes: int) -> int:
+    return 1 << (nodes * SLOTS_PER_NODE - 1).bit_length()
+
+
+def _table_bytes(nodes: int) -> int:
+    return nodes * _NODE.itemsize + _slot_count(nodes) * _SLOT.itemsize
+
+
+def _allocate(nodes: int, stops: int) -> Memory:
+    """Nodes and options are numbered from 1."""
+    return Memory(
+        nodes=zeros(nodes + 1, _NODE),
+        slots=zeros(max(_slot_count(nodes), FIRST_SLOTS), _SLOT),
+        options=zeros(stops * MAX_MOVES + 1, _OPTION),
+        stops=zeros(stops, _STOP),
+    )

@@ -1,0 +1,46 @@
+"""Mutable structures that Python allocates and kernels receive as a single pointer."""
+
+import mmap
+from typing import Annotated, Any, Self, TypeAlias, cast, get_args, get_origin
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+CACHE_LINE = 64
+
+
+class Record:
+    """Declares a NumPy record. Each field is an `int` (of 64 bits), another `Record`, or one of
+
+    Annotated[int, dtype]
+    Annotated[Array, dtype or Record, *shape]
+    """
+
+    @classmethod
+    def dtype(cls) -> np.dtype[np.void]:
+        fields = [(name, _dtype_of(kind)) for name, kind in cls.__annotations__.items()]
+        return np.dtype(fields, align=True)
+
+    @classmethod
+    def new(cls) -> Self:
+        """All zeros."""
+        return cast(Self, zeros(1, cls.dtype()).view(np.recarray)[0])
+
+
+def zeros(length: int, dtype: DTypeLike) -> Array:
+    """An array straight from the operating system: it takes memory only as it is written, and frees it all."""
+    pages = mmap.mmap(-1, length * np.dtype(dtype).itemsize, access=mmap.ACCESS_COPY)
+    if hasattr(mmap, "MADV_HUGEPAGE"):
+        pages.madvise(mmap.MADV_HUGEPAGE)
+    return np.frombuffer(pages, dtype)
+
+
+def _dtype_of(kind: Any) -> np.dtype[Any]:
+    if get_origin(kind) is Annotated:
+        _, element, *shape = get_args(kind)
+        return np.dtype((_dtype_of(element), tuple(shape)))
+    if issubclass(kind, Record):
+        return cast(np.dtype[Any], kind.dtype())
+    return np.dtype(np.int64 if kind is int else kind)

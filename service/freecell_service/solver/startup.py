@@ -1,0 +1,22 @@
+"""Getting the kernels ready before the first caller waits for them."""
+
+from freecell_service.game import STANDARD_RULES, Position
+from freecell_service.solver.memory import MemoryBudget
+from freecell_service.solver.native.jit import CACHE_DIRECTORY
+from freecell_service.solver.results import Limits, SolutionKind
+from freecell_service.solver.solver import Solver
+
+_LIMITS = Limits(max_states=2000)
+_MEMORY = 1 << 24
+
+
+def warm_up() -> None:
+    """Compiles every kernel, or loads it from the cache, by solving a deal in each way."""
+    solver = Solver(MemoryBudget(_MEMORY))
+    solver.solve(Position.deal(1), STANDARD_RULES, _LIMITS, SolutionKind.SHORT)
+    solver.solve_deals([1], STANDARD_RULES, _LIMITS)
+
+
+def is_compiled() -> bool:
+    """Whether `warm_up` will be quick: the kernel that it needs last is in the cache."""
+    return any(CACHE_DIRECTORY.glob("*decide_deals*.nbc"))
