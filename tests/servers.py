@@ -99,7 +99,7 @@ def server_process(*flags, ready=True, **variables):
 def failed_start(*flags, **variables):
     """The one line with which a server refuses to start."""
     ended = subprocess.run(**_serve(flags, variables), capture_output=True, text=True, timeout=60)
-    assert ended.returncode != 0
+    assert ended.returncode == 2
     [line] = (ended.stdout + ended.stderr).splitlines()
     return line
 

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import click
 
+from freecell_service.cli.framework import CommandError
 from freecell_service.settings import Address, SettingError, Settings
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -74,7 +75,7 @@ class _OneLineErrors(click.Command):
         try:
             return super().parse_args(ctx, args)
         except click.UsageError as error:
-            raise click.ClickException(error.format_message()) from None
+            raise CommandError(error.format_message()) from None
 
 
 @click.command(cls=_OneLineErrors)
@@ -123,4 +124,4 @@ def serve(log_level: str | None, log_format: str | None, **given: Any) -> None:
     try:
         rpc.serve(Settings(**{name: value for name, value in given.items() if value is not None}))
     except SettingError as error:
-        raise click.ClickException(str(error)) from None
+        raise CommandError(str(error)) from None

@@ -8,7 +8,7 @@ import signal
 import sys
 import threading
 from collections.abc import Coroutine, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -37,7 +37,7 @@ def local_server(settings: Settings | None = None, *, warm: bool = True) -> Iter
     Without `warm`, the solver is not loaded until a call needs it, which suits calls that never do.
     """
     if warm:
-        _warm_up()
+        warm_up()
     loop = asyncio.new_event_loop()
     thread = threading.Thread(target=loop.run_forever, name="server", daemon=True)
     thread.start()
@@ -66,8 +66,9 @@ async def _open(settings: Settings) -> Server:
 
 async def _serve(settings: Settings) -> None:
     signalled = asyncio.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        asyncio.get_running_loop().add_signal_handler(number, signalled.set)
+    with suppress(NotImplementedError):  # On Windows, Ctrl-C cancels this task instead.
+        for number in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, signalled.set)
     server = Server(settings)
     await server.start()
     log.info("listening", extra=_describe(server, settings))
@@ -101,7 +102,7 @@ async def _until(event: asyncio.Event, work: asyncio.Future[Any]) -> None:
 
 def _warm_up() -> None:
     if not is_compiled():
-        log.warning("compiling the solver, which can take a minute; later starts take seconds")
+        log.info("compiling the solver, which can take a minute; later starts take seconds")
     warm_up()
 
 

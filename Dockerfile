@@ -1,0 +1,30 @@
+ARG BASE=python:3.13-slim
+
+FROM ${BASE} AS build
+RUN pip install --no-cache-dir uv==0.13.15
+ENV UV_PROJECT_ENVIRONMENT=/opt/freecell UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1 UV_PYTHON_DOWNLOADS=never
+WORKDIR /src
+# The dependencies come first, so that a change to the source does not install them again.
+COPY pyproject.toml uv.lock ./
+RUN uv sync --frozen --no-default-groups --no-install-project
+COPY README.md ./
+COPY client client
+COPY service service
+RUN uv sync --frozen --no-default-groups --no-editable
+
+FROM ${BASE}
+COPY --from=build /opt/freecell /opt/freecell
+# The solver is compiled here for any CPU of this architecture. Compiled for the builder's own, it would be
+# compiled again at every start on another.
+ENV PATH=/opt/freecell/bin:$PATH \
+    NUMBA_CACHE_DIR=/opt/freecell/kernels \
+    NUMBA_CPU_NAME=generic \
+    FREECELL_LISTEN=0.0.0.0:50051 \
+    FREECELL_METRICS_LISTEN=0.0.0.0:9090
+RUN python -c "from freecell_service.solver import warm_up; warm_up()"
+USER 10001:10001
+EXPOSE 50051 9090
+HEALTHCHECK --interval=5s --timeout=3s --start-period=2m \
+    CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:9090/ready')"]
+ENTRYPOINT ["freecell"]
+CMD ["serve"]

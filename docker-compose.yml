@@ -1,0 +1,39 @@
+# Replicas behind HAProxy, at 127.0.0.1:50051. For more: docker compose up --scale freecell=4
+
+name: freecell
+
+x-confined: &confined
+  read_only: true
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  restart: unless-stopped
+
+services:
+  freecell:
+    <<: *confined
+    build: .
+    image: freecell-service
+    pull_policy: build
+    scale: 2
+    user: "10001:10001"
+    tmpfs: [/tmp]
+    # The server sizes itself by these limits: a thread for each CPU, half of the memory for searches.
+    cpus: 2
+    mem_limit: 2g
+    stop_grace_period: 15s
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:9090/ready')"]
+      interval: 5s
+      timeout: 3s
+      start_period: 2m
+
+  haproxy:
+    <<: *confined
+    image: haproxy:3.2-alpine
+    user: haproxy
+    mem_limit: 256m
+    ports: ["127.0.0.1:50051:50051"]
+    volumes: ["./deploy/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro"]
+    depends_on:
+      freecell:
+        condition: service_healthy

@@ -1,0 +1,65 @@
+"""Runs HAProxy on the shipped configuration, with a loopback stand-in for Docker's DNS."""
+
+import os
+import socket
+import socketserver
+import struct
+import subprocess
+import threading
+from contextlib import contextmanager
+from pathlib import Path
+
+from tests.servers import free_port
+
+CONFIGURATION = Path(__file__).parents[2] / "deploy/haproxy.cfg"
+
+DNS_HEADER = struct.Struct("!2s5H")
+DNS_RECORD = struct.Struct("!3HIH4s")
+ANSWER_FLAGS = 0x8180
+SAME_NAME_AS_QUESTION = 0xC00C
+TYPE_A = CLASS_INTERNET = 1
+
+
+def dns_answer(query, hosts):
+    question = query[DNS_HEADER.size : query.index(0, DNS_HEADER.size) + 5]
+    if question != b"\x08freecell\0" + struct.pack("!2H", TYPE_A, CLASS_INTERNET):
+        hosts = []
+    records = [
+        DNS_RECORD.pack(SAME_NAME_AS_QUESTION, TYPE_A, CLASS_INTERNET, 60, 4, socket.inet_aton(host))
+        for host in hosts
+    ]
+    return DNS_HEADER.pack(query[:2], ANSWER_FLAGS, 1, len(records), 0, 0) + question + b"".join(records)
+
+
+@contextmanager
+def name_server(hosts):
+    """Resolves "freecell" to the hosts, and yields its own address."""
+
+    class Handler(socketserver.DatagramRequestHandler):
+        def handle(self):
+            self.wfile.write(dns_answer(self.rfile.read(), hosts))
+
+    with socketserver.UDPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+        try:
+            yield f"127.0.0.1:{server.server_address[1]}"
+        finally:
+            server.shutdown()
+
+
+@contextmanager
+def haproxy(hosts, port, metrics_port):
+    """Balances over the replicas on these hosts, and yields its own address."""
+    address = f"127.0.0.1:{free_port()}"
+    with name_server(hosts) as dns:
+        variables = {
+            "BALANCER_LISTEN": address,
+            "BALANCER_DNS": dns,
+            "REPLICA_PORT": str(port),
+            "REPLICA_METRICS_PORT": str(metrics_port),
+        }
+        with subprocess.Popen(["haproxy", "-db", "-f", CONFIGURATION], env=os.environ | variables) as process:
+            try:
+                yield address
+            finally:
+                process.kill()

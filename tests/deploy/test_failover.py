@@ -1,0 +1,76 @@
+"""Two real replicas behind a real HAProxy, one of which dies."""
+
+import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import pytest
+
+from freecell import Client, Rules
+from freecell.v1.search_pb2 import VERDICT_SOLVABLE, VERDICT_UNKNOWN, VERDICT_UNSOLVABLE
+from tests.deploy.balancer import haproxy
+from tests.rpc.calls import HARD_DEAL, LOST_DEAL
+from tests.servers import free_port, server_process, wait_until
+
+pytestmark = [
+    pytest.mark.skipif(not shutil.which("haproxy"), reason="haproxy is not installed"),
+    pytest.mark.skipif(sys.platform != "linux", reason="only Linux has more than one loopback address"),
+]
+
+# As in containers, the replicas have the same ports and different addresses.
+HOSTS = ["127.0.0.2", "127.0.0.3"]
+
+
+@pytest.fixture
+def cluster():
+    """A client of the balancer, and the replicas, once the one connection has reached them both."""
+    port, metrics_port = free_port(HOSTS[0]), free_port(HOSTS[0])
+    with ExitStack() as stack:
+        replicas = [
+            stack.enter_context(
+                server_process(
+                    f"--listen={host}:{port}", f"--metrics-listen={host}:{metrics_port}", ready=False
+                )
+            )
+            for host in HOSTS
+        ]
+        for replica in replicas:
+            replica.wait_for_event("ready")
+        client = stack.enter_context(Client(stack.enter_context(haproxy(HOSTS, port, metrics_port))))
+        wait_until(
+            lambda: client.get_deal(1) and all(each.metric("freecell_calls_total") for each in replicas)
+        )
+        yield client, replicas
+
+
+@pytest.mark.parametrize("ending", ["kill", "terminate"])
+def test_a_sweep_survives_its_replica(cluster, ending):
+    client, replicas = cluster
+    results = client.solve_deals(1, 30_000)
+    answers = [next(results) for _ in range(1000)]
+    doomed, survivor = sorted(replicas, key=lambda replica: -replica.metric("freecell_verdicts_total"))
+    getattr(doomed.process, ending)()
+    answers += results
+
+    assert [answer.number for answer in answers] == list(range(1, 30_001))
+    lost = {answer.number: answer.verdict for answer in answers if answer.verdict != VERDICT_SOLVABLE}
+    assert lost == {LOST_DEAL: VERDICT_UNSOLVABLE}
+    assert 0 < survivor.metric("freecell_verdicts_total") < 30_000
+
+
+def test_no_unary_call_fails_when_a_replica_is_killed(cluster):
+    client, (doomed, survivor) = cluster
+    with ThreadPoolExecutor(8) as callers:
+        # The slow calls are sure to be in the replica when it dies.
+        slow = [
+            callers.submit(client.solve, HARD_DEAL, rules=Rules(free_cells=2), time_limit=1) for _ in range(2)
+        ]
+        quick = [callers.submit(client.solve, number) for number in range(1, 1001)]
+        wait_until(lambda: doomed.metric("freecell_verdicts_total") and doomed.metric("freecell_searches"))
+        doomed.process.kill()
+        assert not all(call.done() for call in quick + slow)
+
+        assert {call.result().verdict for call in quick} == {VERDICT_SOLVABLE}
+        assert {call.result().verdict for call in slow} == {VERDICT_UNKNOWN}
+    assert survivor.metric("freecell_verdicts_total", verdict="UNKNOWN") == 2

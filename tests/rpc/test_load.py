@@ -1,0 +1,140 @@
+"""Callers who ask for too much, give up or stall. How fast the server stays is for the benchmarks."""
+
+import grpc
+import psutil
+import pytest
+
+from freecell.v1 import search_pb2, service_pb2
+from freecell.v1.service_pb2_grpc import FreeCellServiceStub
+from tests.rpc.calls import (
+    AMPLE,
+    HARD_DEAL,
+    HARD_GAME,
+    HARD_RULES,
+    HARD_SWEEP,
+    LAST_DEAL,
+    call,
+    refusal,
+    searching,
+    sweep,
+)
+from tests.servers import DIRECT, server_process, wait_until
+
+EASY = {"game": {"deal_number": 617}}
+SEARCHES = {
+    **dict.fromkeys(["Solve", "GetHint", "AnalyzeMoves", "FindLosingMove"], EASY),
+    "RateDeal": {"number": 617},
+    "PickDeal": {},
+    "IdentifyDeal": {"position": {"columns": [{}] * 8, "foundations": ["KC", "KD", "KH", "KS"]}},
+}
+
+
+def is_idle(server):
+    process = psutil.Process(server.process.pid)
+    return process.cpu_percent(interval=0.2) < 10
+
+
+def test_a_full_queue_refuses_searches_and_nothing_else(small_server):
+    with searching(small_server, 3):
+        assert small_server.metric("freecell_searches", pool="unary", state="queued") == 2
+        for rpc, fields in SEARCHES.items():
+            refused = refusal(small_server.stub, rpc, **fields)
+            assert (refused.code, refused.reason) == (grpc.StatusCode.RESOURCE_EXHAUSTED, "SOLVER_BUSY")
+        assert small_server.is_serving()
+        assert call(small_server.stub, "ValidateMove", **EASY, move_text="1a").legal
+        assert len(sweep(small_server.stub, first=1, last=20)) == 20
+    assert call(small_server.stub, "Solve", **EASY).verdict == search_pb2.VERDICT_SOLVABLE
+
+
+@pytest.mark.parametrize("pool", ["unary", "sweep"])
+def test_abandoned_searches_stop_and_give_their_memory_back(small_server, pool):
+    def memory():
+        return small_server.metric("freecell_search_memory_bytes")
+
+    before = memory()
+    with searching(small_server, 2, pool):
+        wait_until(lambda: memory() > before + 2**24)
+    wait_until(lambda: is_idle(small_server), seconds=3)
+    assert memory() < before + 2**24
+
+
+def test_a_running_search_answers_before_the_deadline(small_server):
+    reply = call(small_server.stub, "Solve", timeout=1, game=HARD_GAME, budget=AMPLE)
+    assert (reply.verdict, reply.stop_reason) == (search_pb2.VERDICT_UNKNOWN, search_pb2.STOP_REASON_DEADLINE)
+
+
+def test_queued_searches_answer_before_the_deadline(server):
+    def start(rpc):
+        request = getattr(service_pb2, f"{rpc}Request")(**SEARCHES[rpc])
+        return getattr(server.stub, rpc).future(request, timeout=1.5)
+
+    with searching(server, 6):
+        calls = {rpc: start(rpc) for rpc in SEARCHES if rpc != "IdentifyDeal"}
+        assert "deadline" in calls.pop("PickDeal").exception().details()
+        replies = {rpc: each.result() for rpc, each in calls.items()}
+    assert {reply.stop_reason for reply in replies.values()} == {search_pb2.STOP_REASON_DEADLINE}
+    assert replies["Solve"].verdict == search_pb2.VERDICT_UNKNOWN
+    judged = replies["AnalyzeMoves"].moves
+    assert len(judged) == len(call(server.stub, "ListLegalMoves", **EASY).moves)
+    assert {entry.stop_reason for entry in judged} == {search_pb2.STOP_REASON_DEADLINE}
+
+
+def test_a_deadline_ends_a_sweep_without_a_short_changed_answer(small_server):
+    chunks = small_server.stub.SolveDeals(HARD_SWEEP, timeout=0.3)
+    with pytest.raises(grpc.RpcError):
+        next(chunks)
+    assert chunks.code() == grpc.StatusCode.DEADLINE_EXCEEDED
+    wait_until(lambda: small_server.metric("freecell_searches") == 0)
+
+
+def test_a_hard_deal_in_a_sweep_holds_up_no_one(small_server):
+    with searching(small_server, 1, "sweep") as [hard]:
+        assert call(small_server.stub, "Solve", **EASY).verdict == search_pb2.VERDICT_SOLVABLE
+        assert len(sweep(small_server.stub, first=1, last=200)) == 200
+        assert not hard.done()
+
+
+def test_a_sweep_uses_every_thread(server):
+    with searching(server, 1, "sweep"):
+        wait_until(lambda: server.metric("freecell_searches", pool="sweep", state="running") == 2)
+
+
+def test_a_started_sweep_waits_for_the_solver_while_new_ones_are_refused(small_server):
+    first = service_pb2.SolveDealsRequest(numbers=[HARD_DEAL, 164, 164], rules=HARD_RULES)
+    first.budget.time_limit.FromSeconds(1)
+    chunks = small_server.stub.SolveDeals(first, timeout=60)
+    wait_until(lambda: small_server.metric("freecell_searches", pool="sweep") == 1)
+    with searching(small_server, 3, "sweep"):
+        wait_until(lambda: small_server.metric("freecell_searches", pool="sweep") == 4)
+        assert refusal(small_server.stub, "SolveDeals", first=1, last=1).reason == "SOLVER_BUSY"
+        assert next(chunks).results[0].number == HARD_DEAL
+    assert [result.number for chunk in chunks for result in chunk.results] == [164, 164]
+
+
+def test_stalled_readers_cost_nothing_and_starve_no_one(small_server):
+    whole = {"first": 1, "last": LAST_DEAL}
+    with grpc.insecure_channel(small_server.address, [*DIRECT, ("grpc.http2.bdp_probe", 0)]) as channel:
+        stalled = FreeCellServiceStub(channel)
+        sweeps = service_pb2.SolveDealsRequest(**whole, solution_kind="SOLUTION_KIND_ANY")
+        streams = [stalled.StreamDeals(service_pb2.StreamDealsRequest(**whole)), stalled.SolveDeals(sweeps)]
+        assert all(map(next, streams))
+        wait_until(lambda: is_idle(small_server))
+        assert len(sweep(small_server.stub, first=1, last=200)) == 200
+        assert call(small_server.stub, "StreamDeals", first=1, last=9)
+        assert all(map(next, streams))
+
+
+def test_a_burst_loses_no_call(server):
+    calls = [
+        server.stub.GetDeal.future(service_pb2.GetDealRequest(number=1), timeout=60) for _ in range(2500)
+    ]
+    assert {each.code() for each in calls} == {grpc.StatusCode.OK}
+
+
+def test_the_memory_cap_gives_unknown():
+    with server_process("--search-memory", "32MiB") as server:
+        reply = call(server.stub, "Solve", game=HARD_GAME, budget=AMPLE)
+        assert reply.verdict == search_pb2.VERDICT_UNKNOWN
+        assert reply.stop_reason == search_pb2.STOP_REASON_MEMORY_LIMIT
+        assert server.metric("freecell_search_memory_cap_bytes") == 32 * 2**20
+        assert call(server.stub, "Solve", **EASY).verdict == search_pb2.VERDICT_SOLVABLE

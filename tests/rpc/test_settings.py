@@ -1,0 +1,128 @@
+import os
+import re
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+
+from freecell import Client, Rules
+from freecell.v1 import search_pb2
+from freecell_service.cli.serve import serve
+from freecell_service.rpc import local_server
+from freecell_service.settings import Address, Settings, default_memory, default_threads
+from tests.rpc.calls import AMPLE, HARD_DEAL, HARD_GAME, HARD_RULES, call
+from tests.servers import failed_start, server_process
+
+GIB = 2**30
+
+
+def parsed(*flags):
+    return serve.make_context("serve", list(flags)).params
+
+
+@pytest.mark.parametrize(
+    ("flag", "text", "value"),
+    [
+        ("--listen", "[::1]:80", Address("::1", 80)),
+        ("--listen", " localhost:0 ", Address("localhost", 0)),
+        ("--search-memory", "1.5GiB", 1.5 * GIB),
+        ("--search-memory", "2Gi", 2 * GIB),
+        ("--search-memory", "2g", 2 * GIB),
+        ("--search-memory", "500 MB", 500_000_000),
+        ("--max-time", "90", 90),
+        ("--max-time", "1.5m", 90),
+        ("--drain-time", "250ms", 0.25),
+        ("--drain-time", "0", 0),
+        ("--log-level", "DEBUG", "debug"),
+    ],
+)
+def test_values_are_read_as_people_write_them(flag, text, value):
+    assert parsed(flag, text)[flag[2:].replace("-", "_")] == value
+
+
+def test_a_flag_beats_a_variable_and_an_empty_variable_is_unset(monkeypatch):
+    monkeypatch.setenv("FREECELL_MAX_QUEUE", "7")
+    monkeypatch.setenv("FREECELL_TLS_CERT", "")
+    assert (parsed()["max_queue"], parsed()["tls_cert"]) == (7, None)
+    assert parsed("--max-queue", "0")["max_queue"] == 0
+
+
+def test_the_manual_lists_every_setting_with_its_variable():
+    manual = (Path(__file__).parents[2] / "docs/operating.md").read_text()
+    rows = re.findall(r"^\| `(--[a-z-]+)[^|]*\| `(\w+)` \|", manual, re.MULTILINE)
+    assert rows == [(option.opts[0], option.envvar) for option in serve.params]
+    assert {field.name for field in fields(Settings)} <= {option.name for option in serve.params}
+
+
+@pytest.mark.parametrize(
+    ("flags", "variables", "named"),
+    [
+        (["--listen", "50051"], {}, "HOST:PORT"),
+        (["--listen", "127.0.0.1:65536"], {}, "HOST:PORT"),
+        (["--search-memory", "512"], {}, "at least"),
+        (["--max-time", "0s"], {}, "--max-time"),
+        (["--tls-cert", "missing.pem"], {}, "missing.pem"),
+        (["--solver-thread", "2"], {}, "--solver-threads"),
+        ([], {"FREECELL_SOLVER_THREADS": "0"}, "FREECELL_SOLVER_THREADS"),
+        ([], {"FREECELL_DRAIN_TIME": "soon\nor later"}, "FREECELL_DRAIN_TIME"),
+    ],
+)
+def test_a_bad_setting_is_one_line(flags, variables, named):
+    assert named in failed_start(*flags, **variables)
+
+
+def test_a_port_in_use_is_one_line(server):
+    assert failed_start("--listen", server.address).endswith(f"{server.address}: the port is already in use")
+    assert "already in use" in failed_start("--metrics-listen", server.metrics_address)
+
+
+def test_budgets_have_defaults_and_caps():
+    with server_process("--default-states", 100, FREECELL_MAX_STATES="2000") as server:
+        unset, ample = (call(server.stub, "Solve", game=HARD_GAME, budget=budget) for budget in ({}, AMPLE))
+    assert unset.stop_reason == ample.stop_reason == search_pb2.STOP_REASON_STATE_LIMIT
+    assert unset.states_searched < 1000 < ample.states_searched < 3000
+
+
+@pytest.mark.parametrize(("settings", "limit"), [({"default_time": 0.02}, None), ({"max_time": 0.02}, 60)])
+def test_time_limits_have_a_default_and_a_cap(settings, limit):
+    with local_server(Settings(**settings)) as address, Client(address) as client:
+        reply = client.solve(HARD_DEAL, rules=Rules(**HARD_RULES), time_limit=limit, timeout=5)
+    assert reply.stop_reason == search_pb2.STOP_REASON_TIME_LIMIT
+
+
+def cgroup(root, files):
+    for name, text in files.items():
+        (root / name).parent.mkdir(exist_ok=True)
+        (root / name).write_text(f"{text}\n")
+    return root
+
+
+@pytest.mark.parametrize(
+    ("files", "threads"),
+    [
+        ({}, 16),
+        ({"cpu.max": "max 100000"}, 16),
+        ({"cpu.max": "250000 100000"}, 2),
+        ({"cpu.max": "50000 100000"}, 1),
+        ({"cpu.max": "6400000 100000"}, 16),
+        ({"cpu/cpu.cfs_quota_us": 300000, "cpu/cpu.cfs_period_us": 100000}, 3),
+        ({"cpu/cpu.cfs_quota_us": -1, "cpu/cpu.cfs_period_us": 100000}, 16),
+    ],
+)
+def test_the_threads_respect_a_cpu_limit(tmp_path, monkeypatch, files, threads):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(16), raising=False)
+    assert default_threads(cgroup(tmp_path, files)) == threads
+
+
+@pytest.mark.parametrize(
+    ("files", "memory"),
+    [
+        ({}, 2 * GIB),
+        ({"memory.max": "max"}, 2 * GIB),
+        ({"memory.max": GIB}, GIB // 2),
+        ({"memory/memory.limit_in_bytes": 2 * GIB}, GIB),
+        ({"memory/memory.limit_in_bytes": 2**63 - 4096}, 2 * GIB),
+    ],
+)
+def test_the_search_memory_respects_a_memory_limit(tmp_path, files, memory):
+    assert default_memory(cgroup(tmp_path, files)) == memory
