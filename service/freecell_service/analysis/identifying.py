@@ -31,10 +31,19 @@ _TELLING_CARDS_LEFT = 32
 _TELLING_STEP = len(DECK) - _TELLING_CARDS_LEFT
 _LOW_STATES = _TELLING_CARDS_LEFT << DRAW_SHIFT
 _STATES = STATE_MASK + 1
+_FEW_SEEDS = 2
+"""So few that dealing them is quicker than sifting on."""
+
+# A sieve is a modulus and the step of the shuffle whose pick it checks. The finest come first.
+_WHOLE_SIEVES = [(len(DECK) - step, step) for step in range(len(DECK)) if step != _TELLING_STEP]
+_LOW_SIEVES = sorted(
+    ((math.gcd(left, _TELLING_CARDS_LEFT), step) for left, step in _WHOLE_SIEVES if left % 2 == 0),
+    reverse=True,
+)
 
 
 def identify_deal(position: Position) -> list[int]:
-    """All the numbers whose deal has these columns, in ascending order. Takes about a millisecond."""
+    """All the numbers whose deal has these columns, in ascending order."""
     dealt = [card for row in zip_longest(*position.columns) for card in row if card is not None]
     if len(dealt) != len(DECK):
         return []
@@ -54,31 +63,27 @@ def _picks(dealt: list[Card]) -> list[int]:
 
 
 def _numbers(picks: list[int], deals: DealRange) -> list[int]:
+    """The few numbers in this range that might make these picks."""
     known_bits = (picks[_TELLING_STEP] - deals.offset) % _TELLING_CARDS_LEFT << DRAW_SHIFT
     states = np.arange(known_bits, known_bits + (1 << DRAW_SHIFT), dtype=np.uint32)
-    lows = _sift(_rewind(states, _TELLING_STEP + 1) % _LOW_STATES, picks, deals, low_bits_only=True)
+    lows = _sift(_jump(states, -_TELLING_STEP - 1) & np.uint32(_LOW_STATES - 1), picks, deals, _LOW_SIEVES)
     highs = np.arange(0, _STATES, _LOW_STATES, dtype=np.uint32)
-    seeds = _sift(np.add.outer(lows, highs).ravel(), picks, deals, low_bits_only=False)
+    seeds = _sift(np.add.outer(lows, highs).ravel(), picks, deals, _WHOLE_SIEVES)
     base = deals.numbers.start // _STATES * _STATES
     return [base + seed for seed in seeds.tolist() if base + seed in deals.numbers]
 
 
-def _rewind(states: _Seeds, steps: int) -> _Seeds:
-    """The states so many steps earlier. Arithmetic on the array wraps, as the generator's does."""
-    added = sum(INCREMENT * MULTIPLIER**step for step in range(steps)) % _STATES
-    return (states - np.uint32(added)) * np.uint32(pow(MULTIPLIER, -steps, _STATES))
-
-
-def _sift(seeds: _Seeds, picks: list[int], deals: DealRange, *, low_bits_only: bool) -> _Seeds:
-    """The seeds that make these picks, as far as their bits are known."""
-    states = seeds
-    for step, pick in enumerate(picks):
-        if not len(seeds):
+def _sift(seeds: _Seeds, picks: list[int], deals: DealRange, sieves: list[tuple[int, int]]) -> _Seeds:
+    for modulus, step in sieves:
+        if len(seeds) <= _FEW_SEEDS:
             break
-        left = len(DECK) - step
-        modulus = math.gcd(left, _TELLING_CARDS_LEFT) if low_bits_only else left
-        states = states * np.uint32(MULTIPLIER) + np.uint32(INCREMENT)
-        if modulus > 1:
-            agrees = ((states >> DRAW_SHIFT & deals.mask) + deals.offset) % modulus == pick % modulus
-            seeds, states = seeds[agrees], states[agrees]
+        draws = (_jump(seeds, step + 1) >> DRAW_SHIFT & deals.mask) + deals.offset
+        seeds = seeds[draws % modulus == picks[step] % modulus]
     return seeds
+
+
+def _jump(states: _Seeds, steps: int) -> _Seeds:
+    """The states so many steps later, or earlier. Arithmetic on the array wraps, as the generator's does."""
+    added = np.uint32(sum(INCREMENT * MULTIPLIER**step for step in range(abs(steps))) % _STATES)
+    factor = np.uint32(pow(MULTIPLIER, steps, _STATES))
+    return states * factor + added if steps > 0 else (states - added) * factor

@@ -1,0 +1,86 @@
+"""A game backend on the FreeCell service: `python examples/backend.py [HOST:PORT]` plays a day of it.
+
+The backend chooses the deal and the rules, and players send only moves. The service keeps nothing, so a
+game is just a list of moves, which a real backend would keep in its database.
+"""
+
+import sys
+from dataclasses import dataclass, field
+from datetime import date
+
+import freecell
+
+RULES = freecell.Rules(free_cells=4, auto_play=freecell.AutoPlay.AUTO_PLAY_MICROSOFT)
+
+
+@dataclass
+class Session:
+    """One player's game."""
+
+    client: freecell.Client
+    deal_number: int
+    moves: list[freecell.Move] = field(default_factory=list)
+
+    def drop(
+        self, card: str, source: freecell.Pile.ValueType, target: freecell.Pile.ValueType
+    ) -> freecell.ValidateMoveResponse:
+        """The player has dragged a card, with all that lie on it, to another pile."""
+        move = freecell.Move(source=source, destination=target, card=card)
+        turn = self.client.validate_move(self.deal_number, move, moves=self.moves, rules=RULES)
+        if turn.legal:
+            self.moves.append(turn.move)
+        return turn
+
+    def undo(self) -> freecell.Position:
+        """Takes back the last move, and with it the automatic moves that it caused."""
+        del self.moves[-1:]
+        return self.client.validate_game(self.deal_number, self.moves, rules=RULES).position
+
+    def hint(self) -> freecell.GetHintResponse:
+        return self.client.get_hint(self.deal_number, self.moves, rules=RULES, time_limit=2)
+
+
+class DailyGame:
+    """A day's deal and its leaderboard."""
+
+    def __init__(self, client: freecell.Client, day: date, secret: str) -> None:
+        self.client = client
+        # Without the secret, anyone could work out tomorrow's deal today.
+        self.deal = client.pick_deal(f"{day.isoformat()} {secret}")
+        self._fewest_moves: dict[str, int] = {}
+
+    def start(self) -> Session:
+        return Session(self.client, self.deal.number)
+
+    def submit(self, player: str, moves: str) -> bool:
+        """Enters a result, if the moves win today's deal under our rules."""
+        try:
+            replay = self.client.validate_game(self.deal.number, moves, rules=RULES)
+        except freecell.InvalidRequestError:
+            return False
+        if replay.won:
+            best = self._fewest_moves.get(player, replay.moves_played)
+            self._fewest_moves[player] = min(best, replay.moves_played)
+        return replay.won
+
+    def leaderboard(self) -> list[tuple[str, int]]:
+        return sorted(self._fewest_moves.items(), key=lambda entry: entry[1])
+
+
+def main(address: str = "127.0.0.1:50051") -> None:
+    with freecell.Client(address) as client:
+        daily = DailyGame(client, date.today(), secret="change me")
+        print(f"Today's deal is {daily.deal.number}.")
+
+        session = daily.start()
+        while (hint := session.hint()).HasField("move"):
+            session.drop(hint.move.card, hint.move.source, hint.move.destination)
+
+        daily.submit("follows hints", " ".join(move.notation for move in session.moves))
+        daily.submit("only claims to have won", "1a 2b")
+        for player, moves in daily.leaderboard():
+            print(f"{player}: {moves} moves")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,47 @@
+"""examples/backend.py against a real server."""
+
+import re
+from datetime import date
+
+import pytest
+
+import freecell
+from examples.backend import RULES, DailyGame, main
+from freecell import Pile
+
+DAY = date(2026, 1, 1)
+
+
+@pytest.fixture
+def daily(server_address):
+    with freecell.Client(server_address) as client:
+        yield DailyGame(client, DAY, "secret")
+
+
+def test_the_deal_depends_on_the_day_and_the_secret(daily):
+    assert DailyGame(daily.client, DAY, "secret").deal == daily.deal
+    assert DailyGame(daily.client, DAY, "other").deal != daily.deal
+    assert DailyGame(daily.client, DAY.replace(day=2), "secret").deal != daily.deal
+
+
+def test_dragging_and_undoing(daily):
+    session, columns = daily.start(), daily.deal.position.columns
+    assert session.drop(columns[0].cards[-1], Pile.PILE_COLUMN_1, Pile.PILE_CELL_A).legal
+    refused = session.drop(columns[1].cards[0], Pile.PILE_COLUMN_2, Pile.PILE_CELL_B)
+    assert refused.violation.message == "Only one card at a time can move to cell b."
+    assert len(session.moves) == 1
+    assert session.undo() == session.undo() == daily.deal.position
+
+
+def test_the_leaderboard_takes_only_replayed_wins(daily):
+    win = daily.client.solve(daily.deal.number, rules=RULES).solution
+    other_win = daily.client.solve(617, rules=RULES).solution.text
+    for moves in ("", "1a 2b", "I won", other_win, win.text + " 1a", "ab " * 20_000):
+        assert not daily.submit("cheat", moves)
+    assert daily.submit("honest", win.text)
+    assert daily.leaderboard() == [("honest", len(win.moves))]
+
+
+def test_the_program_plays_a_day(server_address, capsys):
+    main(server_address)
+    assert re.fullmatch(r"Today's deal is \d+\.\nfollows hints: \d+ moves\n", capsys.readouterr().out)
