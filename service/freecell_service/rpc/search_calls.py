@@ -3,6 +3,7 @@
 import threading
 from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing
+from functools import partial
 from typing import TypeAlias, TypeVar
 
 from freecell.v1 import service_pb2 as pb
@@ -20,6 +21,7 @@ from freecell_service.settings import Settings
 from freecell_service.solver import Limits, Result, SolutionKind, Solver, StopReason
 
 T = TypeVar("T")
+R = TypeVar("R")
 J = TypeVar("J", bound=Judged)
 
 VERDICTS_IN_CHUNK = 500
@@ -51,8 +53,8 @@ class SearchCalls:
         def solve(solver: Solver, game: Game, limits: Limits) -> Result:
             return Budget(solver, limits).solve(game.position, game.rules, kind)
 
-        game, result = await self._search_game(solve, request, context)
-        return self._counted(encode.solved_game(result, game, kind))
+        respond = partial(encode.solved_game, kind=kind)
+        return self._counted(await self._search_game(solve, respond, request, context))
 
     async def SolveDeals(
         self, request: pb.SolveDealsRequest, _: Context
@@ -73,24 +75,19 @@ class SearchCalls:
                 yield chunk
 
     async def GetHint(self, request: pb.GetHintRequest, context: Context) -> pb.GetHintResponse:
-        game, hint = await self._search_game(analysis.get_hint, request, context)
-        return self._counted(encode.hint(hint, game))
+        return self._counted(await self._search_game(analysis.get_hint, encode.hint, request, context))
 
     async def AnalyzeMoves(
         self, request: pb.AnalyzeMovesRequest, context: Context
     ) -> pb.AnalyzeMovesResponse:
-        game, verdicts = await self._search_game(analysis.analyze_moves, request, context)
-        return self._counted(encode.move_analysis(verdicts, game))
+        return self._counted(
+            await self._search_game(analysis.analyze_moves, encode.move_analysis, request, context)
+        )
 
     async def FindLosingMove(
         self, request: pb.FindLosingMoveRequest, context: Context
     ) -> pb.FindLosingMoveResponse:
-        def find(solver: Solver, game: Game, limits: Limits) -> pb.FindLosingMoveResponse:
-            # Encoding replays the game up to the losing move, which is no work for the event loop.
-            return encode.post_mortem(analysis.find_losing_move(solver, game, limits), game)
-
-        _, response = await self._search_game(find, request, context)
-        return response
+        return await self._search_game(analysis.find_losing_move, encode.post_mortem, request, context)
 
     async def RateDeal(self, request: pb.RateDealRequest, context: Context) -> pb.RateDealResponse:
         number = decode.deal_number(request.number)
@@ -121,12 +118,19 @@ class SearchCalls:
         return pb.IdentifyDealResponse(numbers=numbers)
 
     async def _search_game(
-        self, search: Callable[[Solver, Game, Limits], T], request: _GameRequest, context: Context
-    ) -> tuple[Game, T]:
+        self,
+        search: Callable[[Solver, Game, Limits], T],
+        respond: Callable[[T, Game], R],
+        request: _GameRequest,
+        context: Context,
+    ) -> R:
+        """Encodes on the solver's thread too, because that can mean replaying the game."""
         budget = decode.limits(request.budget, self._settings)
         game = await self._chores.run_by_size(decode.game, request.game)
-        return game, await self._searches.run(
-            lambda solver, limits: search(solver, game, limits), budget, context.time_remaining()
+        return await self._searches.run(
+            lambda solver, limits: respond(search(solver, game, limits), game),
+            budget,
+            context.time_remaining(),
         )
 
     def _counted(self, response: J) -> J:

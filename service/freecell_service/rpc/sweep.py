@@ -74,5 +74,6 @@ class Sweep:
             answers.put_nowait(chunk)
             # Large batches make easy deals cheap; small ones keep every thread busy with hard deals.
             done = len(chunk.results)
-            self._batch_size = min(2 * done, self._largest_batch) if done == len(batch) else done
+            grown = min(max(self._batch_size, 2 * done), self._largest_batch)
+            self._batch_size = grown if done == len(batch) else done
             batch = batch[done:]
