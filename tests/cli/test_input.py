@@ -25,6 +25,15 @@ def test_a_file_never_hides_a_number_or_a_move(run):
     assert run("show ./617 ./1a").stdout == run("show 1 2b").stdout
 
 
+def test_a_pipe_needs_no_dash(run):
+    assert run("identify", run("deal 617").stdout).stdout == "617\n"
+    assert run("check 617", run("solve", run("deal 617").stdout).stdout).stdout.startswith("Won")
+
+
+def test_a_comment_ends_with_its_argument(run):
+    assert run("show 617 '# mine' 1a").stdout == run("show 617 1a").stdout
+
+
 def test_a_board_pasted_as_an_argument(run):
     assert run(f"identify '{run('deal 617').stdout}'").stdout == "617\n"
 
@@ -52,6 +61,7 @@ def test_a_mistyped_board_is_named_with_both_cards(run, fails):
         ("check 617 9z", "'9z'"),
         ("check 617 1a\udcff", "1a"),
         ("check 617 wrong.txt", "wrong.txt: "),
+        ("check 617 -", "standard input is empty"),
         ("check - -", "only one"),
         ("solve book.xlsx", "book.xlsx: this is a workbook"),
         ("solve huge.txt", "too large"),

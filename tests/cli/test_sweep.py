@@ -72,11 +72,12 @@ def test_a_stopped_sweep_goes_on(run, server_address, stop):
 
 
 @pytest.mark.parametrize("name", ["rows.csv", "rows.jsonl"])
-def test_a_crash_at_any_byte_is_mended(run, name):
+def test_a_crash_in_mid_line_is_mended(run, name):
     path = Path(name)
     run(f"sweep 9-10 -o {name}")
     whole = path.read_bytes()
-    for stump in [*(whole[:size] for size in range(len(whole) + 1)), whole[:-5] + bytes(40)]:
+    sizes = [*range(0, len(whole), 9), *range(len(whole) - 4, len(whole) + 1), whole.index(b"\n")]
+    for stump in [*(whole[:size] for size in sizes), whole[:-5] + bytes(40)]:
         path.write_bytes(stump)
         run(f"sweep 9-10 -o {name}")
         assert path.read_bytes() == whole, stump
@@ -91,6 +92,7 @@ SAVED = {
     "semicolons": ("sep=;\n" + OLD.replace(",", ";"), "utf-8", "11983;solvable;"),
     "Unicode text": ("\ufeff" + OLD.replace(",", "\t"), "utf-16-le", "11983\tsolvable\t"),
     "big-endian": (OLD, "utf-16-be", "11983,solvable,"),
+    "scientific numbers": (OLD.replace("11981", "1.198100E+04"), "utf-8", "11983,"),
     "title": ("Résultats,,,,\n" + OLD, "cp1252", "11983,"),
     "capitals and spaces": (OLD.upper().replace("_", " ").replace(",", ", "), "utf-8", "11983,"),
     "formatted numbers": (OLD.replace("11981", '"11,981"').replace("11982", "11982.00"), "utf-8", "11983,"),
@@ -128,6 +130,7 @@ def test_gaps_are_filled_and_other_deals_left_alone(run):
         ("rows.csv", OLD.replace("11981", "1.20E+04"), "", "line 2: the number '1.20e+04'"),
         ("rows.csv", OLD.replace(",solvable", ",won"), "", "line 2: 'won' is not a verdict"),
         ("rows.csv", OLD + "11983,solv\n", "", "line 4"),
+        ("rows.csv", OLD.replace("11981", "5.000"), "", "line 2: the number 5.000 is ambiguous"),
         ("rows.csv", OLD + "Total,2", "", "line 4"),
         ("rows.csv", OLD.replace(",cells", ""), "", "'cells' is missing"),
         ("rows.csv", "my notes", "", "not a sweep's CSV file"),

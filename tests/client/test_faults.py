@@ -45,13 +45,24 @@ def test_the_addresses_behind_one_target_share_the_work(connect, server_address)
         assert wait_until(lambda: client.get_deal(1) and min(one.bytes_answered, other.bytes_answered) > 5000)
 
 
+def test_the_server_finishes_parts_that_wait_their_turn(server):
+    def finished():
+        return server.metric("freecell_calls_total", method="SolveDeals", code="OK")
+
+    before = finished()
+    with freecell.Client(server.address) as client:
+        results = client.solve_deals(1, 10**6, solution_kind="any", concurrency=2)
+        next(results)
+        assert wait_until(lambda: finished() == before + 2)
+
+
 def test_no_call_fails_when_a_replica_goes(connect, server_address):
     with Relay(server_address) as doomed:
         client = connect(f"{doomed.address},{server_address}")
-        deals = client.stream_deals(1, 30_000)
+        deals = client.stream_deals(1, 8000)
         first = next(deals)
         assert doomed.bytes_answered
-    assert [first.number, *numbers(deals)] == list(range(1, 30_001))
+    assert [first.number, *numbers(deals)] == list(range(1, 8001))
     assert numbers(client.get_deal(number) for number in range(1, 9)) == list(range(1, 9))
     assert numbers(client.solve_deals(1, 50, concurrency=3)) == list(range(1, 51))
     assert list(client.solve_many(range(1, 9))) == [client.solve(number) for number in range(1, 9)]

@@ -6,7 +6,7 @@ import freecell
 from freecell import Client, GameState
 from freecell_service.cli.connection import with_client
 from freecell_service.cli.framework import Command, Status
-from freecell_service.cli.inputs import GAME_HELP, GivenGame, with_game
+from freecell_service.cli.inputs import GAME_HELP, GivenGame, with_game, with_game_and_moves
 from freecell_service.cli.options import WINDOWS, with_output
 from freecell_service.cli.output import STYLES, Output
 from freecell_service.cli.words import ENDINGS, counted, describe, describe_automatic, labelled
@@ -64,7 +64,7 @@ def move(game: GivenGame, candidate: str, out: Output, client: Client) -> Status
 
 
 @click.command(cls=Command, epilog=GAME_HELP)
-@with_game
+@with_game_and_moves
 @click.option(
     "--require-win", is_flag=True, help="Exit with status 1 also if the game is legal but unfinished."
 )

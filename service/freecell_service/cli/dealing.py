@@ -6,7 +6,7 @@ import freecell
 from freecell import Client, Difficulty
 from freecell_service.cli.connection import with_client
 from freecell_service.cli.framework import Command, Status
-from freecell_service.cli.inputs import Source, naming_files, read_start
+from freecell_service.cli.inputs import Source, naming_files, or_piped, read_start
 from freecell_service.cli.options import Limits, enum_option, with_limits, with_output
 from freecell_service.cli.output import Output
 from freecell_service.cli.values import COUNT, NUMBER, read_deals
@@ -60,15 +60,15 @@ def pick(
 
 
 @click.command(cls=Command)
-@click.argument("board")
+@click.argument("board", metavar="BOARD", required=False)
 @with_output
 @with_client(searches=False)
-def identify(board: str, out: Output, client: Client) -> Status:
+def identify(board: str | None, out: Output, client: Client) -> Status:
     """Find the deal number of a layout.
 
     BOARD is a file, or - for standard input. Exit status 1 means that no number deals it.
     """
-    start = read_start(board)
+    start = read_start(or_piped(board))
     with naming_files(start):
         numbers = client.identify_deal(
             start.text if isinstance(start, Source) else client.get_deal(start).text

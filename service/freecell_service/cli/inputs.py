@@ -65,6 +65,13 @@ def split_moves(text: str) -> list[str]:
     ]
 
 
+def or_piped(argument: str | None) -> str:
+    """Standard input stands in for a game that is left out, if it is not a terminal."""
+    if argument is None and sys.stdin.isatty():
+        raise click.UsageError("give a deal number, a board file, or - to paste a board")
+    return _STANDARD_INPUT if argument is None else argument
+
+
 def read_start(argument: str) -> int | Source:
     """A number is always a deal; a file with such a name is ./617."""
     number = read_number(argument)
@@ -86,7 +93,7 @@ def read_moves(arguments: tuple[str, ...]) -> Source:
             return _read_file(word)
         case [word] if os.path.lexists(word) and not _LIKE_A_MOVE.fullmatch(word):
             return _read_file(word)
-    return _typed(" ".join(arguments))
+    return _typed("".join(word + ("\n" if "#" in word else " ") for word in arguments).strip())
 
 
 def _typed(argument: str) -> Source:
@@ -130,16 +137,27 @@ def naming_files(board: int | Source, moves: Source | None = None) -> Iterator[N
         raise
 
 
-def with_game(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Gives a command `game`, from the arguments GAME and MOVES and the options for rules."""
+def with_game(command: Callable[..., Any], *, needs_moves: bool = False) -> Callable[..., Any]:
+    """Gives a command `game`, from the arguments GAME and MOVES and the options for rules.
 
-    @click.argument("start", metavar="GAME")
+    With `needs_moves`, piped standard input stands in for moves that are left out, and an empty file is
+    an error.
+    """
+
+    @click.argument("start", metavar="GAME", required=False)
     @click.argument("moves", nargs=-1)
     @with_rules
     @functools.wraps(command)
-    def run(start: str, moves: tuple[str, ...], rules: freecell.Rules, **values: object) -> object:
-        game = read_game(start, moves, rules)
+    def run(start: str | None, moves: tuple[str, ...], rules: freecell.Rules, **values: object) -> object:
+        start = or_piped(start)
+        are_piped = needs_moves and not moves and start != _STANDARD_INPUT and not sys.stdin.isatty()
+        game = read_game(start, (_STANDARD_INPUT,) if are_piped else moves, rules)
+        if needs_moves and moves and game.moves.name and not game.moves.text.strip():
+            raise CommandError(f"{game.moves.name} is empty")
         with naming_files(game.start, game.moves):
             return command(game=game, **values)
 
     return run
+
+
+with_game_and_moves = functools.partial(with_game, needs_moves=True)

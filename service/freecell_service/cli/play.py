@@ -76,8 +76,8 @@ class Sitting:
     def _play(self, text: str) -> None:
         try:
             candidates = split_moves(text)
-        except NotationError as error:
-            self._out.say(f"{error}. Type help for what you can do.", STYLES[Status.NO])
+        except NotationError:
+            self._out.say(f"{text!r} is not a move such as 3a, nor a command. Try help.", STYLES[Status.NO])
             return
         moved = refusal = ""
         for candidate in candidates:

@@ -31,8 +31,11 @@ if sys.platform != "win32":
     import fcntl
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-# As a spreadsheet may format it: 11982, 11,982, 11.982 or 11982.00. Never 1.2E+04, which has lost digits.
+# As a spreadsheet may format it: 11982, 11,982, 11.982 or 11982.00.
 _WHOLE_NUMBER = re.compile(r"([1-9][0-9]{0,2}(?:[,.'\u2019\s][0-9]{3}){1,3}|-?[0-9]{1,20})(?:[.,]0{1,2})?")
+_SCIENTIFIC = re.compile(r"([1-9])[.,]([0-9]{1,20})e\+?([0-9]{1,2})")
+# 5.000 is five thousand, unless every number is shown with three decimals. The first row tells which.
+_PERHAPS_DECIMALS = re.compile(r"[0-9]{1,3}[.,]000")
 _LONGEST_QUOTE = 20
 
 
@@ -65,7 +68,9 @@ def _lock(file: TextIO, name: str) -> None:
 def _count_rows(form: Format, lines: Lines, layout: Layout, tally: Tally) -> Iterator[int]:
     """Yields each row's deal number."""
     try:
-        for record in form.records():
+        for index, record in enumerate(form.records()):
+            if index == 0 and _PERHAPS_DECIMALS.fullmatch(word := _word(record, "number")):
+                raise ValueError(f"the number {word} is ambiguous; save the numbers without separators")
             number, verdict = _interpret(record, layout)
             tally.add(number, verdict)
             yield number
@@ -100,6 +105,10 @@ def _word(record: Record, column: str) -> str:
 
 def _whole_number(record: Record, column: str) -> int:
     word = _word(record, column)
+    if scientific := _SCIENTIFIC.fullmatch(word):
+        digits, length = scientific[1] + scientific[2], int(scientific[3]) + 1
+        if len(digits) >= length and not digits[length:].strip("0"):  # 1.2E+04 may have lost digits
+            return int(digits[:length])
     match = _WHOLE_NUMBER.fullmatch(word)
     if match is None:
         raise DamagedRowError(f"the {column} {word[:_LONGEST_QUOTE]!r} is not a whole number written in full")
