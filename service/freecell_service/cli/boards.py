@@ -10,7 +10,7 @@ from freecell_service import game
 _WIDTH = 5  # of a place for a card
 _SYMBOLS = dict(zip(game.SUITS, "♣♦♥♠", strict=True))
 _RED = "bright_red"
-_FAINT = "bright_black"
+_FAINT = "dim"
 
 
 def board_text(position: freecell.Position) -> str:
