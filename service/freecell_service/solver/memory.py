@@ -46,7 +46,7 @@ class Arena:
     def __init__(self, budget: MemoryBudget) -> None:
         self._budget = budget
         self._taken = 0
-        self._resident = self.memory = _allocate(RESIDENT_NODES, LONGEST_DIVE + 1)
+        self._resident = self.memory = allocate(RESIDENT_NODES, LONGEST_DIVE + 1)
         self.room = RESIDENT_NODES
         """How many nodes the search may store."""
 
@@ -84,7 +84,7 @@ class Arena:
 
     def _move_to(self, nodes: int, stops: int) -> bool:
         try:
-            self.memory = _allocate(nodes, stops)
+            self.memory = allocate(nodes, stops)
         except OSError:  # the system has no more to give
             return False
         return True
@@ -98,7 +98,7 @@ def _table_bytes(nodes: int) -> int:
     return nodes * _NODE.itemsize + _slot_count(nodes) * _SLOT.itemsize
 
 
-def _allocate(nodes: int, stops: int) -> Memory:
+def allocate(nodes: int, stops: int) -> Memory:
     """Nodes and options are numbered from 1."""
     return Memory(
         nodes=zeros(nodes + 1, _NODE),

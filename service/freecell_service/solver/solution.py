@@ -1,39 +1,85 @@
 """Playing the search's steps in the real game, which checks each of them."""
 
-from freecell_service.game import CELLS, COLUMNS, AutoPlay, Move, Pile, Position, Rules
-from freecell_service.solver.kernels.moves import TO_CELL, TO_EMPTY_COLUMN, TO_HOME
+from collections import deque
+from contextlib import suppress
+
+from freecell_service.game import (
+    CELLS,
+    COLUMNS,
+    AutoPlay,
+    Card,
+    IllegalMoveError,
+    Move,
+    Pile,
+    Position,
+    Rules,
+)
+from freecell_service.solver.kernels.moves import TO_CELL, TO_HOME
 from freecell_service.solver.native.records import Array
+
+_HOME = Pile.FOUNDATION
 
 
 def perform(steps: Array, position: Position, rules: Rules) -> tuple[Move, ...]:
     """The player's moves for some steps. Raises unless the game accepts them all and is won."""
-    table, moves = position.table(rules), []
-    piles, auto_plays = table.piles, rules.auto_play is AutoPlay.MICROSOFT
-    places = {card: pile for pile, cards in piles.items() for card in cards}
+    player = _Player(position, rules)
+    play = player.play if rules.auto_play is AutoPlay.NONE else player.play_beside_auto_play
     for card, target in steps.tolist():
-        source = places[card]
-        if source is Pile.FOUNDATION:
-            continue  # auto-play has made this step
-        if target == TO_HOME:
-            destination, cards = Pile.FOUNDATION, [card]
-        else:
-            destination = _first_empty(piles, target) if target in _PILES_OF else places[target]
-            cards = piles[source][piles[source].index(card) :]
-        moves.append(table.move(Move(source, destination, len(cards), card)))
-        for moved in cards:
-            places[moved] = destination
-        if auto_plays:
-            places.update((move.card, Pile.FOUNDATION) for move in table.auto_play() if move.card is not None)
-    if not table.is_won():
+        play(card, target)
+    while player.postponed:
+        player.catch_up()
+    if not player.table.is_won():
         raise AssertionError(f"the solver's moves do not win {position!r}")
-    return tuple(moves)
+    return tuple(player.moves)
 
 
-_PILES_OF = {TO_CELL: CELLS, TO_EMPTY_COLUMN: COLUMNS}
+class _NoPlaceError(Exception):
+    """A step's target is not there, or not exposed."""
 
 
-def _first_empty(piles: dict[Pile, list[int]], target: int) -> Pile:
-    for pile in _PILES_OF[target]:
-        if not piles[pile]:
-            return pile
-    raise AssertionError("the solver's move has no empty pile to go to")
+class _Player:
+    def __init__(self, position: Position, rules: Rules) -> None:
+        self.table = position.table(rules)
+        self.moves: list[Move] = []
+        self.postponed: deque[Card] = deque()
+        self._piles = self.table.piles
+        self._places = {card: pile for pile, cards in self._piles.items() for card in cards}
+
+    def play(self, card: Card, target: int) -> None:
+        source = self._places[card]
+        destination = _HOME if target == TO_HOME else self._destination(target)
+        cards = self._piles[source][self._piles[source].index(card) :]
+        self.moves.append(self.table.move(Move(source, destination, len(cards), card)))
+        for moved in cards:
+            self._places[moved] = destination
+
+    def play_beside_auto_play(self, card: Card, target: int) -> None:
+        """Sends a card home only once it is in the way, since auto-play may do that for nothing."""
+        if target == TO_HOME:
+            self.postponed.append(card)
+            return
+        while self.postponed:
+            with suppress(IllegalMoveError, _NoPlaceError):
+                self._play_with_auto_play(card, target)
+                return
+            self.catch_up()
+        self._play_with_auto_play(card, target)
+
+    def catch_up(self) -> None:
+        card = self.postponed.popleft()
+        if self._places[card] is not _HOME:
+            self._play_with_auto_play(card, TO_HOME)
+
+    def _play_with_auto_play(self, card: Card, target: int) -> None:
+        self.play(card, target)
+        self._places.update((move.card, _HOME) for move in self.table.auto_play() if move.card is not None)
+
+    def _destination(self, target: int) -> Pile:
+        if target in self._places:
+            if self._piles[self._places[target]][-1] == target:
+                return self._places[target]
+        else:
+            for pile in CELLS if target == TO_CELL else COLUMNS:
+                if self._piles.get(pile) == []:
+                    return pile
+        raise _NoPlaceError

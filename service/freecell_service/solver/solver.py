@@ -131,10 +131,10 @@ class Solver:
         engine.set_supermove(supermove)
         start_beam(engine.search, arena.memory, limits.max_states)
         status, states = Status.RUNNING.value, 0
-        for _ in range(layers):
-            if status != Status.RUNNING or _interruption(limits, deadline):
-                break
-            status, states = advance_beam(engine.search, arena.memory, width)
+        while layers and status == Status.RUNNING and not _interruption(limits, deadline):
+            some = min(layers, max(1, BEAM_WIDTH // width))
+            status, states = advance_beam(engine.search, arena.memory, width, some)
+            layers -= some
         if status == Status.WON:
             steps = min(steps, engine.spell_out(engine.plan(arena.memory), supermove), key=len)
         return steps, states

@@ -23,8 +23,17 @@ def start_beam(search: Search, memory: Memory, max_states: int) -> None:
 
 
 @entry_point
-def advance_beam(search: Search, memory: Memory, width: int) -> tuple[int, int]:
-    """Goes one layer on. Returns the status and the number of states. Layers take turns in the stops."""
+def advance_beam(search: Search, memory: Memory, width: int, layers: int) -> tuple[int, int]:
+    """Goes some layers on. Returns the status and the number of states."""
+    for _ in range(layers):
+        if is_running(search):
+            _next_layer(search, memory, width)
+    return search.status, search.table.size
+
+
+@inline
+def _next_layer(search: Search, memory: Memory, width: int) -> None:
+    """Layers take turns in the two halves of the stops."""
     capacity = LAYER_STRETCH * width
     while not table.make_room(search.table, memory, capacity + width):
         pass
@@ -40,7 +49,6 @@ def advance_beam(search: Search, memory: Memory, width: int) -> tuple[int, int]:
         search.layer_end += 1
     if is_running(search) and search.layer_end == search.layer_first:
         search.status = Status.EXHAUSTED.value
-    return search.status, search.table.size
 
 
 @inline

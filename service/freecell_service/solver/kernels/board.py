@@ -26,7 +26,7 @@ from freecell_service.solver.kernels.moves import (
     empty_columns,
 )
 from freecell_service.solver.kernels.state import COLUMNS, Setting, State, child_on, last_fixed
-from freecell_service.solver.native.intrinsics import count_ones
+from freecell_service.solver.native.intrinsics import count_ones, signed
 from freecell_service.solver.native.jit import inline
 from freecell_service.solver.native.records import Array, Record
 
@@ -53,7 +53,7 @@ def spread(board: Board, setting: Setting, state: State) -> None:
         buried |= setting.beneath[head]
     feet = state.feet & ~buried
     for column in range(COLUMNS):
-        head = np.int64(board.fixed_heads[column])
+        head = signed(board.fixed_heads[column])
         if head == NO_CARD:
             head, feet = lowest(feet), without_lowest(feet)
         board.runs[column] = _mark_run(board, state, head, column)

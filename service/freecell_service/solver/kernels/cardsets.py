@@ -1,6 +1,6 @@
 """Sets of cards as the bits of an integer. Bit n is card n, so each rank is four bits: C, D, H, S."""
 
-from freecell_service.solver.native.intrinsics import leading_zeros, trailing_zeros
+from freecell_service.solver.native.intrinsics import WORD_BITS, leading_zeros, trailing_zeros
 from freecell_service.solver.native.jit import inline
 
 RANKS = 13
@@ -33,7 +33,7 @@ def lowest(cards: int) -> int:
 @inline
 def highest(cards: int) -> int:
     """The card of highest rank, or -1."""
-    return 63 - leading_zeros(cards)
+    return WORD_BITS - 1 - leading_zeros(cards)
 
 
 @inline
@@ -51,6 +51,12 @@ def up_to(cards: int, card: int) -> int:
 def rank(card: int) -> int:
     """From 0 for an ace to 12 for a king; 13 for `NO_CARD`."""
     return card >> 2
+
+
+@inline
+def suit_below(card: int) -> int:
+    """The lower cards of this one's suit."""
+    return CLUBS << (card & TWIN) & (only(card) - 1)
 
 
 @inline

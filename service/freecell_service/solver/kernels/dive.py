@@ -9,7 +9,7 @@ from freecell_service.solver.kernels.table import Memory
 from freecell_service.solver.native.jit import inline
 
 LONGEST_DIVE = 400
-PATIENCE = 30
+PATIENCE = 40
 """After this many steps without a better score, a dive is most likely in a lost position."""
 
 

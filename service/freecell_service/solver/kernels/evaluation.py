@@ -22,6 +22,7 @@ from freecell_service.solver.native.intrinsics import (
     add_rows,
     load,
     rectified_dot,
+    signed,
     store,
     zero_vector,
 )
@@ -49,12 +50,12 @@ def weigh_unmoved_cards(evaluator: Evaluator, setting: Setting, start: Start) ->
     for column in range(COLUMNS):
         total = zero_vector()
         for place in range(CARDS):
-            card = np.int64(start.piles[column, place])
+            card = signed(start.piles[column, place])
             if card == NO_CARD:
                 break
             total = add(total, load(evaluator.weights, features.unmoved_feature(setting, card)))
             for under in range(place):
-                lower = np.int64(start.piles[column, under])
+                lower = signed(start.piles[column, under])
                 total = add(total, load(evaluator.weights, features.covering_feature(card, lower)))
             store(evaluator.unmoved, card, total)
 
@@ -66,7 +67,7 @@ def weigh_position(evaluator: Evaluator, board: Board, setting: Setting, state: 
     features.note_traits(traits, board, state)
     total = add_rows(zero_vector(), weights, features.table_features(setting, state), 0)
     for column in range(COLUMNS):
-        head = np.int64(board.fixed_heads[column])
+        head = signed(board.fixed_heads[column])
         rows = features.column_features(setting, traits, head, board.runs[column], state.home)
         total = add_rows(add(total, load(evaluator.unmoved, head)), weights, rows, ANY_COLUMN)
         store(evaluator.as_source, column, add_rows(zero_vector(), weights, rows, SOURCE_COLUMN))
@@ -82,8 +83,8 @@ def weigh_position(evaluator: Evaluator, board: Board, setting: Setting, state: 
 def score(
     evaluator: Evaluator, board: Board, setting: Setting, state: State, shared: Vector, move: Move
 ) -> int:
-    source = load(evaluator.as_source, np.int64(board.column_of[highest(move.cards)]))
-    target = load(evaluator.as_target, np.int64(board.column_of[move.target]))
+    source = load(evaluator.as_source, signed(board.column_of[highest(move.cards)]))
+    target = load(evaluator.as_target, signed(board.column_of[move.target]))
     rows = features.move_features(setting, evaluator.traits, state, move)
     hidden = add_rows(add(shared, add(source, target)), evaluator.weights, rows, 0)
     return rectified_dot(hidden, load(evaluator.weights, OUTPUT_ROW)) >> SCORE_SHIFT

@@ -1,18 +1,14 @@
-"""What the network sees of a position. Each feature is the number of a row of weights.
+"""What the network sees of a position and a move. Each feature is the number of a row of weights.
 
-Features tell ranks and relations between suits, never a suit itself.
+Features tell of ranks and of relations between suits, never of a suit itself.
 """
 
 from typing import NamedTuple
 
-import numpy as np
-
 from freecell_service.solver.kernels.board import Board
 from freecell_service.solver.kernels.cardsets import (
-    CLUBS,
     DECK,
-    FAR,
-    NEAR,
+    NO_CARD,
     RANKS,
     SUITS,
     TWIN,
@@ -22,21 +18,20 @@ from freecell_service.solver.kernels.cardsets import (
     lowest,
     next_home,
     only,
-    parent,
     parents,
     rank,
-    up_to,
+    suit_below,
     without_lowest,
 )
 from freecell_service.solver.kernels.moves import TO_CELL, Move, empty_cells, empty_columns
 from freecell_service.solver.kernels.state import MAX_CELLS, Setting, State, support_of
-from freecell_service.solver.native.intrinsics import count_ones, transpose
+from freecell_service.solver.native.intrinsics import count_ones, signed, transpose, unsigned
 from freecell_service.solver.native.jit import inline
 from freecell_service.solver.native.records import Array
 
 
 class Group(NamedTuple):
-    """A block of rows, chosen by two numbers. One that is too large counts as the largest."""
+    """A block of rows, of which two numbers choose one. A number that is too large counts as the largest."""
 
     first_row: int
     height: int
@@ -46,35 +41,50 @@ class Group(NamedTuple):
 _groups: list[Group] = []
 
 
+def _rows_so_far() -> int:
+    return sum(group.height * group.width for group in _groups)
+
+
 def _group(height: int, width: int) -> Group:
-    _groups.append(Group(sum(group.height * group.width for group in _groups), height, width))
+    _groups.append(Group(_rows_so_far(), height, width))
     return _groups[-1]
 
 
-TRAITS = 1 << 7
+_TRAITS = 1 << 7
+_DEPTHS = 10
 
-COVERS = _group(3 * RANKS, RANKS)
-STUCK = _group(RANKS, 12)
-CELL = _group(RANKS, 6)
-CELL_TRAITS = _group(1, TRAITS)
-ROOM = _group(MAX_CELLS + 1, 5)
-HOME = _group(RANKS + 1, 8)
+# How two cards' suits are related.
+SAME_SUIT, SAME_COLOUR, OTHER_COLOUR = range(3)
+# Where a move comes from, and where it goes: onto a card, or to one of the three other targets.
+FROM_PARENT, FROM_CELL, FROM_FOOT, FROM_FIXED = range(4)
+DESTINATIONS = 4
 
-MOVE = _group(16, RANKS)
-MOVED = _group(2, TRAITS)
-UNCOVERED = _group(2, TRAITS)
-TARGET = _group(1, TRAITS)
+# Of the position.
+COVERS = _group(3 * RANKS, RANKS)  # relation and upper rank, lower rank
+UNMOVED = _group(RANKS, 12)  # rank, what the card is in the way of
+CELL = _group(RANKS, 6)  # rank, cards that must go home before it
+CELL_TRAITS = _group(1, _TRAITS)
+ROOM = _group(MAX_CELLS + 1, 5)  # empty cells, empty columns
+HOME = _group(RANKS + 1, 8)  # the slowest foundation, the lead of the fastest
+RULE = _group(1, 2)  # whether runs may move
 
-RUN = _group(2 * (RANKS + 1), 6)
-LOWEST = _group(RANKS + 1, 10)
-NEXT = _group(3, 10)
-SOON = _group(3, 10)
-HEAD = _group(2, TRAITS)
-SECOND = _group(1, TRAITS)
-END = _group(0, 0)
+# Of a move.
+MOVE = _group(4 * DESTINATIONS, RANKS)  # from where to where, rank
+MOVED = _group(2, _TRAITS)  # whether to a cell, traits
+UNCOVERED = _group(2, _TRAITS)
+TARGET = _group(1, _TRAITS)
 
-ANY_COLUMN, SOURCE_COLUMN, TARGET_COLUMN = (role * (END.first_row - RUN.first_row) for role in range(3))
-ROWS = END.first_row + TARGET_COLUMN
+# Of a column. These rows come three times: for any column, and for a move's source and its target.
+_BEFORE_COLUMNS = _rows_so_far()
+RUN = _group(2 * (RANKS + 1), 6)  # the head's rank and whether it is fixed, length
+LOWEST = _group(RANKS + 1, _DEPTHS)  # the lowest card's rank, its depth
+NEXT = _group(3, _DEPTHS)  # how many cards are next for home, the depth of the lowest
+SOON = _group(3, _DEPTHS)  # the same for the cards after those
+HEAD = _group(2, _TRAITS)  # whether the head is covered, traits
+SECOND = _group(1, _TRAITS)  # of the card under the head
+
+ANY_COLUMN, SOURCE_COLUMN, TARGET_COLUMN = (role * (_rows_so_far() - _BEFORE_COLUMNS) for role in range(3))
+ROWS = _rows_so_far() + TARGET_COLUMN
 
 
 @inline
@@ -83,58 +93,54 @@ def _row(group: Group, major: int, minor: int) -> int:
 
 
 @inline
+def _trait_row(group: Group, variant: int, traits: Array, card: int) -> int:
+    return group.first_row + variant * _TRAITS + signed(traits[unsigned(card)])
+
+
+@inline
+def note_traits(traits: Array, board: Board, state: State) -> None:
+    """Writes a byte for each card, which tells what it would be good for if it were exposed."""
+    wanted = next_home(state.home)
+    forced_or_soon_wanted = forced_home(state.home) | wanted << SUITS & DECK
+    fits_now = children(state.exposed)
+    fits_later = children(board.in_runs & ~state.exposed | state.cells)
+    takes_from_cell = parents(state.cells)
+    takes_a_run = parents(board.in_runs & (state.fixed | state.feet))
+    transpose(
+        traits,
+        (wanted, forced_or_soon_wanted, fits_now, takes_from_cell, takes_a_run, state.fixed, fits_later),
+    )
+
+
+@inline
 def covering_feature(upper: int, lower: int) -> int:
-    """One card lies somewhere above another that has not moved."""
+    """A card that has not moved lies somewhere above another."""
     suits = (upper ^ lower) & TWIN
-    relation = 0 if suits == 0 else 1 if suits == TWIN else 2
+    relation = SAME_SUIT if suits == 0 else SAME_COLOUR if suits == TWIN else OTHER_COLOUR
     return _row(COVERS, relation * RANKS + rank(upper), rank(lower))
 
 
 @inline
 def unmoved_feature(setting: Setting, card: int) -> int:
-    """What a card that has not moved is in the way of."""
-    beneath = setting.beneath[card]
-    buried_parents = count_ones(beneath & (only(parent(card, NEAR)) | only(parent(card, FAR))))
-    blocks_its_suit = up_to(beneath & CLUBS << (card & TWIN), card) != 0
-    is_stacked = children(setting.support[card]) >> card & 1
-    return _row(STUCK, rank(card), 4 * buried_parents + 2 * blocks_its_suit + is_stacked)
+    own_parents, beneath = parents(only(card)), setting.beneath[card]
+    blocks_its_suit = beneath & suit_below(card) != 0
+    is_on_parent = setting.support[card] & own_parents != 0
+    return _row(
+        UNMOVED, rank(card), 4 * count_ones(beneath & own_parents) + 2 * blocks_its_suit + is_on_parent
+    )
 
 
 @inline
 def _depth(setting: Setting, base: int, run: int, card: int) -> int:
     """How many cards lie on a card of this column."""
-    if base & only(card):
-        return count_ones((base | run) & ~setting.beneath[card]) - 1
-    return count_ones(run & (only(card) - 1))
+    in_base = count_ones((base | run) & ~setting.beneath[card]) - 1
+    in_run = count_ones(run & (only(card) - 1))
+    return in_run + (in_base - in_run) * (base >> card & 1)
 
 
 @inline
-def _trait_row(group: Group, variant: int, traits: Array, card: int) -> int:
-    return group.first_row + variant * TRAITS + np.int64(traits[card])
-
-
-@inline
-def note_traits(traits: Array, board: Board, state: State) -> None:
-    """Writes a byte for each card, which tells what could be done with it if it were exposed."""
-    wanted = next_home(state.home)
-    heads = board.in_runs & (state.fixed | state.feet)
-    transpose(
-        traits,
-        (
-            wanted,
-            forced_home(state.home) | wanted << SUITS & DECK,
-            children(state.exposed),
-            parents(state.cells),
-            parents(heads),
-            state.fixed,
-            children(board.in_runs & ~state.exposed | state.cells),
-        ),
-    )
-
-
-@inline
-def column_features(setting: Setting, traits: Array, head: int, run: int, home: int) -> tuple[int, ...]:
-    base = setting.beneath[head]
+def column_features(setting: Setting, traits: Array, fixed_head: int, run: int, home: int) -> tuple[int, ...]:
+    base = setting.beneath[fixed_head]
     cards = base | run
     wanted = next_home(home)
     now, soon = cards & wanted, cards & wanted << SUITS
@@ -143,15 +149,16 @@ def column_features(setting: Setting, traits: Array, head: int, run: int, home: 
         _row(LOWEST, rank(lowest(cards)), _depth(setting, base, run, lowest(cards))),
         _row(NEXT, count_ones(now), _depth(setting, base, run, lowest(now))),
         _row(SOON, count_ones(soon), _depth(setting, base, run, lowest(soon))),
-        _trait_row(HEAD, without_lowest(run) != 0, traits, highest(run) & 63),
-        _trait_row(SECOND, 0, traits, lowest(setting.support[head])),
+        _trait_row(HEAD, without_lowest(run) != 0, traits, highest(run) if run else NO_CARD),
+        _trait_row(SECOND, 0, traits, lowest(setting.support[fixed_head])),
     )
 
 
 @inline
 def cell_features(traits: Array, card: int, home: int) -> tuple[int, ...]:
-    waits_for = count_ones(up_to(CLUBS << (card & TWIN) & ~home, card)) - 1
-    return _row(CELL, rank(card), waits_for), _trait_row(CELL_TRAITS, 0, traits, card)
+    return _row(CELL, rank(card), count_ones(suit_below(card) & ~home)), _trait_row(
+        CELL_TRAITS, 0, traits, card
+    )
 
 
 @inline
@@ -160,17 +167,20 @@ def table_features(setting: Setting, state: State) -> tuple[int, ...]:
     return (
         _row(ROOM, empty_cells(setting, state), empty_columns(state)),
         _row(HOME, slowest, rank(highest(state.home) + SUITS) - slowest),
+        _row(RULE, 0, setting.capacity[0, MAX_CELLS, 0] > 1),
     )
 
 
 @inline
 def move_features(setting: Setting, traits: Array, state: State, move: Move) -> tuple[int, ...]:
     card = highest(move.cards)
-    origin = ((state.cells | state.fixed) >> card & 1) + 2 * ((state.feet | state.fixed) >> card & 1)
+    origin = FROM_CELL * ((state.cells | state.fixed) >> card & 1) + FROM_FOOT * (
+        (state.feet | state.fixed) >> card & 1
+    )
     destination = max(move.target - TO_CELL + 1, 0)
     to_cell = move.target == TO_CELL
     return (
-        MOVE.first_row + (4 * origin + destination) * RANKS + rank(card),
+        MOVE.first_row + (origin * DESTINATIONS + destination) * RANKS + rank(card),
         _trait_row(MOVED, to_cell, traits, card),
         _trait_row(UNCOVERED, to_cell, traits, lowest(support_of(setting, state, card))),
         _trait_row(TARGET, 0, traits, move.target),

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from freecell_service.solver.kernels.cardsets import (
     CARDS,
     FAR,
@@ -19,7 +17,7 @@ from freecell_service.solver.kernels.cardsets import (
     without_lowest,
 )
 from freecell_service.solver.kernels.state import COLUMNS, MAX_CELLS, Setting, State, support_of
-from freecell_service.solver.native.intrinsics import count_ones
+from freecell_service.solver.native.intrinsics import count_ones, signed
 from freecell_service.solver.native.jit import inline
 from freecell_service.solver.native.records import Array
 
@@ -49,8 +47,8 @@ def empty_columns(state: State) -> int:
 
 @inline
 def capacity(setting: Setting, state: State, to_empty_column: bool) -> int:
-    taken = np.int64(to_empty_column)
-    return np.int64(setting.capacity[taken, empty_cells(setting, state), empty_columns(state) - taken])
+    taken = signed(to_empty_column)
+    return signed(setting.capacity[taken, empty_cells(setting, state), empty_columns(state) - taken])
 
 
 @inline

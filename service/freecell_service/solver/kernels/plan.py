@@ -20,7 +20,7 @@ from freecell_service.solver.kernels.moves import (
 from freecell_service.solver.kernels.search import Search, root_state
 from freecell_service.solver.kernels.state import Setting, State, is_won, run_from, support_of
 from freecell_service.solver.kernels.table import ROOT, Memory
-from freecell_service.solver.native.intrinsics import count_ones
+from freecell_service.solver.native.intrinsics import count_ones, signed
 from freecell_service.solver.native.jit import entry_point, inline, routine
 from freecell_service.solver.native.records import Array
 
@@ -95,33 +95,44 @@ def _replay(plan: Array, setting: Setting, state: State, first: int, length: int
     return kept if is_won(state) else _FAILS
 
 
+@inline
+def _next_target(plan: Array, index: int, length: int) -> int:
+    for later in range(index + 1, length):
+        if plan[later, CARD] == plan[index, CARD]:
+            return signed(plan[later, TARGET])
+    return TO_HOME
+
+
 @routine
-def _shorten_at(plan: Array, setting: Setting, state: State, index: int, length: int) -> int:
-    """Tries the plan without this step, then with the card going straight to where it goes next."""
+def _improve(plan: Array, setting: Setting, state: State, index: int, length: int) -> int:
+    """Tries the plan without this step, then with its card going straight to where it goes next.
+
+    Returns the new length, or `_FAILS` if neither is better. Going home is better even at the same
+    length, since that move would have been made anyway.
+    """
     target = plan[index, TARGET]
-    later = index + 1
-    while later < length and plan[later, CARD] != plan[index, CARD]:
-        later += 1
-    for other in (_DROPPED, plan[later, TARGET] if later < length else target):
+    for other in (_DROPPED, _next_target(plan, index, length)):
         plan[index, TARGET] = other
-        if other != target and _replay(plan, setting, state, index, length, False) < length:
+        good_enough = length if other == TO_HOME else length - 1
+        if other != target and _replay(plan, setting, state, index, length, False) <= good_enough:
             return _replay(plan, setting, state, index, length, True)
     plan[index, TARGET] = target
-    return length
+    return _FAILS
 
 
 @routine
 def polish(plan: Array, length: int, setting: Setting, root: State) -> int:
     """Takes out every step that the win can do without, and returns the new length."""
-    before = length + 1
-    while length < before:
-        before, state, index = length, root, 0
+    improved = True
+    while improved:
+        improved, state, index = False, root, 0
         while index < length:
-            shorter = _shorten_at(plan, setting, state, index, length)
-            if shorter == length:
+            new_length = _improve(plan, setting, state, index, length)
+            if new_length == _FAILS:
                 state = play(setting, state, Move(run_from(state, plan[index, CARD]), plan[index, TARGET]))
                 index += 1
-            length = shorter
+            else:
+                improved, length = True, new_length
     return length
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from freecell_service.solver.kernels.moves import Move
+from freecell_service.solver.native.intrinsics import signed, unsigned
 from freecell_service.solver.native.jit import inline
 from freecell_service.solver.native.records import Array, Record
 
@@ -31,7 +32,7 @@ class Queue(Record):
 
 @inline
 def clear(queue: Queue) -> None:
-    for priority in range(np.uint64(queue.best), np.uint64(queue.worst + 1)):
+    for priority in range(unsigned(queue.best), unsigned(queue.worst + 1)):
         queue.tops[priority] = NO_OPTION
     queue.best, queue.worst, queue.pushed, queue.popped = PRIORITIES, 0, 0, 0
 
@@ -46,7 +47,7 @@ def push(queue: Queue, options: Array, origin: int, move: Move, score: int) -> N
     """A score out of range counts as the nearest one in range."""
     priority = min(max(score + PRIORITIES // 2, 0), PRIORITIES - 1)
     queue.pushed += 1
-    option = options[np.uint64(queue.pushed)]
+    option = options[unsigned(queue.pushed)]
     option.cards, option.target, option.origin = move.cards, move.target, origin
     option.below, queue.tops[priority] = queue.tops[priority], queue.pushed
     queue.best, queue.worst = min(queue.best, priority), max(queue.worst, priority)
@@ -55,10 +56,10 @@ def push(queue: Queue, options: Array, origin: int, move: Move, score: int) -> N
 @inline
 def pop(queue: Queue, options: Array) -> tuple[int, Move]:
     """The newest option of the lowest priority, which is then `queue.best`. The queue must not be empty."""
-    best = np.uint64(queue.best)
+    best = unsigned(queue.best)
     while queue.tops[best] == NO_OPTION:
-        best += np.uint64(1)
+        best += unsigned(1)
     option = options[queue.tops[best]]
     queue.tops[best], queue.best = option.below, best
     queue.popped += 1
-    return np.int64(option.origin), Move(option.cards, np.int64(option.target))
+    return signed(option.origin), Move(option.cards, signed(option.target))

@@ -7,20 +7,20 @@ start where the sweep enters a new region, and ever less often as it stays there
 from freecell_service.solver.kernels import table
 from freecell_service.solver.kernels.dive import LONGEST_DIVE, dive
 from freecell_service.solver.kernels.moves import MAX_MOVES
-from freecell_service.solver.kernels.search import REGIONS, Search, Status, begin, is_running
+from freecell_service.solver.kernels.search import REGION_BITS, REGIONS, Search, Status, begin, is_running
 from freecell_service.solver.kernels.state import State, unpack
 from freecell_service.solver.kernels.sweep import sweep
 from freecell_service.solver.kernels.table import Memory, key_of
-from freecell_service.solver.native.intrinsics import wrapping_multiply
+from freecell_service.solver.native.intrinsics import WORD_BITS, wrapping_multiply
 from freecell_service.solver.native.jit import entry_point, inline
 from freecell_service.solver.native.records import Array
 
 HEADROOM = LONGEST_DIVE + MAX_MOVES
 """The most nodes that one step can add."""
 
-FREE_SCOUTING = 2000
+FREE_SCOUTING = 3000
 """Dives may score this many positions before they must give way to the sweep."""
-SWEEPS_PER_SCOUTING = 8
+SWEEPS_PER_SCOUTING = 6
 """From then on, the sweep takes this many nodes for each of theirs."""
 
 _REGION_MIXER = 0x2545F4914F6CDD1D
@@ -61,7 +61,7 @@ def _step(search: Search, memory: Memory) -> None:
 def _should_dive(search: Search, state: State) -> bool:
     if (search.scouted - FREE_SCOUTING) * SWEEPS_PER_SCOUTING >= search.swept:
         return False
-    region = wrapping_multiply(state.fixed, _REGION_MIXER) >> 52 & (REGIONS - 1)
+    region = wrapping_multiply(state.fixed, _REGION_MIXER) >> (WORD_BITS - REGION_BITS) & (REGIONS - 1)
     visits = search.visits[region]
     search.visits[region] = visits + 1
     return bool(visits == 0 or (visits & (visits - 1) == 0 and visits & _POWERS_OF_FOUR != 0))

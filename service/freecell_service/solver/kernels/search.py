@@ -15,7 +15,8 @@ from freecell_service.solver.kernels.table import NO_NODE, ROOT, Memory, Table, 
 from freecell_service.solver.native.jit import inline, routine
 from freecell_service.solver.native.records import Array, Record
 
-REGIONS = 1 << 12
+REGION_BITS = 12
+REGIONS = 1 << REGION_BITS
 
 
 class Status(enum.IntEnum):

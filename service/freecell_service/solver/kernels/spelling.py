@@ -75,7 +75,7 @@ def _split_runs(steps: Array, plan: Array, setting: Setting, state: State) -> in
 
 @inline
 def _part_to_set_aside(setting: Setting, state: State, move: Move) -> tuple[int, int]:
-    """The head of the smallest upper part of a run that lets the rest move more simply, and where it waits."""
+    """The head of an upper part of a run, and where it can wait while the rest moves."""
     size, by_cells = count_ones(move.cards), empty_cells(setting, state) + 1
     if size <= by_cells:
         return lowest(move.cards), TO_CELL

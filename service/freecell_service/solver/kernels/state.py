@@ -16,7 +16,7 @@ from freecell_service.solver.kernels.cardsets import (
     parent,
     swap_suits,
 )
-from freecell_service.solver.native.intrinsics import count_ones
+from freecell_service.solver.native.intrinsics import count_ones, signed
 from freecell_service.solver.native.jit import inline, routine
 from freecell_service.solver.native.records import Array, Record
 
@@ -85,13 +85,13 @@ def set_up(setting: Setting, start: Start) -> State:
     for card in start.piles[COLUMNS]:
         if card == NO_CARD:
             break
-        cells |= only(np.int64(card))
+        cells |= only(signed(card))
     in_play = cells
     for column in range(COLUMNS):
         beneath = support = fixed_count = 0
         setting.fixed_cards[column, 0] = NO_CARD
         for place in range(CARDS):
-            card = np.int64(start.piles[column, place])
+            card = signed(start.piles[column, place])
             if card == NO_CARD:
                 break
             if not support:
@@ -121,7 +121,7 @@ def is_won(state: State) -> bool:
 @inline
 def last_fixed(setting: Setting, column: int, fixed: int) -> int:
     """The uppermost fixed card of a column, or `NO_CARD` if it has none left."""
-    return np.int64(setting.fixed_cards[column, count_ones(fixed & setting.dealt[column])])
+    return signed(setting.fixed_cards[column, count_ones(fixed & setting.dealt[column])])
 
 
 @inline
@@ -129,7 +129,7 @@ def support_of(setting: Setting, state: State, card: int) -> int:
     """The card that this one lies on, as a set: empty in a cell or at the foot of a column."""
     on_near = (state.near >> card & 1) << parent(card, NEAR)
     on_far = (state.far >> card & 1) << parent(card, FAR)
-    return on_near | on_far | setting.support[card] * (state.fixed >> card & 1)
+    return on_near | on_far | signed(setting.support[card]) * (state.fixed >> card & 1)
 
 
 @inline

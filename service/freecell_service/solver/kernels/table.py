@@ -7,7 +7,7 @@ import numpy as np
 from freecell_service.solver.kernels.cardsets import highest
 from freecell_service.solver.kernels.moves import Move
 from freecell_service.solver.kernels.state import Key
-from freecell_service.solver.native.intrinsics import prefetch, wrapping_multiply
+from freecell_service.solver.native.intrinsics import prefetch, signed, wrapping_multiply
 from freecell_service.solver.native.jit import inline, routine
 from freecell_service.solver.native.records import Array, Record
 
@@ -20,6 +20,7 @@ SLOTS_PER_NODE = 2
 SLOT_BITS = 32
 _SLOT_MASK = (1 << SLOT_BITS) - 1
 _MIXERS = (0x2545F4914F6CDD1D, 0x5851F42D4C957F2D, 0x369DEA0F31A53F85)
+_MIX_SHIFT = 29
 _PREFETCH_DISTANCE = 16
 _NODES_PER_PIECE, _SLOTS_PER_PIECE = 16, 256
 
@@ -67,7 +68,7 @@ def key_of(memory: Memory, node: int) -> Key:
 def hash_of(key: Key) -> int:
     mixed = 0
     for part in range(len(key)):
-        mixed = wrapping_multiply(mixed ^ mixed >> 29 ^ key[part], _MIXERS[part])
+        mixed = wrapping_multiply(mixed ^ mixed >> _MIX_SHIFT ^ key[part], _MIXERS[part])
     return (mixed ^ mixed >> SLOT_BITS) & _SLOT_MASK
 
 
@@ -83,7 +84,7 @@ def find(table: Table, memory: Memory, key: Key, hashed: int) -> tuple[int, int]
     low_bits = table.slot_count - 1
     slot = hashed & low_bits
     while memory.slots[slot] != NO_NODE:
-        entry = np.int64(memory.slots[slot])
+        entry = signed(memory.slots[slot])
         if (entry ^ hashed) <= low_bits and key_of(memory, entry & low_bits) == key:
             return entry & low_bits, slot
         slot = (slot + 1) & low_bits

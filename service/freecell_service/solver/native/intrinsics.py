@@ -1,8 +1,9 @@
 """Machine instructions that Numba has no name for. LLVM emulates those that a processor lacks."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -105,6 +106,11 @@ def _transpose(builder: Any, array: Any, words: Any) -> None:
         result = builder.or_(result, builder.select(bits, _BYTES([1 << place] * WORD_BITS), _BYTES(None)))
     builder.store(result, builder.bitcast(array(_I64(0)), _BYTES.as_pointer()), align=1)
 
+
+signed = cast(Callable[[Any], int], np.int64)
+"""Kernels compute in 64 signed bits; arrays hold narrower integers."""
+unsigned = cast(Callable[[Any], int], np.uint64)
+"""As an index, spares the check for counting from the end."""
 
 count_ones: Callable[[int], int] = _instruction(types.int64, ir.IRBuilder.ctpop)
 trailing_zeros: Callable[[int], int] = _instruction(

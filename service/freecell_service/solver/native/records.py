@@ -30,7 +30,7 @@ class Record:
 
 
 def zeros(length: int, dtype: DTypeLike) -> Array:
-    """An array straight from the operating system: it takes memory only as it is written, and frees it all."""
+    """An array straight from the system: it takes memory only as it is written, and frees it all."""
     pages = mmap.mmap(-1, length * np.dtype(dtype).itemsize, access=mmap.ACCESS_COPY)
     if hasattr(mmap, "MADV_HUGEPAGE"):
         pages.madvise(mmap.MADV_HUGEPAGE)

@@ -1,0 +1,125 @@
+"""The solver's network in floating point, run backwards."""
+
+from typing import Annotated
+
+import numpy as np
+
+from freecell_service.solver.kernels import features
+from freecell_service.solver.kernels.board import NO_COLUMN
+from freecell_service.solver.kernels.cardsets import CARDS, NO_CARD, highest, lowest, without_lowest
+from freecell_service.solver.kernels.evaluation import OUTPUT_ROW
+from freecell_service.solver.kernels.moves import Move, listed_move
+from freecell_service.solver.kernels.scouting import list_moves
+from freecell_service.solver.kernels.search import Search
+from freecell_service.solver.kernels.state import COLUMNS, State
+from freecell_service.solver.native.intrinsics import LANES, count_ones, signed
+from freecell_service.solver.native.jit import inline, routine
+from freecell_service.solver.native.records import Array, Record
+
+_MOST_FEATURES = CARDS * CARDS
+
+
+class Network(Record):
+    weights: Annotated[Array, np.float32, OUTPUT_ROW + 1, LANES]
+    gradient: Annotated[Array, np.float32, OUTPUT_ROW + 1, LANES]
+    # Scratch space.
+    position_sum: Annotated[Array, np.float32, LANES]
+    position_slope: Annotated[Array, np.float32, LANES]
+    hidden: Annotated[Array, np.float32, LANES]
+    rows: Annotated[Array, np.uint64, _MOST_FEATURES]
+    """The features of a position, then those of one of its moves."""
+
+
+@routine
+def backpropagate(network: Network, search: Search, state: State, slopes: Array) -> None:
+    """Adds to the gradient, given the slope of the loss by the score of each of a state's moves."""
+    count = list_moves(search, state)
+    shared = _describe_position(network.rows, search, state)
+    for lane in range(LANES):
+        network.position_sum[lane] = network.position_slope[lane] = 0
+    _gather(network.position_sum, network.weights, network.rows[:shared])
+    for index in range(count):
+        if slopes[index]:
+            end = _describe_move(network.rows, shared, search, state, listed_move(search.moves, index))
+            _backpropagate_move(network, network.rows[shared:end], np.float32(slopes[index]))
+    _scatter(network.position_slope, network.gradient, network.rows[:shared])
+
+
+@inline
+def _backpropagate_move(network: Network, rows: Array, slope: np.float32) -> None:
+    hidden = network.hidden
+    for lane in range(LANES):
+        hidden[lane] = network.position_sum[lane]
+    _gather(hidden, network.weights, rows)
+    for lane in range(LANES):
+        active = np.float32(hidden[lane] > 0)
+        network.gradient[OUTPUT_ROW, lane] += slope * hidden[lane] * active
+        hidden[lane] = slope * network.weights[OUTPUT_ROW, lane] * active
+        network.position_slope[lane] += hidden[lane]
+    _scatter(hidden, network.gradient, rows)
+
+
+@inline
+def _gather(total: Array, table: Array, rows: Array) -> None:
+    for row in rows:
+        for lane in range(LANES):
+            total[lane] += table[row, lane]
+
+
+@inline
+def _scatter(slope: Array, table: Array, rows: Array) -> None:
+    for row in rows:
+        for lane in range(LANES):
+            table[row, lane] += slope[lane]
+
+
+@inline
+def _append(rows: Array, end: int, new_rows: tuple[int, ...], offset: int) -> int:
+    for row in new_rows:
+        rows[end] = row + offset
+        end += 1
+    return end
+
+
+@routine
+def _describe_column(rows: Array, end: int, search: Search, state: State, column: int, role: int) -> int:
+    if column == NO_COLUMN:
+        return end
+    head, run = signed(search.board.fixed_heads[column]), search.board.runs[column]
+    column_rows = features.column_features(search.setting, search.evaluator.traits, head, run, state.home)
+    return _append(rows, end, column_rows, role)
+
+
+@inline
+def _describe_unmoved_cards(rows: Array, end: int, search: Search, column: int) -> int:
+    head, pile = signed(search.board.fixed_heads[column]), search.start.piles[column]
+    for place in range(0 if head == NO_CARD else count_ones(search.setting.beneath[head]) + 1):
+        card = signed(pile[place])
+        end = _append(rows, end, (features.unmoved_feature(search.setting, card),), 0)
+        for lower in pile[:place]:
+            end = _append(rows, end, (features.covering_feature(card, signed(lower)),), 0)
+    return end
+
+
+@inline
+def _describe_position(rows: Array, search: Search, state: State) -> int:
+    traits = search.evaluator.traits
+    features.note_traits(traits, search.board, state)
+    end = _append(rows, 0, features.table_features(search.setting, state), 0)
+    for column in range(COLUMNS):
+        end = _describe_unmoved_cards(rows, end, search, column)
+        end = _describe_column(rows, end, search, state, column, features.ANY_COLUMN)
+    cells = state.cells
+    while cells:
+        end = _append(rows, end, features.cell_features(traits, lowest(cells), state.home), 0)
+        cells = without_lowest(cells)
+    return end
+
+
+@inline
+def _describe_move(rows: Array, end: int, search: Search, state: State, move: Move) -> int:
+    source = signed(search.board.column_of[highest(move.cards)])
+    target = signed(search.board.column_of[move.target])
+    end = _append(rows, end, features.move_features(search.setting, search.evaluator.traits, state, move), 0)
+    end = _describe_column(rows, end, search, state, source, features.SOURCE_COLUMN)
+    return _describe_column(rows, end, search, state, target, features.TARGET_COLUMN)
