@@ -14,17 +14,15 @@ RUN uv sync --frozen --no-default-groups --no-editable
 
 FROM ${BASE}
 COPY --from=build /opt/freecell /opt/freecell
-# The solver is compiled here for any CPU of this architecture. Compiled for the builder's own, it would be
-# compiled again at every start on another.
+COPY --chmod=755 deploy/for-this-cpu.sh /opt/freecell/bin/for-this-cpu
 ENV PATH=/opt/freecell/bin:$PATH \
     NUMBA_CACHE_DIR=/opt/freecell/kernels \
-    NUMBA_CPU_NAME=generic \
     FREECELL_LISTEN=0.0.0.0:50051 \
     FREECELL_METRICS_LISTEN=0.0.0.0:9090
-RUN python -c "from freecell_service.solver import warm_up; warm_up()"
+RUN for-this-cpu python -c "from freecell_service.solver import warm_up; warm_up()"
 USER 10001:10001
 EXPOSE 50051 9090
 HEALTHCHECK --interval=5s --timeout=3s --start-period=2m \
     CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:9090/ready')"]
-ENTRYPOINT ["freecell"]
+ENTRYPOINT ["for-this-cpu", "freecell"]
 CMD ["serve"]

@@ -9,11 +9,21 @@ import pytest
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
 
-from freecell import Client
+from freecell import Client, Rules
 from freecell.v1 import search_pb2, service_pb2
 from freecell_service.rpc import local_server
-from freecell_service.settings import Address
-from tests.rpc.calls import AMPLE, HARD_GAME, HARD_SOLVE, HARD_SWEEP, LAST_DEAL, Refusal, refusal
+from freecell_service.settings import Address, Settings
+from tests.rpc.calls import (
+    AMPLE,
+    HARD_DEAL,
+    HARD_GAME,
+    HARD_RULES,
+    HARD_SOLVE,
+    HARD_SWEEP,
+    LAST_DEAL,
+    Refusal,
+    refusal,
+)
 from tests.servers import server_process, wait_until
 
 SERVICE = "freecell.v1.FreeCellService"
@@ -97,3 +107,12 @@ def test_a_local_server_is_silent_and_gone_afterwards(server, capfd):
         assert client.solve(617).verdict == search_pb2.VERDICT_SOLVABLE
     socket.create_server(Address.parse(address)).close()
     assert capfd.readouterr() == ("", "")
+
+
+def test_an_old_connection_is_replaced_without_breaking_its_calls(caplog):
+    caplog.set_level("DEBUG", "freecell_service")
+    with local_server(Settings(max_connection_age=0.2)) as address, Client(address, retry=False) as client:
+        reply = client.solve(HARD_DEAL, rules=Rules(**HARD_RULES), max_states=10**12, time_limit=0.6)
+        client.get_deal(1)
+    assert reply.stop_reason == search_pb2.STOP_REASON_TIME_LIMIT
+    assert len({record.peer for record in caplog.records if record.msg == "call"}) == 2

@@ -71,6 +71,7 @@ def test_mutual_tls_serves_only_certified_clients(files):
         assert_refused(connect(server, certified_by=STRANGER))
         assert_served(connect(server, certified_by=AUTHORITY))
         assert server.metric("freecell_calls_total") == 1
+        assert all(line.startswith("{") for line in server.log().splitlines())
 
 
 @pytest.mark.parametrize(

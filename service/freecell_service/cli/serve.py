@@ -15,7 +15,7 @@ from freecell_service.settings import Address, SettingError, Settings
 F = TypeVar("F", bound=Callable[..., Any])
 
 MOST_THREADS = 1024
-MOST_STATES = 2**63 - 1
+MOST_OF_ANYTHING = 2**63 - 1
 LEAST_MEMORY = 16 * 2**20
 
 _SECONDS = {"": 1, "ms": 0.001, "s": 1, "m": 60, "h": 3600}
@@ -51,6 +51,19 @@ def _size(text: str) -> int:
     return size
 
 
+def _count(least: int, most: int = MOST_OF_ANYTHING) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not re.fullmatch(r"\d{1,19}|\d{1,3}([,_]\d{3}){1,6}", text.strip()):
+            raise ValueError(f"{text!r} is not a count, such as 4 or 1,000,000")
+        if not least <= (count := int(text.replace(",", ""))) <= most:
+            raise ValueError(
+                f"it must be at least {least}" if count < least else f"it must be at most {most:,}"
+            )
+        return count
+
+    return read
+
+
 def _setting(flag: str, metavar: str, kind: Any, description: str, default: str = "") -> Callable[[F], F]:
     """An option that is None unless given. Without `default`, the help shows the one in `Settings`."""
     name = flag.removeprefix("--").replace("-", "_")
@@ -84,17 +97,15 @@ class _OneLineErrors(click.Command):
 @_setting(
     "--solver-threads",
     "N",
-    click.IntRange(1, MOST_THREADS),
+    _count(1, MOST_THREADS),
     "Searches at once, for unary calls and for each sweep.",
     "one for each CPU",
 )
-@_setting("--max-queue", "N", click.IntRange(0), "Searches that may wait; more get SOLVER_BUSY.")
+@_setting("--max-queue", "N", _count(0), "Searches that may wait; more get SOLVER_BUSY.")
 @_setting("--search-memory", "SIZE", _size, "Memory for all searches.", "2GiB, or half a container's limit")
-@_setting(
-    "--default-states", "N", click.IntRange(1, MOST_STATES), "The state limit of a call that sets none."
-)
+@_setting("--default-states", "N", _count(1), "The state limit of a call that sets none.")
 @_setting("--default-time", "TIME", _positive_duration, "The time limit of a call that sets none.")
-@_setting("--max-states", "N", click.IntRange(1, MOST_STATES), "The cap on any state limit.")
+@_setting("--max-states", "N", _count(1), "The cap on any state limit.")
 @_setting("--max-time", "TIME", _positive_duration, "The cap on any time limit.")
 @_setting("--drain-time", "TIME", _duration, "How long calls may go on after SIGTERM.")
 @_setting("--max-connection-age", "TIME", _positive_duration, "When to ask a client to reconnect.")

@@ -1,6 +1,7 @@
 """Structured logs on standard error. Modules log through `logging`, with their fields in `extra`."""
 
 import logging
+import os
 
 import structlog
 from structlog.typing import Processor
@@ -17,6 +18,9 @@ def configure_logs(level: str, style: str) -> None:
         if style == "json"
         else structlog.dev.ConsoleRenderer(colors=False, repr_native_str=True, sort_keys=False)
     )
+    if level != "debug":
+        # gRPC's core writes to standard error in a form of its own, for one on every failed handshake.
+        os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
     handler = logging.StreamHandler()
     handler.setFormatter(
         structlog.stdlib.ProcessorFormatter(
