@@ -18,8 +18,8 @@ Search: TypeAlias = Callable[[Solver, Limits], T]
 """If `Limits.stop` is already set, it must answer without using the solver."""
 
 # The event loop comes first, then callers who wait for one answer, then sweeps.
-UNARY_NICENESS = 5
-SWEEP_NICENESS = 10
+UNARY_NICENESS = 14
+SWEEP_NICENESS = 19
 
 
 class Searches:
