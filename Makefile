@@ -4,17 +4,44 @@ PYTHON ?= python3
 UV_VERSION := 0.13.15
 UV := .uv/bin/uv
 RUN := $(UV) run --locked
+LINT := $(RUN) --group lint
+RELEASED_CONTRACT := tests/released-contract.binpb
+BENCHMARKS ?= solver analysis service soak
 
-.PHONY: install serve test
+.PHONY: install serve test test-bounds lint format stubs release-contract bench
 
-install: $(UV)
+install: $(UV)  ## Put the `freecell` command into .venv/bin
 	$(UV) sync --locked --inexact
 
-serve: $(UV)
+serve: $(UV)  ## Run the service; flags go in ARGS
 	$(RUN) freecell serve $(ARGS)
 
 test: $(UV)
 	$(RUN) pytest $(ARGS)
+
+test-bounds: $(UV)  ## The solver's tests again, with every array index checked
+	NUMBA_BOUNDSCHECK=1 $(RUN) pytest tests/solver
+
+lint: $(UV)
+	$(LINT) ruff check
+	$(LINT) ruff format --check
+	$(LINT) mypy
+	$(LINT) buf lint
+	$(LINT) buf breaking --against $(RELEASED_CONTRACT)
+	$(LINT) scripts/generate-stubs --check
+
+format: $(UV)
+	$(LINT) ruff format
+	$(LINT) ruff check --fix
+
+stubs: $(UV)
+	scripts/generate-stubs
+
+release-contract: lint  ## Promise today's contract: from now on `make lint` refuses to break it
+	$(LINT) buf build --exclude-source-info --output $(RELEASED_CONTRACT)
+
+bench: $(UV)  ## Needs fc-solve (Debian's freecell-solver-bin) and an idle machine
+	@status=0; for name in $(BENCHMARKS); do $(RUN) python -m benchmarks.$$name || status=1; done; exit $$status
 
 $(UV):
 	$(PYTHON) -m venv .uv

@@ -11,8 +11,8 @@ from functools import partial
 from statistics import mean, median, quantiles
 
 from freecell import Client, Rules, Verdict
-from freecell_service.game import LAST_DEAL, STANDARD_RULES, Position, notate
-from tests.game.positions import wander
+from freecell_service.game import LAST_DEAL, STANDARD_RULES, Position
+from tests.game.positions import notate, wander
 from tests.servers import server_process
 
 CALLS = 300
@@ -38,7 +38,7 @@ def random_game(rng, length):
         number = deal_number(rng)
         game = wander(Position.deal(number), STANDARD_RULES, rng, length)
         if len(game.moves) == length:
-            return number, " ".join(notate(game.start, game.moves))
+            return number, " ".join(notate(game))
 
 
 def hinted_game(client, rng, length):

@@ -4,7 +4,6 @@ Every figure is a ratio to a yardstick measured in the same run. Exits with 1 if
 """
 
 import random
-import sys
 import threading
 import time
 from collections import deque
@@ -18,6 +17,7 @@ from pysol_cards.cards import CardRenderer
 from pysol_cards.deal_game import Game
 from pysol_cards.random_base import RandomBase
 
+from benchmarks.figures import report
 from freecell.v1 import service_pb2 as pb
 from tests.rpc.calls import LAST_DEAL, searching
 from tests.servers import server_process
@@ -125,13 +125,9 @@ def latency_under_load(server):
 
 
 def main():
-    missed = False
+    measures = cost_of_calls, speed_of_dealing, latency_under_load
     with server_process() as server:
-        for measure in (cost_of_calls, speed_of_dealing, latency_under_load):
-            for figure, met in measure(server):
-                print(figure if met else f"{figure}: MISSED", flush=True)
-                missed |= not met
-    sys.exit(int(missed))
+        report(figure for measure in measures for figure in measure(server))
 
 
 if __name__ == "__main__":

@@ -9,8 +9,8 @@ from benchmarks.tuning.lessons import LONGEST_PLAN, MOST_NODES, Lesson
 from freecell_service.solver.kernels.beam import advance_beam, start_beam
 from freecell_service.solver.kernels.deals import deal
 from freecell_service.solver.kernels.plan import find_plan
-from freecell_service.solver.kernels.schedule import advance, start_search
-from freecell_service.solver.kernels.search import Search, Status
+from freecell_service.solver.kernels.schedule import advance
+from freecell_service.solver.kernels.search import Search, Status, begin
 from freecell_service.solver.kernels.table import Memory
 from freecell_service.solver.native.records import Array
 
@@ -54,6 +54,6 @@ def _wins(search: Search, memory: Memory, beam_width: int) -> bool:
         start_beam(search, memory, MOST_NODES // 2)
         status, _ = advance_beam(search, memory, beam_width, LONGEST_PLAN)
     else:
-        start_search(search, memory, _DIVE_STATES)
+        begin(search, memory, _DIVE_STATES)
         status, _ = advance(search, memory, MOST_NODES, MOST_NODES)
     return status == Status.WON.value

@@ -74,3 +74,8 @@ def games(draw):
     else:
         start = endgame(rng, rules.free_cells, rng.randint(3, 10))
     return wander(start, rules, rng, rng.randint(0, 25))
+
+
+def notate(game):
+    """The text of each of a game's moves."""
+    return list(map(Position.notation, game.positions_after(range(len(game.moves))), game.moves))

@@ -4,19 +4,14 @@ import pytest
 from hypothesis import given
 
 from freecell_service.game import (
-    AutoPlay,
     EmptyColumnMove,
     Game,
-    GameError,
     IllegalMoveError,
     Position,
-    Rules,
     ViolationReason,
-    notate,
     parse_moves,
-    verify_win,
 )
-from tests.game.positions import games, seeded, table
+from tests.game.positions import games, notate, seeded, table
 
 ENDGAME = table("QS KS", "", "", "", "", "", "", "KH", home=(13, 13, 12, 11))
 
@@ -33,27 +28,16 @@ def test_the_legal_part_ends_before_the_illegal_move():
     assert violation.reason is ViolationReason.CELL_OCCUPIED
 
 
-def test_verify_win_accepts_only_a_legal_win():
-    verify_win(ENDGAME, parse_moves("1a 1h ah 8h"))
-    verify_win(ENDGAME, parse_moves("1a"), Rules(auto_play=AutoPlay.MICROSOFT))
-    with pytest.raises(GameError, match="do not win"):
-        verify_win(ENDGAME, parse_moves("1a 1h ah"))
-    with pytest.raises(IllegalMoveError, match="foundation yet"):
-        verify_win(ENDGAME, parse_moves("1h 1h 8h"))
-    with pytest.raises(IllegalMoveError, match="already won"):
-        verify_win(ENDGAME, parse_moves("1a 1h"), Rules(auto_play=AutoPlay.MICROSOFT))
-
-
 def test_notation_has_a_count_only_from_a_column_to_an_empty_column():
     position = table("KS QH JS TH 9S 8H 7S 6H 5S 4H 3S 2H", "", "", "", "KC", "AD", "AH", "AS")
     moves = parse_moves("12v12 25v11 8a a1 13 6h")
-    assert notate(position, moves) == ["12vc", "25", "8a", "a1", "13v1", "6h"]
+    assert notate(Game.replay(position, moves)) == ["12vc", "25", "8a", "a1", "13v1", "6h"]
 
 
 @seeded
 @given(games())
 def test_notation_reads_the_same_whatever_goes_to_an_empty_column(game):
-    text = " ".join(notate(game.start, game.moves, game.rules))
+    text = " ".join(notate(game))
     for option in EmptyColumnMove:
         rules = replace(game.rules, empty_column_move=option)
         assert Game.replay(game.start, parse_moves(text), rules).moves == game.moves
@@ -67,4 +51,3 @@ def test_a_replay_equals_playing_move_by_move(game):
         positions.append(positions[-1].play(move, game.rules))
     assert game.position == positions[-1]
     assert list(game.positions_after(range(0, len(positions), 3))) == positions[::3]
-    assert notate(game.start, game.moves, game.rules) == list(map(Position.notation, positions, game.moves))

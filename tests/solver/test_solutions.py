@@ -34,6 +34,7 @@ def test_solutions_win_and_read_like_a_persons(solver, supermove, auto_play):
         positions = list(
             itertools.accumulate(result.moves, partial(Position.play, rules=rules), initial=start)
         )
+        assert result.notations == tuple(map(Position.notation, positions, result.moves))
         assert len(set(map(identity, positions))) == len(positions), "a position comes back"
         for at, (move, following) in enumerate(itertools.pairwise(result.moves)):
             if move.card == following.card:
@@ -58,8 +59,9 @@ def test_the_longest_runs_are_split_to_fit_the_rules(solver, supermove, cells):
 
 @pytest.mark.parametrize("supermove", [Supermove.STANDARD, Supermove.SINGLE_CARD])
 def test_short_solutions_are_shorter(solver, supermove):
+    limits = Limits(100_000)
     any_, short = (
-        [len(result.moves) for result in solver.solve_deals(range(1, 11), Rules(4, supermove), LIMITS, kind)]
+        [len(result.moves) for result in solver.solve_deals(range(1, 11), Rules(4, supermove), limits, kind)]
         for kind in (SolutionKind.ANY, SolutionKind.SHORT)
     )
     assert all(fewer <= more for fewer, more in zip(short, any_, strict=True))

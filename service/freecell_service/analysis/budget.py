@@ -1,10 +1,9 @@
 """One call's limits, spread over the searches that it makes."""
 
 import math
-import time
 
 from freecell_service.game import Position, Rules
-from freecell_service.solver import Limits, Result, SolutionKind, Solver, StopReason, Verdict
+from freecell_service.solver import Limits, Result, SolutionKind, Solver, StopReason, Verdict, Watch
 
 
 class Budget:
@@ -14,14 +13,12 @@ class Budget:
         self.states_left = limits.max_states
         self._solver = solver
         self._stop = limits.stop
-        self._end = time.monotonic() + limits.seconds
+        self._watch = Watch(limits.seconds, limits.stop)
         self._states_per_search = states_per_search
 
     def interruption(self) -> StopReason | None:
         """Why no search may start, however small."""
-        if self._stop is not None and self._stop.is_set():
-            return StopReason.STOPPED
-        return StopReason.TIME_LIMIT if time.monotonic() >= self._end else None
+        return self._watch.interruption()
 
     def solve(
         self,
@@ -34,7 +31,7 @@ class Budget:
     ) -> Result:
         """Searches with at most `max_states` of the states that are left, and `time_share` of the time."""
         states = int(min(max_states, self.states_left))
-        seconds = (self._end - time.monotonic()) * time_share
+        seconds = self._watch.seconds_left() * time_share
         if reason := self.interruption() or (StopReason.STATE_LIMIT if states < 1 else None):
             return Result(Verdict.UNKNOWN, 0, stop_reason=reason)
         result = self._solver.solve(position, rules, Limits(states, seconds, self._stop), kind)

@@ -31,10 +31,10 @@ from freecell_service.game.errors import (
     Violation,
     ViolationReason,
 )
-from freecell_service.game.move_text import parse_move, parse_moves
+from freecell_service.game.move_text import format_move, parse_move, parse_moves
 from freecell_service.game.moves import CELLS, COLUMNS, Move, Pile
 from freecell_service.game.position import GameState, Names, Position, Turn
-from freecell_service.game.replay import Game, notate, verify_win
+from freecell_service.game.replay import Game
 from freecell_service.game.rules import (
     MAX_FREE_CELLS,
     STANDARD_FREE_CELLS,
@@ -81,12 +81,11 @@ __all__ = [
     "deal_names",
     "decode_text",
     "format_columns",
+    "format_move",
     "is_red",
-    "notate",
     "parse_card",
     "parse_move",
     "parse_moves",
     "rank_of",
     "suit_of",
-    "verify_win",
 ]

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Self
 
-from freecell_service.game.errors import GameError, IllegalMoveError, Violation
-from freecell_service.game.move_text import format_move
-from freecell_service.game.moves import COLUMNS, Move
+from freecell_service.game.errors import IllegalMoveError, Violation
+from freecell_service.game.moves import Move
 from freecell_service.game.position import Position
 from freecell_service.game.rules import STANDARD_RULES, Rules
 
@@ -48,24 +47,8 @@ class Game:
         """The position after each of these numbers of moves, which must ascend. 0 gives the start."""
         table, played = self.start.table(self.rules), 0
         for count in move_counts:
-            table.play_all(self.moves[played:count])
+            for move in self.moves[played:count]:
+                table.move(move)
+                table.auto_play()
             played = count
             yield Position(*table.layout())
-
-
-def verify_win(position: Position, moves: Iterable[Move], rules: Rules = STANDARD_RULES) -> None:
-    """Raises `GameError` unless every move is legal and the last one leaves the game won."""
-    table = position.table(rules)
-    table.play_all(moves)
-    if not table.is_won():
-        raise GameError("the moves do not win the game")
-
-
-def notate(position: Position, moves: Iterable[Move], rules: Rules = STANDARD_RULES) -> list[str]:
-    """The text of each of a series of legal moves, as `Position.notation` writes it."""
-    table, texts = position.table(rules), []
-    for move in moves:
-        to_empty_column = move.destination in COLUMNS and not table.piles[move.destination]
-        texts.append(format_move(table.move(move), to_empty_column=to_empty_column))
-        table.auto_play()
-    return texts

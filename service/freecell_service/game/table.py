@@ -1,6 +1,6 @@
 """The rules of play. `Position` and `Game` are immutable views; every move is judged and made here."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from freecell_service.game import violations
 from freecell_service.game.cards import (
@@ -86,13 +86,6 @@ class Table:
                     moves.append(self.move(Move(source, FOUNDATION, 1, card)))
                     searching = True
         return moves
-
-    def play_all(self, moves: Iterable[Move]) -> None:
-        """Makes each move and the automatic ones that follow it."""
-        for move in moves:
-            self.move(move)
-            if self._auto_plays:
-                self.auto_play()
 
     def legal_moves(self) -> Iterator[Move]:
         """Every legal source, destination and count, resolved."""

@@ -20,7 +20,6 @@ from freecell_service.game import (
     Violation,
     deal_names,
     format_columns,
-    notate,
 )
 from freecell_service.solver import Result, SolutionKind, StopReason, Verdict
 
@@ -64,26 +63,26 @@ def violation(violation: Violation) -> game_pb2.Violation:
     return game_pb2.Violation(reason=reason, message=violation.message, max_cards=violation.max_cards)
 
 
-def solved_game(result: Result, game: Game, kind: SolutionKind) -> service_pb2.SolveResponse:
+def solved_game(result: Result, kind: SolutionKind) -> service_pb2.SolveResponse:
     response = service_pb2.SolveResponse(
         verdict=_VERDICTS[result.verdict],
         states_searched=result.states,
         stop_reason=_STOP_REASONS[result.stop_reason],
     )
     if result.verdict is Verdict.SOLVABLE and kind is not SolutionKind.NONE:
-        _fill_solution(response.solution, result.moves, game.position, game.rules)
+        _fill_solution(response.solution, result.moves, result.notations)
     return response
 
 
-def solved_deals(results: Iterable[tuple[int, Result]], rules: Rules) -> service_pb2.SolveDealsResponse:
+def solved_deals(results: Iterable[tuple[int, Result]]) -> service_pb2.SolveDealsResponse:
     chunk = service_pb2.SolveDealsResponse()
     add = chunk.results.add
-    for number, (verdict, states, moves, stop_reason) in results:
+    for number, (verdict, states, moves, notations, stop_reason) in results:
         answer = add(number=number, verdict=_VERDICTS[verdict], states_searched=states)
         if stop_reason:
             answer.stop_reason = _STOP_REASONS[stop_reason]
         if moves:
-            _fill_solution(answer.solution, moves, Position.deal(number, rules.free_cells), rules)
+            _fill_solution(answer.solution, moves, notations)
     return chunk
 
 
@@ -141,11 +140,8 @@ def _fill_piles(
     message.foundations.extend(foundations)
 
 
-def _fill_solution(
-    message: search_pb2.Solution, moves: Sequence[Move], start: Position, rules: Rules
-) -> None:
+def _fill_solution(message: search_pb2.Solution, moves: Sequence[Move], notations: Sequence[str]) -> None:
     # Encoded messages merge when joined, and joining cached bytes is far cheaper than building each move.
-    notations = notate(start, moves, rules)
     message.MergeFromString(b"".join(map(_solution_of_one_move, moves, notations)))
     message.text = " ".join(notations)
 

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing
-from functools import partial
 from typing import TypeAlias, TypeVar
 
 from freecell.v1 import service_pb2 as pb
@@ -53,7 +52,9 @@ class SearchCalls:
         def solve(solver: Solver, game: Game, limits: Limits) -> Result:
             return Budget(solver, limits).solve(game.position, game.rules, kind)
 
-        respond = partial(encode.solved_game, kind=kind)
+        def respond(result: Result, _: Game) -> pb.SolveResponse:
+            return encode.solved_game(result, kind)
+
         return self._counted(await self._search_game(solve, respond, request, context))
 
     async def SolveDeals(
@@ -66,7 +67,7 @@ class SearchCalls:
 
         def solve(batch: Sequence[int], stop: threading.Event, solver: Solver) -> pb.SolveDealsResponse:
             results = solver.solve_deals(batch, rules, limits._replace(stop=stop), kind, TURN_SECONDS)
-            return encode.solved_deals(zip(batch, results, strict=False), rules)
+            return encode.solved_deals(zip(batch, results, strict=False))
 
         largest_batch = VERDICTS_IN_CHUNK if kind is SolutionKind.NONE else SOLUTIONS_IN_CHUNK
         async with aclosing(self._searches.sweep(numbers, solve, largest_batch)) as chunks:

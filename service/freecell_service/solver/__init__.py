@@ -4,6 +4,7 @@ from freecell_service.solver.memory import MemoryBudget
 from freecell_service.solver.results import Limits, Result, SolutionKind, StopReason, Verdict
 from freecell_service.solver.solver import Solver
 from freecell_service.solver.startup import is_compiled, warm_up
+from freecell_service.solver.watch import Watch
 
 __all__ = [
     "Limits",
@@ -13,6 +14,7 @@ __all__ = [
     "Solver",
     "StopReason",
     "Verdict",
+    "Watch",
     "is_compiled",
     "warm_up",
 ]

@@ -7,12 +7,12 @@ import numpy as np
 
 from freecell_service.game import Position, Supermove
 from freecell_service.solver.kernels.cardsets import CARDS, NO_CARD, RANKS
-from freecell_service.solver.kernels.plan import find_plan, goal_depth
+from freecell_service.solver.kernels.entry import find_plan, goal_depth, spell_out
 from freecell_service.solver.kernels.search import Search
-from freecell_service.solver.kernels.spelling import MOST_STEPS_PER_RUN, spell_out
+from freecell_service.solver.kernels.spelling import MOST_STEPS_PER_RUN
 from freecell_service.solver.kernels.state import COLUMNS, MAX_CELLS
 from freecell_service.solver.kernels.table import Memory
-from freecell_service.solver.native.records import Array
+from freecell_service.solver.native.records import Array, zeros
 
 WEIGHTS = Path(__file__).with_name("weights")
 
@@ -37,7 +37,8 @@ def _capacities(supermove: Supermove) -> Array:
 
 class Engine:
     def __init__(self, weights: Array) -> None:
-        self.search = Search.new()
+        self.box = zeros(1, Search.dtype())
+        self.search = Search.inside(self.box)
         self.search.evaluator.weights[:] = weights
         # Reaching into a record is slow from Python, so the parts that change often are looked up once.
         self._start = self.search.start
@@ -59,11 +60,11 @@ class Engine:
 
     def plan(self, memory: Memory) -> Array:
         """The plan of a search that has won."""
-        plan = np.empty((goal_depth(self.search, memory), 2), np.int64)
-        return plan[: find_plan(plan, self.search, memory)]
+        plan = np.empty((goal_depth(self.box, memory), 2), np.int64)
+        return plan[: find_plan(plan, self.box, memory)]
 
     def spell_out(self, plan: Array, supermove: Supermove) -> Array:
         """All the steps of a plan for this engine's position."""
         self.set_supermove(supermove)
         steps = np.empty((len(plan) * MOST_STEPS_PER_RUN + CARDS, 2), np.int64)
-        return steps[: spell_out(steps, plan, self.search)]
+        return steps[: spell_out(steps, plan, self.box)]

@@ -67,6 +67,8 @@ class Arena:
     def reserve(self, nodes: int, stops: int) -> bool:
         """Gives a new search all that it may need at once."""
         self.release()
+        if nodes <= RESIDENT_NODES and stops <= len(self._resident.stops):
+            return True
         size = _table_bytes(nodes) + stops * (_STOP.itemsize + MAX_MOVES * _OPTION.itemsize)
         return self._take(size) and self._move_to(nodes, stops)
 

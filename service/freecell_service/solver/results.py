@@ -46,4 +46,6 @@ class Result(NamedTuple):
     """The positions that the search stored: what `Limits.max_states` counts."""
     moves: tuple[Move, ...] = ()
     """The player's moves, replayed to a win by `game`. Empty with `SolutionKind.NONE`."""
+    notations: tuple[str, ...] = ()
+    """The text of each move."""
     stop_reason: StopReason | None = None

@@ -1,5 +1,6 @@
 """Playing the search's steps in the real game, which checks each of them."""
 
+import functools
 from collections import deque
 from contextlib import suppress
 
@@ -13,15 +14,17 @@ from freecell_service.game import (
     Pile,
     Position,
     Rules,
+    format_move,
 )
-from freecell_service.solver.kernels.moves import TO_CELL, TO_HOME
+from freecell_service.solver.kernels.moves import TO_CELL, TO_EMPTY_COLUMN, TO_HOME
 from freecell_service.solver.native.records import Array
 
 _HOME = Pile.FOUNDATION
+_CACHED_MOVES = 1 << 14
 
 
-def perform(steps: Array, position: Position, rules: Rules) -> tuple[Move, ...]:
-    """The player's moves for some steps. Raises unless the game accepts them all and is won."""
+def perform(steps: Array, position: Position, rules: Rules) -> tuple[tuple[Move, ...], tuple[str, ...]]:
+    """The player's moves for some steps, and their texts. Raises unless they are legal and win."""
     player = _Player(position, rules)
     play = player.play if rules.auto_play is AutoPlay.NONE else player.play_beside_auto_play
     for card, target in steps.tolist():
@@ -30,7 +33,15 @@ def perform(steps: Array, position: Position, rules: Rules) -> tuple[Move, ...]:
         player.catch_up()
     if not player.table.is_won():
         raise AssertionError(f"the solver's moves do not win {position!r}")
-    return tuple(player.moves)
+    return tuple(player.moves), tuple(player.notations)
+
+
+@functools.lru_cache(_CACHED_MOVES)
+def _move_and_text(
+    source: Pile, destination: Pile, count: int, card: Card, to_empty_column: bool
+) -> tuple[Move, str]:
+    move = Move(source, destination, count, card)
+    return move, format_move(move, to_empty_column=to_empty_column)
 
 
 class _NoPlaceError(Exception):
@@ -41,6 +52,7 @@ class _Player:
     def __init__(self, position: Position, rules: Rules) -> None:
         self.table = position.table(rules)
         self.moves: list[Move] = []
+        self.notations: list[str] = []
         self.postponed: deque[Card] = deque()
         self._piles = self.table.piles
         self._places = {card: pile for pile, cards in self._piles.items() for card in cards}
@@ -48,10 +60,14 @@ class _Player:
     def play(self, card: Card, target: int) -> None:
         source = self._places[card]
         destination = _HOME if target == TO_HOME else self._destination(target)
-        cards = self._piles[source][self._piles[source].index(card) :]
-        self.moves.append(self.table.move(Move(source, destination, len(cards), card)))
-        for moved in cards:
-            self._places[moved] = destination
+        origin = self._piles[source]
+        count = len(origin) - origin.index(card)
+        move, notation = _move_and_text(source, destination, count, card, target == TO_EMPTY_COLUMN)
+        self.moves.append(self.table.move(move))
+        self.notations.append(notation)
+        self._places[card] = destination
+        if count > 1:
+            self._places.update(dict.fromkeys(self._piles[destination][-count:], destination))
 
     def play_beside_auto_play(self, card: Card, target: int) -> None:
         """Sends a card home only once it is in the way, since auto-play may do that for nothing."""

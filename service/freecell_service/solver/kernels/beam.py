@@ -9,20 +9,20 @@ from freecell_service.solver.kernels.moves import TO_HOME, Move
 from freecell_service.solver.kernels.scouting import follow, follow_best, offer_moves, state_at, stop_at
 from freecell_service.solver.kernels.search import Search, Status, begin, is_running, root_state
 from freecell_service.solver.kernels.table import ROOT, Memory
-from freecell_service.solver.native.jit import entry_point, inline
+from freecell_service.solver.native.jit import inline, routine
 
 LAYER_STRETCH = 2
 """Moves to the foundations may make a layer this many times as large as the beam is wide."""
 
 
-@entry_point
+@routine
 def start_beam(search: Search, memory: Memory, max_states: int) -> None:
     begin(search, memory, max_states)
     stop_at(memory, 0, ROOT, root_state(search, memory))
     search.layer_first, search.layer_end = 0, 1
 
 
-@entry_point
+@routine
 def advance_beam(search: Search, memory: Memory, width: int, layers: int) -> tuple[int, int]:
     """Goes some layers on. Returns the status and the number of states."""
     for _ in range(layers):

@@ -1,15 +1,11 @@
-"""Numbered deals, shuffled and decided one after another without a return to Python."""
+"""Numbered deals, shuffled here so that a range of them needs no return to Python."""
 
 import numpy as np
 
 from freecell_service.game.deals import DEAL_RANGES, DRAW_SHIFT, INCREMENT, MULTIPLIER, STATE_MASK
 from freecell_service.solver.kernels.cardsets import CARDS, NO_CARD
-from freecell_service.solver.kernels.schedule import advance
-from freecell_service.solver.kernels.search import Search, Status, begin
 from freecell_service.solver.kernels.state import COLUMNS, Start
-from freecell_service.solver.kernels.table import Memory
-from freecell_service.solver.native.jit import entry_point, routine
-from freecell_service.solver.native.records import Array
+from freecell_service.solver.native.jit import routine
 
 _DRAWS = tuple((deals.numbers.start, deals.mask, deals.offset) for deals in DEAL_RANGES)
 
@@ -33,22 +29,3 @@ def deal(start: Start, number: int) -> None:
         start.piles[column, place], start.piles[column, place + 1] = deck[pick], NO_CARD
         deck[pick] = deck[left - 1]
     deck[0] = NO_CARD
-
-
-@entry_point
-def decide_deals(
-    outcomes: Array, numbers: Array, search: Search, memory: Memory, max_states: int, room: int, steps: int
-) -> int:
-    """Writes a row of (status, states) for each deal, until about `steps` are spent. Returns how many.
-
-    The search of the last one may be unfinished, and can be taken on with `advance`.
-    """
-    for index in range(len(numbers)):
-        deal(search.start, numbers[index])
-        begin(search, memory, max_states)
-        status, states = advance(search, memory, room, steps)
-        outcomes[index, 0], outcomes[index, 1] = status, states
-        steps -= states
-        if steps <= 0 or status in (Status.RUNNING.value, Status.NEEDS_MEMORY.value):
-            return index + 1
-    return len(numbers)

@@ -21,7 +21,7 @@ from freecell_service.solver.kernels.search import Search, root_state
 from freecell_service.solver.kernels.state import Setting, State, is_won, run_from, support_of
 from freecell_service.solver.kernels.table import ROOT, Memory
 from freecell_service.solver.native.intrinsics import count_ones, signed
-from freecell_service.solver.native.jit import entry_point, inline, routine
+from freecell_service.solver.native.jit import inline, routine
 from freecell_service.solver.native.records import Array
 
 CARD, TARGET = 0, 1
@@ -35,7 +35,7 @@ class Step(enum.IntEnum):
     ILLEGAL = 2
 
 
-@entry_point
+@routine
 def goal_depth(search: Search, memory: Memory) -> int:
     depth, node = 0, search.goal
     while node != ROOT:
@@ -136,7 +136,7 @@ def polish(plan: Array, length: int, setting: Setting, root: State) -> int:
     return length
 
 
-@entry_point
+@routine
 def find_plan(plan: Array, search: Search, memory: Memory) -> int:
     """Writes the polished plan of a won search, which takes at most `goal_depth` rows. Returns its length."""
     return polish(plan, _trace(plan, search, memory), search.setting, root_state(search, memory))

@@ -7,13 +7,14 @@ start where the sweep enters a new region, and ever less often as it stays there
 from freecell_service.solver.kernels import table
 from freecell_service.solver.kernels.dive import LONGEST_DIVE, dive
 from freecell_service.solver.kernels.moves import MAX_MOVES
-from freecell_service.solver.kernels.search import REGION_BITS, REGIONS, Search, Status, begin, is_running
+from freecell_service.solver.kernels.search import REGION_BITS, REGIONS, Search, Status, is_running
 from freecell_service.solver.kernels.state import State, unpack
 from freecell_service.solver.kernels.sweep import sweep
 from freecell_service.solver.kernels.table import Memory, key_of
 from freecell_service.solver.native.intrinsics import WORD_BITS, wrapping_multiply
-from freecell_service.solver.native.jit import entry_point, inline
+from freecell_service.solver.native.jit import inline, routine
 from freecell_service.solver.native.records import Array
+from freecell_service.solver.native.scheduling import let_others_run
 
 HEADROOM = LONGEST_DIVE + MAX_MOVES
 """The most nodes that one step can add."""
@@ -27,15 +28,11 @@ _REGION_MIXER = 0x2545F4914F6CDD1D
 _POWERS_OF_FOUR = 0x5554
 
 
-@entry_point
-def start_search(search: Search, memory: Memory, max_states: int) -> None:
-    begin(search, memory, max_states)
-
-
-@entry_point
+@routine
 def advance(search: Search, memory: Memory, room: int, steps: int) -> tuple[int, int]:
     """Searches for a bounded time, within `room` nodes. Returns the status and the number of states."""
-    for _ in range(steps):
+    for step in range(steps):
+        let_others_run(step)
         if not is_running(search):
             break
         if search.table.size + HEADROOM > room:

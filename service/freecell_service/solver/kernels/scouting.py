@@ -13,6 +13,7 @@ from freecell_service.solver.kernels.state import State, pack
 from freecell_service.solver.kernels.table import Memory, hash_of
 from freecell_service.solver.native.jit import inline, routine
 from freecell_service.solver.native.records import Record
+from freecell_service.solver.native.scheduling import let_others_run
 
 
 class Stop(Record):
@@ -60,6 +61,7 @@ def offer_moves(search: Search, memory: Memory, stop: int) -> None:
         points = score(search.evaluator, search.board, search.setting, state, shared, move)
         queue.push(search.queue, memory.options, stop, move, points)
     search.scouted += 1
+    let_others_run(search.scouted)
 
 
 @inline

@@ -17,14 +17,14 @@ from freecell_service.solver.kernels.plan import CARD, TARGET, Step, judge, poli
 from freecell_service.solver.kernels.search import Search
 from freecell_service.solver.kernels.state import Setting, State, run_from, set_up, support_of
 from freecell_service.solver.native.intrinsics import count_ones
-from freecell_service.solver.native.jit import entry_point, inline, routine
+from freecell_service.solver.native.jit import inline, routine
 from freecell_service.solver.native.records import Array
 
 MOST_STEPS_PER_RUN = 3**4
 """A split makes three moves of one, and halves a run of at most 13 cards."""
 
 
-@entry_point
+@routine
 def spell_out(steps: Array, plan: Array, search: Search) -> int:
     """Writes every step of a plan for `search.start`, under the search's capacities. Returns how many.
 

@@ -26,7 +26,12 @@ class Record:
     @classmethod
     def new(cls) -> Self:
         """All zeros."""
-        return cast(Self, zeros(1, cls.dtype()).view(np.recarray)[0])
+        return cls.inside(zeros(1, cls.dtype()))
+
+    @classmethod
+    def inside(cls, box: Array) -> Self:
+        """The one record of an array, with its fields as attributes."""
+        return cast(Self, box.view(np.recarray)[0])
 
 
 def zeros(length: int, dtype: DTypeLike) -> Array:

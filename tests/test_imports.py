@@ -1,0 +1,47 @@
+"""Imports point one way: cli → rpc → analysis → solver → game. The client stands alone."""
+
+import ast
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+SERVICE = ROOT / "service" / "freecell_service"
+GRPC = {"freecell", "google", "grpc", "grpc_health", "grpc_reflection"}
+
+# What each package may import, beside itself and the standard library.
+ALLOWED = {
+    "game": set(),
+    "solver": {"game", "llvmlite", "numba", "numpy"},
+    "analysis": {"game", "solver", "numpy"},
+    "rpc": {"game", "solver", "analysis", "settings", "prometheus_client", "structlog", *GRPC},
+    "cli": {"game", "solver", "rpc", "settings", "click", "rich", *GRPC},
+}
+
+
+def imports(folder):
+    """The other packages that a folder imports; for ours, the part after `freecell_service`."""
+    names = set()
+    for path in folder.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                names.update(alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                assert not node.level, f"{path} has a relative import"
+                names.update(f"{node.module}.{alias.name}" for alias in node.names)
+    packages = {name.removeprefix("freecell_service.").split(".")[0] for name in names}
+    return packages - sys.stdlib_module_names - {folder.name}
+
+
+def test_every_package_has_its_place():
+    assert {path.parent.name for path in SERVICE.glob("*/__init__.py")} == ALLOWED.keys()
+
+
+@pytest.mark.parametrize("package", ALLOWED)
+def test_a_package_imports_only_what_is_below_it(package):
+    assert imports(SERVICE / package) - ALLOWED[package] == set()
+
+
+def test_the_client_needs_only_grpcio_and_protobuf():
+    assert imports(ROOT / "client" / "freecell") == {"google", "grpc"}
