@@ -7,8 +7,7 @@ import numba
 import numpy as np
 import pytest
 
-from freecell_service.game import DECK, LAST_DEAL, Position, Rules, Supermove, is_red, rank_of, suit_of
-from freecell_service.solver.engine import Engine, load_weights
+from freecell_service.game import DECK, LAST_DEAL, Position, Rules, is_red, rank_of, suit_of
 from freecell_service.solver.kernels import table
 from freecell_service.solver.kernels.cardsets import NO_CARD, forced_home
 from freecell_service.solver.kernels.deals import deal
@@ -49,13 +48,6 @@ def identity_of(state, start):
     assert cards_of(state.exposed) == sorted(column[-1] for column in columns)
     empty = {()} if len(columns) < 8 else set()
     return frozenset(map(tuple, columns)) | empty, frozenset(cards_of(state.cells))
-
-
-@pytest.fixture(scope="module")
-def engine():
-    engine = Engine(load_weights("dive"))
-    engine.set_supermove(Supermove.STANDARD)
-    return engine
 
 
 @pytest.mark.parametrize("cells", range(8))

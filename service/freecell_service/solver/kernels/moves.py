@@ -24,7 +24,8 @@ from freecell_service.solver.native.records import Array
 # Where a move can take a card, other than onto another card.
 TO_CELL, TO_HOME, TO_EMPTY_COLUMN = range(CARDS, CARDS + 3)
 
-MAX_MOVES = 4 + 2 * COLUMNS + COLUMNS + (2 * COLUMNS + MAX_CELLS)
+_MOST_EXPOSED = 2 * COLUMNS  # in the relaxed game
+MAX_MOVES = SUITS + 2 * _MOST_EXPOSED + _MOST_EXPOSED + (_MOST_EXPOSED + MAX_CELLS)
 """Home, onto a card, to a cell, to an empty column."""
 
 
@@ -42,7 +43,7 @@ def empty_cells(setting: Setting, state: State) -> int:
 
 @inline
 def empty_columns(state: State) -> int:
-    return COLUMNS - count_ones(state.exposed)
+    return COLUMNS - count_ones(state.feet)
 
 
 @inline

@@ -15,8 +15,9 @@ from freecell_service.solver.kernels.table import NO_NODE, ROOT, Memory, Table, 
 from freecell_service.solver.native.jit import inline, routine
 from freecell_service.solver.native.records import Array, Record
 
-REGION_BITS = 12
-REGIONS = 1 << REGION_BITS
+MOST_REGIONS = 1 << 16
+MOST_VISITS = (1 << 16) - 1
+FIRST_QUOTA = 2
 
 
 class Status(enum.IntEnum):
@@ -28,6 +29,28 @@ class Status(enum.IntEnum):
     NEEDS_MEMORY = 4
 
 
+class Walk(Record):
+    """Where the sweep is in its pass."""
+
+    node: int
+    first_put_off: int
+    quota: int
+    regions: int
+    visits: Annotated[Array, np.uint16, MOST_REGIONS]
+    """By the hash of a region. Regions that share a count only disturb the order."""
+
+
+class Probe(Record):
+    base: int
+    """The last node before those of the probe that is under way, or `NO_NODE`."""
+    swept: int
+    limit: int
+    has_failed: Annotated[bool, np.bool_]
+    proofs: int
+    credit: int
+    """What the sweep has earned for probes, less what they have spent."""
+
+
 class Search(Record):
     evaluator: Evaluator
     setting: Setting
@@ -35,17 +58,17 @@ class Search(Record):
     board: Board
     table: Table
     queue: Queue
+    walk: Walk
+    probe: Probe
     moves: Annotated[Array, np.int64, MAX_MOVES, 2]
     successors: Annotated[Array, np.int64, MAX_MOVES, 4]
     """The key and hash that each of `moves` leads to."""
-    visits: Annotated[Array, np.uint16, REGIONS]
-    """How often the sweep has come to each region."""
     max_states: int
     status: int
     goal: int
     """The won position's node."""
     swept: int
-    """Every node up to this one has all its successors in the table."""
+    """How many nodes have had their successors added."""
     scouted: int
     """How many times the moves of a position were scored."""
     layer_first: int
@@ -59,11 +82,20 @@ def begin(search: Search, memory: Memory, max_states: int) -> None:
     root = settle(search.setting, set_up(search.setting, search.start))
     weigh_unmoved_cards(search.evaluator, search.setting, search.start)
     table.clear(search.table, memory)
-    for region in range(REGIONS):
-        search.visits[region] = 0
+    start_pass(search, ROOT, FIRST_QUOTA)
     search.max_states, search.status = max_states, Status.RUNNING.value
-    search.swept = search.scouted = 0
+    search.swept = search.scouted = search.probe.base = search.probe.proofs = search.probe.credit = 0
     reach(search, memory, NO_NODE, Move(0, 0), pack(root), hash_of(pack(root)))
+
+
+@routine
+def start_pass(search: Search, first_node: int, quota: int) -> None:
+    walk = search.walk
+    walk.node, walk.first_put_off, walk.quota = first_node - 1, NO_NODE, quota
+    walk.regions = min(search.table.slot_count, MOST_REGIONS)
+    visits = walk.visits[: walk.regions]
+    for region in range(len(visits)):
+        visits[region] = 0
 
 
 @inline

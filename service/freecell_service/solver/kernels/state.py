@@ -125,6 +125,15 @@ def last_fixed(setting: Setting, column: int, fixed: int) -> int:
 
 
 @inline
+def buried_cards(setting: Setting, fixed: int) -> int:
+    """The cards that lie somewhere under a fixed one."""
+    buried = 0
+    for column in range(COLUMNS):
+        buried |= setting.beneath[last_fixed(setting, column, fixed)]
+    return buried
+
+
+@inline
 def support_of(setting: Setting, state: State, card: int) -> int:
     """The card that this one lies on, as a set: empty in a cell or at the foot of a column."""
     on_near = (state.near >> card & 1) << parent(card, NEAR)
@@ -154,11 +163,14 @@ def pack(state: State) -> Key:
 
 
 @inline
+def fixed_in(key: Key) -> int:
+    return key.first & key.third
+
+
+@inline
 def unpack(setting: Setting, key: Key) -> State:
     first, second, third = key
-    fixed, cells = first & third, first & second
+    fixed, cells = fixed_in(key), first & second
     near, far, in_play = first & ~(fixed | cells), second & ~cells, first | second | third
-    covered = (swap_suits(near, NEAR) | swap_suits(far, FAR)) << SUITS
-    for column in range(COLUMNS):
-        covered |= setting.beneath[last_fixed(setting, column, fixed)]
+    covered = buried_cards(setting, fixed) | (swap_suits(near, NEAR) | swap_suits(far, FAR)) << SUITS
     return State(fixed, near, far, third & ~fixed, cells, DECK & ~in_play, in_play & ~(cells | covered))

@@ -1,25 +1,63 @@
-"""The complete search: a walk through the table that adds every successor of every position in it.
+"""The complete search: passes through the table that add every successor of every position in it.
 
-When the walk reaches the end of the table, the table is closed under moves. If it holds no win, there
-is none. This file, `moves`, `state` and `table` are all that the verdict `UNSOLVABLE` rests on.
+A *region* is the positions that have the same fixed cards. A few lost regions can hold most of a game,
+so a pass takes only a quota of positions from each, and puts the rest off. The quota doubles every pass.
+When a pass ends and has put nothing off, the table is closed under moves: if it holds no win, there is none.
 """
 
 from freecell_service.solver.kernels import table
 from freecell_service.solver.kernels.moves import list_card_moves, listed_move, play
-from freecell_service.solver.kernels.search import Search, Status, is_running, reach
-from freecell_service.solver.kernels.state import Key, State, pack
-from freecell_service.solver.kernels.table import Memory, hash_of
+from freecell_service.solver.kernels.search import (
+    MOST_VISITS,
+    Search,
+    Status,
+    is_running,
+    reach,
+    start_pass,
+)
+from freecell_service.solver.kernels.state import Key, State, fixed_in, pack
+from freecell_service.solver.kernels.table import NO_NODE, Memory, hash_of, key_of
 from freecell_service.solver.native.jit import inline
 
 _HASH = 3
+_NODES_LOOKED_AT = 16
 
 
 @inline
-def sweep(search: Search, memory: Memory, state: State) -> None:
-    """Takes the walk one node on. `state` is that node's."""
-    node, successors = search.swept + 1, search.successors
+def next_node(search: Search, memory: Memory) -> tuple[int, bool]:
+    """The node to sweep now, and whether it is its region's first in this pass. `NO_NODE` if none is near."""
+    walk = search.walk
+    for _ in range(_NODES_LOOKED_AT):
+        if walk.node == search.table.size:
+            _end_pass(search)
+            break
+        walk.node += 1
+        if memory.nodes[walk.node].swept:
+            continue
+        region = hash_of(Key(fixed_in(key_of(memory, walk.node)), 0, 0)) & (walk.regions - 1)
+        visits = walk.visits[region]
+        if visits < walk.quota:
+            walk.visits[region] = min(visits + 1, MOST_VISITS)
+            return walk.node, visits == 0
+        if walk.first_put_off == NO_NODE:
+            walk.first_put_off = walk.node
+    return NO_NODE, False
+
+
+@inline
+def _end_pass(search: Search) -> None:
+    if search.walk.first_put_off == NO_NODE:
+        search.status = Status.EXHAUSTED.value
+    else:
+        start_pass(search, search.walk.first_put_off, 2 * search.walk.quota)
+
+
+@inline
+def sweep(search: Search, memory: Memory, node: int, state: State) -> None:
+    """Adds the successors of a node, whose state this is."""
+    successors = search.successors
     count = list_card_moves(search.moves, search.setting, state)
-    # Two passes, so that the waits for memory overlap.
+    # Two loops, so that the waits for memory overlap.
     for index in range(count):
         key = pack(play(search.setting, state, listed_move(search.moves, index)))
         successors[index, 0], successors[index, 1], successors[index, 2] = key
@@ -30,6 +68,5 @@ def sweep(search: Search, memory: Memory, state: State) -> None:
         reach(search, memory, node, listed_move(search.moves, index), key, successors[index, _HASH])
         if not is_running(search):
             return
-    search.swept = node
-    if search.swept == search.table.size:
-        search.status = Status.EXHAUSTED.value
+    memory.nodes[node].swept = True
+    search.swept += 1

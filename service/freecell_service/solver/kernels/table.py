@@ -33,7 +33,9 @@ class Node(Record):
     card: Annotated[int, np.uint8]
     target: Annotated[int, np.uint8]
     """With `card`, the move that led here from the parent."""
-    scouted: Annotated[int, np.uint8]
+    swept: Annotated[bool, np.bool_]
+    """Whether the sweep is done with it: its successors are in the table, or a probe proved it lost."""
+    scouted: Annotated[bool, np.bool_]
     """Whether its moves have been scored."""
 
 
@@ -96,7 +98,7 @@ def insert(table: Table, memory: Memory, key: Key, hashed: int, slot: int) -> in
     node = table.size = table.indexed = table.size + 1
     record = memory.nodes[node]
     record.first, record.second, record.third = key
-    record.scouted = False
+    record.swept = record.scouted = False
     memory.slots[slot] = hashed & -table.slot_count | node
     return node
 
@@ -105,6 +107,16 @@ def insert(table: Table, memory: Memory, key: Key, hashed: int, slot: int) -> in
 def link(memory: Memory, node: int, parent: int, move: Move) -> None:
     record = memory.nodes[node]
     record.parent, record.card, record.target = parent, highest(move.cards), move.target
+
+
+@inline
+def shrink_to(table: Table, memory: Memory, size: int) -> None:
+    """Removes the newest nodes. No older one can have been pushed past their slots, so all stay findable."""
+    for node in range(table.size, size, -1):
+        key = key_of(memory, node)
+        _, slot = find(table, memory, key, hash_of(key))
+        memory.slots[slot] = NO_NODE
+    table.size = table.indexed = size
 
 
 @inline
