@@ -51,7 +51,7 @@ def study(
 @numba.njit
 def _wins(search: Search, memory: Memory, beam_width: int) -> bool:
     if beam_width:
-        start_beam(search, memory, MOST_NODES // 2)
+        start_beam(search, memory, MOST_NODES // 2, home_is_free=True)
         status, _ = advance_beam(search, memory, beam_width, LONGEST_PLAN)
     else:
         begin(search, memory, _DIVE_STATES)

@@ -52,6 +52,8 @@ def _start(game: GameLike) -> Game:
             return Game(deal_number=game.number)
         case Position():
             return Game(position=game)
+        case str() if game.strip().removeprefix("-").isdecimal():
+            raise TypeError("text is read as a board: pass a deal number as an int")
         case str():
             return Game(board_text=game)
     if not hasattr(game, "__index__"):
@@ -75,7 +77,7 @@ def to_budget(max_states: int | None, time_limit: float | None) -> Budget:
     """The server lowers a budget to its caps, so one too large for the message loses nothing by being cut."""
     budget = Budget()
     if max_states is not None:
-        budget.max_states = min(max_states, _INT64_MAX)
+        budget.max_states = int(min(max_states, _INT64_MAX))
     if time_limit is not None:
         if not time_limit > 0:
             raise InvalidRequestError("time_limit must be more than zero")

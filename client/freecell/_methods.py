@@ -51,12 +51,12 @@ def pick_deal(
     return Unary("PickDeal", request, timeout, unwrap=lambda response: response.deal)
 
 
-def identify_deal(layout: str | Position, *, timeout: float | None = None) -> Unary[list[int]]:
+def identify_deal(layout: str | Position | Deal, *, timeout: float | None = None) -> Unary[list[int]]:
     """Finds every deal number that gives a layout. There may be none."""
     if isinstance(layout, str):
         request = pb.IdentifyDealRequest(board_text=layout)
     else:
-        request = pb.IdentifyDealRequest(position=layout)
+        request = pb.IdentifyDealRequest(position=layout.position if isinstance(layout, Deal) else layout)
     return Unary("IdentifyDeal", request, timeout, unwrap=lambda response: list(response.numbers))
 
 

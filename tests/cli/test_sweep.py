@@ -154,3 +154,8 @@ def test_two_sweeps_cannot_share_a_file(fails):
 def test_a_bad_range_makes_no_file(fails):
     assert "8,589,934,591" in fails("sweep 0-9 -o rows.csv")
     assert not Path("rows.csv").exists()
+
+
+def test_the_special_deals_are_in_no_range(fails):
+    assert "must be 1 to" in fails("sweep -1 -o verdicts.csv")
+    assert not Path("verdicts.csv").exists()

@@ -167,6 +167,7 @@ def test_a_callers_game_is_left_as_it_was(client):
         lambda client: client.solve_deals(1),
         lambda client: client.solve_deals(1, 2, numbers=[3]),
         lambda client: client.solve_many("a board"),
+        lambda client: client.solve("617"),
     ],
 )
 def test_arguments_that_could_be_misread_are_refused(client, misuse):
@@ -179,3 +180,16 @@ def test_a_closed_client_refuses_calls(client):
     client.close()
     with pytest.raises(freecell.FreeCellError, match="closed"):
         client.get_deal(1)
+
+
+def test_a_deal_can_be_identified(client):
+    assert client.identify_deal(client.get_deal(617)) == [617]
+
+
+def test_a_state_limit_may_be_written_as_a_float(client):
+    assert client.solve(11982, max_states=1e3).states_searched == 1000
+
+
+def test_a_won_game_is_solvable_however_small_the_budget(client):
+    moves = client.solve(1).solution.moves
+    assert client.solve(1, moves, time_limit=1e-9).verdict == freecell.Verdict.VERDICT_SOLVABLE

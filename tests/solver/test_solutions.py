@@ -57,11 +57,15 @@ def test_the_longest_runs_are_split_to_fit_the_rules(solver, supermove, cells):
     assert Game.replay(start, solver.solve(start, rules, LIMITS).moves, rules).position.is_won()
 
 
+@pytest.mark.parametrize("auto_play", AutoPlay)
 @pytest.mark.parametrize("supermove", [Supermove.STANDARD, Supermove.SINGLE_CARD])
-def test_short_solutions_are_shorter(solver, supermove):
+def test_short_solutions_are_shorter(solver, supermove, auto_play):
     limits = Limits(100_000)
     any_, short = (
-        [len(result.moves) for result in solver.solve_deals(range(1, 11), Rules(4, supermove), limits, kind)]
+        [
+            len(result.moves)
+            for result in solver.solve_deals(range(1, 11), Rules(4, supermove, auto_play), limits, kind)
+        ]
         for kind in (SolutionKind.ANY, SolutionKind.SHORT)
     )
     assert all(fewer <= more for fewer, more in zip(short, any_, strict=True))

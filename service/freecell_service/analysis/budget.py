@@ -30,6 +30,8 @@ class Budget:
         time_share: float = 1,
     ) -> Result:
         """Searches with at most `max_states` of the states that are left, and `time_share` of the time."""
+        if position.is_won():
+            return Result(Verdict.SOLVABLE, 0)
         states = int(min(max_states, self.states_left))
         seconds = self._watch.seconds_left() * time_share
         if reason := self.interruption() or (StopReason.STATE_LIMIT if states < 1 else None):

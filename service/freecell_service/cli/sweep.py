@@ -60,7 +60,7 @@ def sweep(
     """
     numbers = read_deals(deals)
     for end in (numbers[0], numbers[-1]):
-        client.get_deal(end)  # refuses a bad range before a file is made
+        list(client.stream_deals(end, end))  # refuses a bad range before a file is made
     layout, tally = Layout(rules, with_solutions=bool(solutions)), Tally(numbers)
     rows_are_output = output is None and (out.as_json or bool(solutions) or not out.is_terminal)
 

@@ -13,7 +13,7 @@ from freecell_service.solver.kernels.schedule import HEADROOM
 from freecell_service.solver.kernels.search import Status
 from freecell_service.solver.memory import MOST_NODES, Arena, MemoryBudget
 from freecell_service.solver.results import Limits, Result, SolutionKind, StopReason, Verdict
-from freecell_service.solver.shortening import Shortener, beam_width
+from freecell_service.solver.shortening import Shortener, beam_widths
 from freecell_service.solver.solution import perform
 from freecell_service.solver.watch import Watch
 
@@ -46,14 +46,13 @@ class Solver:
             )
             if result.verdict is not Verdict.SOLVABLE or kind is SolutionKind.NONE:
                 return result
-            steps, beam_states = engine.spell_out(engine.plan(arena.memory), rules.supermove), 0
-            if width := beam_width(kind, rules.supermove):
-                steps, beam_states = self._shortener.shorten(
-                    steps, position, rules.supermove, width, limits.max_states - result.states, watch
-                )
+            steps = engine.spell_out(engine.plan(arena.memory), rules.supermove)
+            result = Result(Verdict.SOLVABLE, result.states, *perform(steps, position, rules))
+            for width in beam_widths(kind, rules):
+                result = self._shortener.shorten(result, position, rules, width, limits.max_states, watch)
+            return result
         finally:
             arena.release()
-        return Result(Verdict.SOLVABLE, result.states + beam_states, *perform(steps, position, rules))
 
     def solve_deals(
         self,

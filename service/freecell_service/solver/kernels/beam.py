@@ -1,6 +1,6 @@
 """Beam search, for short solutions. Layer n holds the most promising positions after n moves.
 
-Moves to the foundations are not counted, since every solution has the same number of them.
+Without auto-play, moves home are free: every solution has the same number of them.
 """
 
 from freecell_service.solver.kernels import queue, table
@@ -16,8 +16,9 @@ LAYER_STRETCH = 2
 
 
 @routine
-def start_beam(search: Search, memory: Memory, max_states: int) -> None:
+def start_beam(search: Search, memory: Memory, max_states: int, home_is_free: bool) -> None:
     begin(search, memory, max_states)
+    search.home_is_free = home_is_free
     stop_at(memory, 0, ROOT, root_state(search, memory))
     search.layer_first, search.layer_end = 0, 1
 
@@ -40,7 +41,8 @@ def _next_layer(search: Search, memory: Memory, width: int) -> None:
     queue.clear(search.queue)
     stop = search.layer_first
     while stop < search.layer_end and is_running(search):
-        _add_moves_home(search, memory, stop, search.layer_first + capacity)
+        if search.home_is_free:
+            _add_moves_home(search, memory, stop, search.layer_first + capacity)
         offer_moves(search, memory, stop)
         stop += 1
 

@@ -40,8 +40,8 @@ def decide_deals(
 
 
 @entry_point
-def start_beam(box: Array, memory: Memory, max_states: int) -> None:
-    beam.start_beam(box[0], memory, max_states)
+def start_beam(box: Array, memory: Memory, max_states: int, home_is_free: bool) -> None:
+    beam.start_beam(box[0], memory, max_states, home_is_free)
 
 
 @entry_point

@@ -74,6 +74,7 @@ class Search(Record):
     layer_first: int
     layer_end: int
     """The beam's current layer, as a range of stops."""
+    home_is_free: Annotated[bool, np.bool_]
 
 
 @routine

@@ -8,8 +8,6 @@ from numpy.typing import DTypeLike, NDArray
 
 Array: TypeAlias = NDArray[Any]
 
-CACHE_LINE = 64
-
 
 class Record:
     """Declares a NumPy record. Each field is an `int` (of 64 bits), another `Record`, or one of
