@@ -1,0 +1,26 @@
+"""The search's fingerprint. A refactoring keeps these numbers; a change to the search or its weights updates them."""
+
+import pytest
+
+from freecell_service.game import Position, Rules, Supermove
+from freecell_service.solver import Limits, SolutionKind
+
+LIMITS = Limits(2_000_000)
+SINGLE_CARDS = Rules(supermove=Supermove.SINGLE_CARD)
+
+
+@pytest.mark.parametrize(
+    ("numbers", "rules", "kind", "states", "moves"),
+    [
+        pytest.param(range(1, 501), Rules(), SolutionKind.NONE, 34_895, 0, id="dives"),
+        pytest.param(range(1, 51), Rules(), SolutionKind.ANY, 2_715, 4_494, id="polish"),
+        pytest.param(range(1, 4), SINGLE_CARDS, SolutionKind.SHORT, 284_066, 235, id="beams"),
+        pytest.param(range(1, 41), Rules(2), SolutionKind.NONE, 194_857, 0, id="sweeps"),
+        pytest.param([11982], Rules(), SolutionKind.NONE, 61_643, 0, id="proof"),
+        pytest.param([138026], Rules(3), SolutionKind.NONE, 1_069_233, 0, id="probes"),
+    ],
+)
+def test_the_search_takes_the_same_course(solver, numbers, rules, kind, states, moves):
+    results = [solver.solve(Position.deal(number, rules.free_cells), rules, LIMITS, kind) for number in numbers]
+
+    assert (sum(result.states for result in results), sum(len(result.moves) for result in results)) == (states, moves)
