@@ -12,12 +12,12 @@ SINGLE_CARDS = Rules(supermove=Supermove.SINGLE_CARD)
 @pytest.mark.parametrize(
     ("numbers", "rules", "kind", "states", "moves"),
     [
-        pytest.param(range(1, 501), Rules(), SolutionKind.NONE, 34_895, 0, id="dives"),
-        pytest.param(range(1, 51), Rules(), SolutionKind.ANY, 2_715, 4_494, id="polish"),
-        pytest.param(range(1, 4), SINGLE_CARDS, SolutionKind.SHORT, 284_066, 235, id="beams"),
-        pytest.param(range(1, 41), Rules(2), SolutionKind.NONE, 194_857, 0, id="sweeps"),
+        pytest.param(range(1, 501), Rules(), SolutionKind.NONE, 38_859, 0, id="dives"),
+        pytest.param(range(1, 51), Rules(), SolutionKind.ANY, 2_691, 4_498, id="polish"),
+        pytest.param(range(1, 4), SINGLE_CARDS, SolutionKind.SHORT, 284_969, 235, id="beams"),
+        pytest.param(range(1, 41), Rules(2), SolutionKind.NONE, 243_930, 0, id="sweeps"),
         pytest.param([11982], Rules(), SolutionKind.NONE, 61_643, 0, id="proof"),
-        pytest.param([138026], Rules(3), SolutionKind.NONE, 1_069_233, 0, id="probes"),
+        pytest.param([138026], Rules(3), SolutionKind.NONE, 884_676, 0, id="probes"),
     ],
 )
 def test_the_search_takes_the_same_course(solver, numbers, rules, kind, states, moves):
