@@ -104,7 +104,8 @@ def fit_cells(cells: Sequence[Card | None], free_cells: int | None) -> Cells:
         if len(cells) not in (0, STANDARD_FREE_CELLS):
             raise PositionError(
                 f"{len(cells)} {'cell is' if len(cells) == 1 else 'cells are'} listed: "
-                f"list all {STANDARD_FREE_CELLS}, or say how many free cells the game has (free_cells, or --cells)"
+                f"list all {STANDARD_FREE_CELLS}, or say how many free cells the game has "
+                "(free_cells, or --cells)"
             )
         free_cells = STANDARD_FREE_CELLS
     for index, card in enumerate(cells[free_cells:], free_cells + 1):

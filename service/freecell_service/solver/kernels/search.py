@@ -16,7 +16,6 @@ from freecell_service.solver.native.jit import inline, routine
 from freecell_service.solver.native.records import Array, Record
 
 MOST_REGIONS = 1 << 16
-MOST_VISITS = (1 << 16) - 1
 FIRST_QUOTA = 2
 
 
@@ -36,7 +35,8 @@ class Walk(Record):
     first_put_off: int
     quota: int
     regions: int
-    visits: Annotated[Array, np.uint16, MOST_REGIONS]
+    splits_by_feet: Annotated[bool, np.bool_]
+    visits: Annotated[Array, np.uint32, MOST_REGIONS]
     """By the hash of a region. Regions that share a count only disturb the order."""
 
 
@@ -83,6 +83,7 @@ def begin(search: Search, memory: Memory, max_states: int) -> None:
     root = settle(search.setting, set_up(search.setting, search.start))
     weigh_unmoved_cards(search.evaluator, search.setting, search.start)
     table.clear(search.table, memory)
+    search.walk.splits_by_feet = False
     start_pass(search, ROOT, FIRST_QUOTA)
     search.max_states, search.status = max_states, Status.RUNNING.value
     search.swept = search.scouted = search.probe.base = search.probe.proofs = search.probe.credit = 0

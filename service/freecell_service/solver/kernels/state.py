@@ -168,9 +168,14 @@ def fixed_in(key: Key) -> int:
 
 
 @inline
+def feet_in(key: Key) -> int:
+    return key.third & ~key.first
+
+
+@inline
 def unpack(setting: Setting, key: Key) -> State:
     first, second, third = key
     fixed, cells = fixed_in(key), first & second
     near, far, in_play = first & ~(fixed | cells), second & ~cells, first | second | third
     covered = buried_cards(setting, fixed) | (swap_suits(near, NEAR) | swap_suits(far, FAR)) << SUITS
-    return State(fixed, near, far, third & ~fixed, cells, DECK & ~in_play, in_play & ~(cells | covered))
+    return State(fixed, near, far, feet_in(key), cells, DECK & ~in_play, in_play & ~(cells | covered))

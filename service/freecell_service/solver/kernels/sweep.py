@@ -8,16 +8,20 @@ When a pass ends and has put nothing off, the table is closed under moves: if it
 from freecell_service.solver.kernels import table
 from freecell_service.solver.kernels.moves import list_card_moves, listed_move, play
 from freecell_service.solver.kernels.search import (
-    MOST_VISITS,
+    FIRST_QUOTA,
     Search,
     Status,
+    Walk,
     is_running,
     reach,
     start_pass,
 )
-from freecell_service.solver.kernels.state import Key, State, fixed_in, pack
+from freecell_service.solver.kernels.state import Key, State, feet_in, fixed_in, pack
 from freecell_service.solver.kernels.table import NO_NODE, Memory, hash_of, key_of
 from freecell_service.solver.native.jit import inline
+
+SWEEPS_BEFORE_SPLIT = 20_000
+"""A longer search is in large regions. It finds the ways out sooner if it splits them by their feet."""
 
 _HASH = 3
 _NODES_LOOKED_AT = 16
@@ -34,10 +38,10 @@ def next_node(search: Search, memory: Memory) -> tuple[int, bool]:
         walk.node += 1
         if memory.nodes[walk.node].swept:
             continue
-        region = hash_of(Key(fixed_in(key_of(memory, walk.node)), 0, 0)) & (walk.regions - 1)
+        region = _region_of(walk, key_of(memory, walk.node))
         visits = walk.visits[region]
         if visits < walk.quota:
-            walk.visits[region] = min(visits + 1, MOST_VISITS)
+            walk.visits[region] = visits + 1
             return walk.node, visits == 0
         if walk.first_put_off == NO_NODE:
             walk.first_put_off = walk.node
@@ -45,11 +49,21 @@ def next_node(search: Search, memory: Memory) -> tuple[int, bool]:
 
 
 @inline
+def _region_of(walk: Walk, key: Key) -> int:
+    feet = feet_in(key) if walk.splits_by_feet else 0
+    return hash_of(Key(fixed_in(key), feet, 0)) & (walk.regions - 1)
+
+
+@inline
 def _end_pass(search: Search) -> None:
-    if search.walk.first_put_off == NO_NODE:
+    walk = search.walk
+    if walk.first_put_off == NO_NODE:
         search.status = Status.EXHAUSTED.value
+    elif search.swept > SWEEPS_BEFORE_SPLIT and not walk.splits_by_feet:
+        walk.splits_by_feet = True
+        start_pass(search, walk.first_put_off, FIRST_QUOTA)
     else:
-        start_pass(search, search.walk.first_put_off, 2 * search.walk.quota)
+        start_pass(search, walk.first_put_off, 2 * walk.quota)
 
 
 @inline
