@@ -12,6 +12,10 @@ SERVICE, CLIENT = (
 )
 
 
+def version(text):
+    return [int(part) for part in text.split(".")]
+
+
 def test_both_have_one_version():
     assert CLIENT["version"] == SERVICE["version"]
 
@@ -32,5 +36,7 @@ def test_the_client_imports_nothing_of_the_service():
 def test_the_stubs_ask_for_no_more_than_the_client_declares():
     stubs = "".join(path.read_text() for path in (ROOT / "client/freecell/v1").glob("*.py"))
     assert set(re.findall(r"Protobuf Python Version: (\S+)", stubs)) == {"5.29.0"}
-    [grpcio] = re.findall(r"GRPC_GENERATED_VERSION = '(.+)'", stubs)
-    assert CLIENT["dependencies"] == [f"grpcio>={grpcio}", "protobuf>=5.29"]
+    [needed] = re.findall(r"GRPC_GENERATED_VERSION = '(.+)'", stubs)
+    oldest = dict(each.split(">=") for each in CLIENT["dependencies"])
+    assert oldest["protobuf"] == "5.29"
+    assert version(oldest["grpcio"]) >= version(needed)

@@ -60,14 +60,16 @@ def test_a_sweep_survives_its_replica(cluster, ending):
 
 
 def test_no_unary_call_fails_when_a_replica_is_killed(cluster):
-    client, (doomed, survivor) = cluster
+    client, replicas = cluster
     with ThreadPoolExecutor(8) as callers:
-        # The slow calls are sure to be in the replica when it dies.
         slow = [
-            callers.submit(client.solve, HARD_DEAL, rules=Rules(free_cells=2), time_limit=1) for _ in range(2)
+            callers.submit(client.solve, HARD_DEAL, rules=Rules(free_cells=2), time_limit=3) for _ in range(2)
         ]
+        # The balancer may give both to one replica. The one that dies has at least one.
+        wait_until(lambda: sum(replica.metric("freecell_searches") for replica in replicas) == len(slow))
+        survivor, doomed = sorted(replicas, key=lambda replica: replica.metric("freecell_searches"))
         quick = [callers.submit(client.solve, number) for number in range(1, 1001)]
-        wait_until(lambda: doomed.metric("freecell_verdicts_total") and doomed.metric("freecell_searches"))
+        wait_until(lambda: any(call.done() for call in quick))
         doomed.process.kill()
         assert not all(call.done() for call in quick + slow)
 
