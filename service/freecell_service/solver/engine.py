@@ -58,13 +58,10 @@ class Engine:
     def set_supermove(self, supermove: Supermove) -> None:
         self._capacity[:] = _capacities(supermove)
 
-    def plan(self, memory: Memory) -> Array:
-        """The plan of a search that has won."""
+    def winning_steps(self, memory: Memory, supermove: Supermove) -> Array:
+        """All the steps of a search that has won, with its runs split to fit this rule."""
         plan = np.empty((goal_depth(self.box, memory), 2), np.int64)
-        return plan[: find_plan(plan, self.box, memory)]
-
-    def spell_out(self, plan: Array, supermove: Supermove) -> Array:
-        """All the steps of a plan for this engine's position."""
-        self.set_supermove(supermove)
+        plan = plan[: find_plan(plan, self.box, memory)]
+        self.set_supermove(supermove)  # only now: the plan is traced under the rule of the search
         steps = np.empty((len(plan) * MOST_STEPS_PER_RUN + CARDS, 2), np.int64)
         return steps[: spell_out(steps, plan, self.box)]

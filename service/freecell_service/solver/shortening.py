@@ -43,9 +43,7 @@ class Shortener:
         won = won._replace(states=won.states + states)
         if status != Status.WON:
             return won
-        moves, notations = perform(
-            engine.spell_out(engine.plan(arena.memory), rules.supermove), position, rules
-        )
+        moves, notations = perform(engine.winning_steps(arena.memory, rules.supermove), position, rules)
         return won._replace(moves=moves, notations=notations) if len(moves) < len(won.moves) else won
 
     def _run(self, width: int, layers: int, watch: Watch) -> tuple[int, int]:

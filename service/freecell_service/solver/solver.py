@@ -46,7 +46,7 @@ class Solver:
             )
             if result.verdict is not Verdict.SOLVABLE or kind is SolutionKind.NONE:
                 return result
-            steps = engine.spell_out(engine.plan(arena.memory), rules.supermove)
+            steps = engine.winning_steps(arena.memory, rules.supermove)
             result = Result(Verdict.SOLVABLE, result.states, *perform(steps, position, rules))
             for width in beam_widths(kind, rules):
                 result = self._shortener.shorten(result, position, rules, width, limits.max_states, watch)
