@@ -1,6 +1,11 @@
 """How benchmarks tell their results."""
 
 import sys
+from statistics import quantiles
+
+
+def p99(values):
+    return quantiles(values, n=100)[-1]
 
 
 def report(figures):

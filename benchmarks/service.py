@@ -8,16 +8,15 @@ import threading
 import time
 from collections import deque
 from contextlib import contextmanager, suppress
-from statistics import median, quantiles
+from statistics import median
 
 import grpc
-import psutil
 from grpc_health.v1.health_pb2 import HealthCheckRequest
 from pysol_cards.cards import CardRenderer
 from pysol_cards.deal_game import Game
 from pysol_cards.random_base import RandomBase
 
-from benchmarks.figures import report
+from benchmarks.figures import p99, report
 from freecell.v1 import service_pb2 as pb
 from tests.rpc.calls import LAST_DEAL, searching
 from tests.servers import server_process
@@ -31,10 +30,9 @@ PEER_DEALS = 5000
 
 
 def cpu_seconds(server, work):
-    process = psutil.Process(server.process.pid)
-    before = sum(process.cpu_times()[:2])
+    before = server.cpu_seconds()
     work()
-    return sum(process.cpu_times()[:2]) - before
+    return server.cpu_seconds() - before
 
 
 def cpu_per_call(server, method, requests):
@@ -85,7 +83,7 @@ def p99_of_get_deal(server):
         started = time.perf_counter()
         server.stub.GetDeal(request)
         seconds.append(time.perf_counter() - started)
-    return quantiles(seconds, n=100)[-1]
+    return p99(seconds)
 
 
 @contextmanager

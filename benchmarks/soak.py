@@ -9,7 +9,6 @@ import sys
 import time
 
 import grpc
-import psutil
 
 from freecell.v1 import service_pb2 as pb
 from tests.rpc.calls import HARD_SOLVE, HARD_SWEEP, LAST_DEAL
@@ -80,7 +79,7 @@ def main():
                 run_round(server.stub, rng)
             wait_until(lambda: server.metric("freecell_searches") == 0)
             time.sleep(0.2)
-            sizes.append(psutil.Process(server.process.pid).memory_info().rss / 2**20)
+            sizes.append(server.resident_bytes() / 2**20)
             print(f"{server.metric('freecell_calls_total'):9,.0f} calls {sizes[-1]:6.1f} MiB", flush=True)
         errors = [line for line in server.log().splitlines() if '"level": "error"' in line]
     growth = sizes[-1] / sizes[1]

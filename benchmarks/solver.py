@@ -8,12 +8,10 @@ import random
 import sys
 import time
 from collections import Counter
-from statistics import mean, median, quantiles
-
-import psutil
+from statistics import mean, median
 
 from benchmarks import fc_solve
-from benchmarks.figures import report
+from benchmarks.figures import p99, report
 from freecell import Client, Rules, Supermove, Verdict
 from freecell.v1.service_pb2 import SolveRequest
 from freecell_service import game
@@ -28,14 +26,13 @@ AMPLE = {"max_states": 20_000_000, "time_limit": 60}
 
 class Bench:
     def __init__(self, server, client):
-        self.client, self.stub = client, server.stub
-        self.process = psutil.Process(server.process.pid)
+        self.server, self.client = server, client
 
     def timed(self, work):
         """What the work gives, and the server's CPU seconds."""
-        before = sum(self.process.cpu_times()[:2])
+        before = self.server.cpu_seconds()
         results = list(work())
-        return results, sum(self.process.cpu_times()[:2]) - before
+        return results, self.server.cpu_seconds() - before
 
     def solve_deals(self, deals, **options):
         which = {"first": deals[0], "last": deals[-1]} if isinstance(deals, range) else {"numbers": deals}
@@ -73,11 +70,7 @@ def tail(_):
     ours = [seconds(number) for number in ORIGINAL_DEALS]
     theirs = fc_solve.seconds_per_deal(ORIGINAL_DEALS, *fc_solve.FAST)
     del ours[LOST_DEALS[0] - 1], theirs[LOST_DEALS[0] - 1]
-    for name, pick in {
-        "median": median,
-        "p99": lambda times: quantiles(times, n=100)[-1],
-        "worst": max,
-    }.items():
+    for name, pick in {"median": median, "p99": p99, "worst": max}.items():
         share = pick(ours) / pick(theirs)
         times = f"{pick(ours) * 1e3:.2f} ms against {pick(theirs) * 1e3:.2f} ms"
         yield f"Winnable deals, {name}: {share:.2f} of fc-solve's time ({times}), below 1", share < 1
@@ -96,11 +89,11 @@ def proofs(bench):
 
 def memory(bench):
     """The server's resident memory, which is coarse, so on a search that is far larger than those proofs."""
-    idle, peak = bench.process.memory_info().rss, 0
+    idle, peak = bench.server.resident_bytes(), 0
     for states in (4_000_000, 4_400_000):  # on either side of a doubling of the index
-        call = bench.stub.Solve.future(SolveRequest(game=HARD_GAME, budget={"max_states": states}))
+        call = bench.server.stub.Solve.future(SolveRequest(game=HARD_GAME, budget={"max_states": states}))
         while not call.done():
-            peak = max(peak, bench.process.memory_info().rss)
+            peak = max(peak, bench.server.resident_bytes())
             time.sleep(0.001)
         size = (peak - idle) / call.result().states_searched
         yield f"A search of {states} states: {size:.1f} bytes a state, at most 64", size <= 64

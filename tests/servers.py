@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import grpc
+import psutil
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -47,6 +48,13 @@ class Server:
         self.channel = grpc.insecure_channel(self.address, DIRECT)
         self.stub = FreeCellServiceStub(self.channel)
         self.health = health_pb2_grpc.HealthStub(self.channel)
+
+    def cpu_seconds(self):
+        times = psutil.Process(self.process.pid).cpu_times()
+        return times.user + times.system
+
+    def resident_bytes(self):
+        return psutil.Process(self.process.pid).memory_info().rss
 
     def log(self):
         return self._log_path.read_text()
