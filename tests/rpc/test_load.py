@@ -1,5 +1,9 @@
 """Callers who ask for too much, give up or stall. How fast the server stays is for the benchmarks."""
 
+import os
+import sys
+from contextlib import suppress
+
 import grpc
 import psutil
 import pytest
@@ -32,6 +36,19 @@ SEARCHES = {
 def is_idle(server):
     process = psutil.Process(server.process.pid)
     return process.cpu_percent(interval=0.2) < 10
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux gives each thread a priority")
+def test_sweep_threads_alone_are_in_the_idle_scheduling_class():
+    with server_process("--solver-threads", 2) as server:
+        process = psutil.Process(server.process.pid)
+
+        def idle_threads():
+            with suppress(ProcessLookupError):  # gRPC's own threads come and go.
+                return [os.sched_getscheduler(thread.id) for thread in process.threads()].count(os.SCHED_IDLE)
+
+        wait_until(lambda: idle_threads() == 3)
+        assert os.sched_getscheduler(process.pid) != os.SCHED_IDLE
 
 
 def test_a_full_queue_refuses_searches_and_nothing_else(small_server):

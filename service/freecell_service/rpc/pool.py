@@ -5,8 +5,6 @@ A `ThreadPoolExecutor` keeps abandoned jobs queued, and its hand-off costs as mu
 
 import asyncio
 import itertools
-import os
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,6 +13,7 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from freecell_service.rpc.errors import Reason, RefusalError, shutting_down
+from freecell_service.rpc.priority import Priority, lower_this_thread
 from freecell_service.solver import MemoryBudget, Solver
 
 T = TypeVar("T")
@@ -23,7 +22,9 @@ T = TypeVar("T")
 class SolverPool:
     """Runs jobs in order of arrival. Build it and run jobs on one event loop."""
 
-    def __init__(self, name: str, threads: int, max_queue: int, niceness: int, memory: MemoryBudget) -> None:
+    def __init__(
+        self, name: str, threads: int, max_queue: int, priority: Priority, memory: MemoryBudget
+    ) -> None:
         self.name = name
         self._threads = threads
         self._capacity = threads + max_queue
@@ -36,7 +37,7 @@ class SolverPool:
         self._waiting: dict[int, tuple[Callable[[Solver], Any], asyncio.Future[Any]]] = {}
         for _ in range(threads):
             threading.Thread(
-                target=self._work, args=(Solver(memory), niceness), name=name, daemon=True
+                target=self._work, args=(Solver(memory), priority), name=name, daemon=True
             ).start()
 
     def running(self) -> int:
@@ -83,11 +84,8 @@ class SolverPool:
         if self._closed:
             raise shutting_down()
 
-    def _work(self, solver: Solver, niceness: int) -> None:
-        # Only on Linux is priority a property of the thread; elsewhere this would slow the event loop too.
-        if sys.platform == "linux":
-            with suppress(OSError):
-                os.nice(niceness)
+    def _work(self, solver: Solver, priority: Priority) -> None:
+        lower_this_thread(priority)
         while ticket := self._queue.get():
             self._serve(ticket, solver)
 

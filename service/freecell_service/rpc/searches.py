@@ -8,6 +8,7 @@ from typing import TypeAlias, TypeVar
 from freecell.v1.service_pb2 import SolveDealsResponse
 from freecell_service.rpc.metrics import Metrics
 from freecell_service.rpc.pool import SolverPool
+from freecell_service.rpc.priority import Priority
 from freecell_service.rpc.sweep import SolveSome, Sweep
 from freecell_service.settings import Settings
 from freecell_service.solver import Limits, MemoryBudget, Solver
@@ -17,10 +18,6 @@ T = TypeVar("T")
 Search: TypeAlias = Callable[[Solver, Limits], T]
 """If `Limits.stop` is already set, it must answer without using the solver."""
 
-# The event loop comes first, then callers who wait for one answer, then sweeps.
-UNARY_NICENESS = 14
-SWEEP_NICENESS = 19
-
 
 class Searches:
     """Unary calls and sweeps have a pool each, so that a hard deal in a sweep holds up no unary call."""
@@ -28,9 +25,9 @@ class Searches:
     def __init__(self, settings: Settings, metrics: Metrics) -> None:
         memory = MemoryBudget(settings.search_memory)
         self._threads = threads = settings.solver_threads
-        self._unary = SolverPool("unary", threads, settings.max_queue, UNARY_NICENESS, memory)
+        self._unary = SolverPool("unary", threads, settings.max_queue, Priority.LOW, memory)
         # One thread more than a sweep takes, so that a sweep of hard deals does not hold up the others.
-        self._sweeps = SolverPool("sweep", threads + 1, settings.max_queue, SWEEP_NICENESS, memory)
+        self._sweeps = SolverPool("sweep", threads + 1, settings.max_queue, Priority.IDLE, memory)
         self._idle_solver = Solver(memory)
         for pool in (self._unary, self._sweeps):
             metrics.watch_pool(pool.name, pool.running, pool.queued)
