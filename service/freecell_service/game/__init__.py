@@ -6,7 +6,6 @@
 <GameState.PLAYING: 1>
 """
 
-from freecell_service.game.board_text import format_columns
 from freecell_service.game.cards import (
     CARD_NAMES,
     DECK,
@@ -20,7 +19,6 @@ from freecell_service.game.cards import (
     suit_of,
 )
 from freecell_service.game.deals import LAST_DEAL, check_deal_number, deal_names
-from freecell_service.game.decoding import decode_text
 from freecell_service.game.errors import (
     DealNumberError,
     EncodingError,
@@ -31,7 +29,6 @@ from freecell_service.game.errors import (
     Violation,
     ViolationReason,
 )
-from freecell_service.game.move_text import format_move, parse_move, parse_moves
 from freecell_service.game.moves import CELLS, COLUMNS, Move, Pile
 from freecell_service.game.position import GameState, Names, Position, Turn
 from freecell_service.game.replay import Game
@@ -44,6 +41,9 @@ from freecell_service.game.rules import (
     Rules,
     Supermove,
 )
+from freecell_service.game.text.board_text import format_columns
+from freecell_service.game.text.decoding import decode_text
+from freecell_service.game.text.move_text import format_move, parse_move, parse_moves
 
 __all__ = [
     "CARD_NAMES",

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from freecell_service.game.board_text import format_board, parse_board
 from freecell_service.game.cards import CARD_NAMES, KING, Card, parse_card
 from freecell_service.game.deals import deal_columns
 from freecell_service.game.errors import NotationError, PositionError
@@ -19,10 +18,11 @@ from freecell_service.game.layout import (
     foundations_under,
     top_cards,
 )
-from freecell_service.game.move_text import format_move
 from freecell_service.game.moves import COLUMNS, Move, Pile
 from freecell_service.game.rules import STANDARD_FREE_CELLS, STANDARD_RULES, Rules
 from freecell_service.game.table import Table
+from freecell_service.game.text.board_text import format_board, parse_board
+from freecell_service.game.text.move_text import format_move
 
 
 class GameState(enum.Enum):

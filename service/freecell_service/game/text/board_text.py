@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from freecell_service.game.board_drawing import is_drawing, read_drawing
-from freecell_service.game.board_lines import BoardLines, sort_lines
-from freecell_service.game.board_shape import check_line_count, to_columns
 from freecell_service.game.cards import CARD_NAMES, RANKS, SUITS
 from freecell_service.game.errors import NotationError, PositionError
 from freecell_service.game.layout import Cells, Layout, cards_at_home, check_deck, fit_cells
-from freecell_service.game.lines import on_line, read_lines
 from freecell_service.game.rules import STANDARD_FREE_CELLS
+from freecell_service.game.text.board_drawing import is_drawing, read_drawing
+from freecell_service.game.text.board_lines import BoardLines, sort_lines
+from freecell_service.game.text.board_shape import check_line_count, to_columns
+from freecell_service.game.text.lines import on_line, read_lines
 
 
 def format_columns(columns: Iterable[Iterable[str]]) -> str:

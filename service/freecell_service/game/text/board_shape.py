@@ -3,12 +3,12 @@
 import re
 from itertools import groupby, pairwise
 
-from freecell_service.game.board_lines import CardLine
 from freecell_service.game.cards import PARENTS
 from freecell_service.game.errors import PositionError
 from freecell_service.game.layout import Columns
-from freecell_service.game.lines import FIELD_SEPARATORS
 from freecell_service.game.moves import COLUMNS
+from freecell_service.game.text.board_lines import CardLine
+from freecell_service.game.text.lines import FIELD_SEPARATORS
 
 _WIDTH = len(COLUMNS)
 _DEAL_IN_ROWS = [8, 8, 8, 8, 8, 8, 4]

@@ -10,11 +10,11 @@
 import re
 from itertools import pairwise
 
-from freecell_service.game.board_lines import BoardLines, CardLine, is_home
 from freecell_service.game.cards import Card, parse_card
 from freecell_service.game.errors import PositionError, quote
-from freecell_service.game.lines import Line, on_line
 from freecell_service.game.moves import COLUMNS
+from freecell_service.game.text.board_lines import BoardLines, CardLine, is_home
+from freecell_service.game.text.lines import Line, on_line
 
 _COLUMN_DASHES = re.compile(r" +--(?:  --){7} *")
 _CELL_DASHES = re.compile(r" *---(?: ---){0,3} *")

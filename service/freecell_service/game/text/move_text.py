@@ -7,8 +7,8 @@ import re
 from itertools import dropwhile
 
 from freecell_service.game.errors import NotationError, quote
-from freecell_service.game.lines import Line, read_lines, split_words
 from freecell_service.game.moves import CELLS, COLUMNS, FOUNDATION, SYMBOLS, Move, Pile
+from freecell_service.game.text.lines import Line, read_lines, split_words
 
 _PILES = {symbol: pile for pile, symbol in SYMBOLS.items()}
 _PLAIN_MOVES = {one + other: Move(_PILES[one], _PILES[other]) for one in _PILES for other in _PILES}

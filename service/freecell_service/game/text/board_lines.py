@@ -7,7 +7,7 @@ from typing import NamedTuple
 from freecell_service.game.cards import SUIT_SYMBOLS, Card, find_card, parse_card
 from freecell_service.game.errors import PositionError, quote
 from freecell_service.game.layout import NO_FOUNDATIONS, Foundations, foundations_under
-from freecell_service.game.lines import Line, on_line, split_words
+from freecell_service.game.text.lines import Line, on_line, split_words
 
 _LABEL = re.compile(r"[\s,;|]*(?:(foundations?|founds?)|free ?cells|cells|fc)\b *:?", re.IGNORECASE)
 _MARK = re.compile(r"[\s,;|]*(?::|(?:col(?:umn)? ?|row ?)?([0-9])(?: *[:.)]|(?![^\s,;|])))", re.IGNORECASE)

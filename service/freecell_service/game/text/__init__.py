@@ -1,0 +1,1 @@
+"""Boards and moves, read and written."""
