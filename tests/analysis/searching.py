@@ -1,21 +1,19 @@
 """Limits and games that the tests of the analysis share."""
 
 import random
-import threading
 
 from freecell_service.game import Game, Position, Rules
 from freecell_service.solver import Limits, SolutionKind, StopReason
 from tests.game.positions import wander
+from tests.solver.supervisors import StopsAfter
 
 AMPLE = Limits(3_000_000)
 LOST_DEAL = 11982
 
-_stopped = threading.Event()
-_stopped.set()
 SPENT = [
     (Limits(1), StopReason.STATE_LIMIT),
-    (AMPLE._replace(seconds=0), StopReason.TIME_LIMIT),
-    (AMPLE._replace(stop=_stopped), StopReason.STOPPED),
+    (Limits(AMPLE.max_states, seconds=0), StopReason.TIME_LIMIT),
+    (Limits(AMPLE.max_states, supervisor=StopsAfter(0)), StopReason.STOPPED),
 ]
 """Limits under which nothing can be proved about the lost deal, with the reason to be given."""
 

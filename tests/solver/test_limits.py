@@ -1,9 +1,8 @@
-import threading
-
 import pytest
 
 from freecell_service.game import Position, Rules
 from freecell_service.solver import Limits, MemoryBudget, SolutionKind, Solver, StopReason, Verdict
+from tests.solver.supervisors import StopsAfter
 
 ENDLESS = Position.deal(384243, 2), Rules(2)
 NO_LIMIT = 10**12
@@ -32,10 +31,10 @@ def test_the_clock_ends_a_search(solver):
     assert reason_of(solver.solve(*ENDLESS, Limits(NO_LIMIT, seconds=0.02))) is StopReason.TIME_LIMIT
 
 
-def test_another_thread_can_stop_a_search(solver):
-    stop = threading.Event()
-    threading.Timer(0.02, stop.set).start()
-    assert reason_of(solver.solve(*ENDLESS, Limits(NO_LIMIT, stop=stop))) is StopReason.STOPPED
+def test_a_supervisor_can_stop_a_search(solver):
+    result = solver.solve(*ENDLESS, Limits(NO_LIMIT, supervisor=StopsAfter(3)))
+    assert reason_of(result) is StopReason.STOPPED
+    assert result.states > 0
 
 
 @pytest.mark.parametrize("cap", [0, 20 << 20])
@@ -51,13 +50,22 @@ def test_memory_is_capped_and_given_back(cap):
 def test_searches_share_the_cap():
     budget = MemoryBudget(40 << 20)
     alone = Solver(budget).solve(*ENDLESS, Limits(NO_LIMIT))
-    assert budget.take(30 << 20)
+    assert budget.resize(0, 30 << 20)
     assert Solver(budget).solve(*ENDLESS, Limits(NO_LIMIT)).states < alone.states / 2
     assert budget.used == 30 << 20
 
 
+def test_large_searches_leave_room_for_a_small_one():
+    budget = MemoryBudget(256 << 20, small_searches=1)
+    assert budget.resize(0, 192 << 20)
+    assert not budget.resize(192 << 20, 193 << 20)
+    game = Position.deal(1), Rules(), Limits(NO_LIMIT), SolutionKind.SHORT
+    assert Solver(budget).solve(*game) == Solver(MemoryBudget(1 << 30)).solve(*game)
+
+
 @pytest.mark.parametrize(
-    ("limits", "cap"), [(Limits(2000), 1 << 30), (Limits(10**6, 0), 1 << 30), (Limits(10**6), 0)]
+    ("limits", "cap"),
+    [(Limits(2000), 1 << 30), (Limits(10**6, supervisor=StopsAfter(1)), 1 << 30), (Limits(10**6), 0)],
 )
 def test_a_short_solution_that_runs_out_still_wins(limits, cap):
     result = Solver(MemoryBudget(cap)).solve(Position.deal(1), Rules(), limits, SolutionKind.SHORT)

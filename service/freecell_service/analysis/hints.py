@@ -17,7 +17,6 @@ dropped, so the solution changes at most three times, and the last one is played
 
 from typing import NamedTuple
 
-from freecell_service.analysis.budget import Budget
 from freecell_service.game import Game, Move
 from freecell_service.solver import Limits, Solver, StopReason, Verdict
 
@@ -36,14 +35,13 @@ def get_hint(solver: Solver, game: Game, limits: Limits) -> Hint:
     """The next move of a win. `limits.max_states` applies to each search, the time to them all."""
     if game.position.is_won():
         return Hint(Verdict.SOLVABLE)
-    budget = Budget(solver, limits, states_per_search=True)
     # The present comes first, because a loss is cheapest to prove where the fewest moves are left.
-    present = budget.solve(game.position, game.rules)
+    present = solver.solve(game.position, game.rules, limits)
     if present.verdict is Verdict.UNSOLVABLE:
         return Hint(Verdict.UNSOLVABLE)
     anchors = earlier_anchors(len(game.moves))
     for anchor, position in zip(anchors, game.positions_after(anchors), strict=True):
-        result, since = budget.solve(position, game.rules), game.moves[anchor:]
+        result, since = solver.solve(position, game.rules, limits), game.moves[anchor:]
         if result.moves[: len(since)] == since:
             return Hint(Verdict.SOLVABLE, result.moves[len(since)])
         # Only a state limit ends a search at the same point every time. Passing over an anchor for any

@@ -112,13 +112,15 @@ class _Rounds:
         while self._run_round(round_states):
             round_states *= ROUND_GROWTH
         if undecided := self._groups.undecided():
-            return self._budget.interruption() or self._stop_reasons.get(undecided[0], StopReason.STATE_LIMIT)
+            return self._budget.limits.interruption() or self._stop_reasons.get(
+                undecided[0], StopReason.STATE_LIMIT
+            )
         return None
 
     def _run_round(self, round_states: int) -> bool:
         """Gives a turn to each undecided group that can have more than before. Says whether any could."""
         searched, waiting = False, self._groups.undecided()
-        while waiting and not self._budget.interruption():
+        while waiting and not self._budget.limits.interruption():
             group, share = waiting[0], self._budget.states_left // len(waiting)
             # A round that would leave too little for the next one is the last, and takes its whole share.
             states = round_states if share >= round_states * ROUND_GROWTH // 2 else share

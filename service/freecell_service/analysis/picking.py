@@ -39,12 +39,11 @@ def pick_deal(
         raise DealNumberError(f"the highest deal to pick must be from 1 to {LAST_DEAL:,}, not {max_number}")
     if difficulty is Difficulty.IMPOSSIBLE:
         raise ValueError("only winnable deals are picked, so the difficulty cannot be IMPOSSIBLE")
-    budget = Budget(solver, limits, states_per_search=True)
     may_skip = difficulty is not None and limits.max_states >= CLASSING_STATES
     max_states = limits.max_states if difficulty is None else CLASSING_STATES
     for number in _candidates(key or secrets.token_hex(), max_number):
         for cells, wanted in _conditions(difficulty):
-            result = solve_with_cells(budget, number, cells, max_states=max_states)
+            result = solve_with_cells(Budget(solver, limits), number, cells, max_states=max_states)
             if result.stop_reason and not (may_skip and result.stop_reason is StopReason.STATE_LIMIT):
                 return Pick(None, result.stop_reason)
             if result.verdict is not wanted:

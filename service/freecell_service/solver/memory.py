@@ -14,6 +14,8 @@ from freecell_service.solver.native.records import zeros
 RESIDENT_NODES = 1 << 17
 """What a solver keeps between searches, outside the budget: 5 MiB, enough for all but a few."""
 MOST_NODES = (1 << 31) - 1
+SMALL_SEARCH_BYTES = 64 << 20
+"""Enough for a million states, or for a short solution."""
 
 _GROWTH = 1.125
 _SLOT = np.dtype(np.uint32)
@@ -23,21 +25,27 @@ _NODE, _OPTION, _STOP = Node.dtype(), Option.dtype(), Stop.dtype()
 class MemoryBudget:
     """A cap on the bytes of all the searches that run at one time."""
 
-    def __init__(self, cap: int) -> None:
+    def __init__(self, cap: int, small_searches: int = 0) -> None:
+        """Large searches leave room for so many small ones, or half of the cap if that is less."""
         self.cap = cap
         self.used = 0
+        self._cap_for_large = cap - min(small_searches * SMALL_SEARCH_BYTES, cap // 2)
+        self._small = min(SMALL_SEARCH_BYTES, cap // 2)
+        self._used_by_large = 0
         self._lock = threading.Lock()
 
-    def take(self, size: int) -> bool:
+    def resize(self, held: int, wanted: int) -> bool:
+        """Changes what one search holds, unless there is no room for that."""
         with self._lock:
-            if self.used + size > self.cap:
+            used = self.used - held + wanted
+            used_by_large = self._used_by_large - self._if_large(held) + self._if_large(wanted)
+            if used > self.cap or used_by_large > self._cap_for_large:
                 return False
-            self.used += size
+            self.used, self._used_by_large = used, used_by_large
             return True
 
-    def give_back(self, size: int) -> None:
-        with self._lock:
-            self.used -= size
+    def _if_large(self, size: int) -> int:
+        return size if size > self._small else 0
 
 
 class Arena:
@@ -75,11 +83,10 @@ class Arena:
     def release(self) -> None:
         self.memory, self.room = self._resident, RESIDENT_NODES
         if self._taken:
-            self._budget.give_back(self._taken)
-            self._taken = 0
+            self._take(0)
 
     def _take(self, total: int) -> bool:
-        if not self._budget.take(total - self._taken):
+        if not self._budget.resize(self._taken, total):
             return False
         self._taken = total
         return True

@@ -1,8 +1,6 @@
-"""What goes into a search and what comes out."""
+"""What a search is asked for, and what it finds."""
 
 import enum
-import math
-import threading
 from typing import NamedTuple
 
 from freecell_service.game import Move
@@ -23,21 +21,13 @@ class StopReason(enum.Enum):
     TIME_LIMIT = enum.auto()
     MEMORY_LIMIT = enum.auto()
     STOPPED = enum.auto()
-    """`Limits.stop` was set."""
+    """The `Supervisor` said so."""
 
 
 class SolutionKind(enum.Enum):
     ANY = enum.auto()
     SHORT = enum.auto()
     NONE = enum.auto()
-
-
-class Limits(NamedTuple):
-    """When a search gives up. It looks at the clock and at `stop` every few milliseconds."""
-
-    max_states: int
-    seconds: float = math.inf
-    stop: threading.Event | None = None
 
 
 class Result(NamedTuple):

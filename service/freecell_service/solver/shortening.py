@@ -5,10 +5,10 @@ from freecell_service.solver.engine import Engine, load_weights
 from freecell_service.solver.kernels.beam import LAYER_STRETCH
 from freecell_service.solver.kernels.entry import advance_beam, start_beam
 from freecell_service.solver.kernels.search import Status
+from freecell_service.solver.limits import Limits
 from freecell_service.solver.memory import Arena
 from freecell_service.solver.results import Result, SolutionKind
 from freecell_service.solver.solution import perform
-from freecell_service.solver.watch import Watch
 
 WIDE_BEAM = 4000
 NARROW_BEAM = 16
@@ -25,30 +25,28 @@ class Shortener:
         self._arena = arena
         self._engine = Engine(load_weights("beam"))
 
-    def shorten(
-        self, won: Result, position: Position, rules: Rules, width: int, max_states: int, watch: Watch
-    ) -> Result:
+    def shorten(self, won: Result, position: Position, rules: Rules, width: int, limits: Limits) -> Result:
         """The same result with the beam's states added, and with its solution if that is shorter."""
         engine, arena = self._engine, self._arena
         home_is_free = rules.auto_play is AutoPlay.NONE
         layers = sum(not (home_is_free and move.destination is Pile.FOUNDATION) for move in won.moves)
         nodes_per_width = LAYER_STRETCH * (layers + 1)
-        width = min(width, (max_states - won.states) // nodes_per_width)
+        width = min(width, (limits.max_states - won.states) // nodes_per_width)
         if not (layers and width and arena.reserve(width * nodes_per_width, stops=2 * LAYER_STRETCH * width)):
             return won
         engine.set_position(position)
         engine.set_supermove(rules.supermove)
         start_beam(engine.box, arena.memory, width * nodes_per_width, home_is_free)
-        status, states = self._run(width, layers, watch)
+        status, states = self._run(width, layers, limits)
         won = won._replace(states=won.states + states)
         if status != Status.WON:
             return won
         moves, notations = perform(engine.winning_steps(arena.memory, rules.supermove), position, rules)
         return won._replace(moves=moves, notations=notations) if len(moves) < len(won.moves) else won
 
-    def _run(self, width: int, layers: int, watch: Watch) -> tuple[int, int]:
+    def _run(self, width: int, layers: int, limits: Limits) -> tuple[int, int]:
         status, states = Status.RUNNING.value, 0
-        while layers and status == Status.RUNNING and not watch.interruption():
+        while layers and status == Status.RUNNING and not limits.interruption():
             layers_in_slice = min(layers, max(1, WIDE_BEAM // width))
             status, states = advance_beam(self._engine.box, self._arena.memory, width, layers_in_slice)
             layers -= layers_in_slice

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import time
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,11 +12,11 @@ from freecell_service.solver.engine import Engine, load_weights
 from freecell_service.solver.kernels.entry import advance, decide_deals, start_search
 from freecell_service.solver.kernels.schedule import HEADROOM
 from freecell_service.solver.kernels.search import Status
+from freecell_service.solver.limits import Limits
 from freecell_service.solver.memory import MOST_NODES, Arena, MemoryBudget
-from freecell_service.solver.results import Limits, Result, SolutionKind, StopReason, Verdict
+from freecell_service.solver.results import Result, SolutionKind, StopReason, Verdict
 from freecell_service.solver.shortening import Shortener, beam_widths
 from freecell_service.solver.solution import perform
-from freecell_service.solver.watch import Watch
 
 STEPS_PER_SLICE = 20_000
 DEALS_PER_SLICE = 256
@@ -36,20 +37,22 @@ class Solver:
         self, position: Position, rules: Rules, limits: Limits, kind: SolutionKind = SolutionKind.ANY
     ) -> Result:
         """The verdict depends on the position alone. The rules shape only the solution."""
-        engine, arena, watch = self._engine, self._arena, Watch(limits.seconds, limits.stop)
+        if position.is_won():
+            return Result(Verdict.SOLVABLE, 0)
+        if reason := limits.interruption() or (StopReason.STATE_LIMIT if limits.max_states < 1 else None):
+            return Result(Verdict.UNKNOWN, 0, stop_reason=reason)
+        engine, arena = self._engine, self._arena
         engine.set_position(position)
         engine.set_supermove(Supermove.STANDARD)
         try:
             start_search(engine.box, arena.memory, _state_limit(limits))
-            result = self._finish(
-                *advance(engine.box, arena.memory, arena.room, STEPS_PER_SLICE), limits, watch
-            )
+            result = self._finish(*advance(engine.box, arena.memory, arena.room, STEPS_PER_SLICE), limits)
             if result.verdict is not Verdict.SOLVABLE or kind is SolutionKind.NONE:
                 return result
             steps = engine.winning_steps(arena.memory, rules.supermove)
             result = Result(Verdict.SOLVABLE, result.states, *perform(steps, position, rules))
             for width in beam_widths(kind, rules):
-                result = self._shortener.shorten(result, position, rules, width, limits.max_states, watch)
+                result = self._shortener.shorten(result, position, rules, width, limits)
             return result
         finally:
             arena.release()
@@ -67,16 +70,16 @@ class Solver:
         It ends early, with at least one result, once `pause_after` seconds are over or it is told to stop.
         """
         results: list[Result] = []
-        watch = Watch(pause_after, limits.stop)
+        pause = time.monotonic() + pause_after
         while len(results) < len(numbers):
-            done = len(results)
+            done, limits = len(results), limits.renewed()
             if kind is SolutionKind.NONE and numbers[done] > 0:
                 results += self._decide_some(numbers[done : done + DEALS_PER_SLICE], rules, limits)
             else:
                 results.append(
                     self.solve(Position.deal(numbers[done], rules.free_cells), rules, limits, kind)
                 )
-            if watch.interruption():
+            if time.monotonic() >= pause or limits.interruption() is StopReason.STOPPED:
                 break
         return results
 
@@ -92,17 +95,17 @@ class Solver:
             outcomes, shuffled, engine.box, arena.memory, _state_limit(limits), arena.room, STEPS_PER_SLICE
         )
         reached = outcomes[:count].tolist()
-        watch = Watch(limits.seconds, limits.stop)  # only the last deal can have more to do
+        limits = limits.renewed()  # only the last deal can have more to do
         try:
-            return [self._finish(status, states, limits, watch) for status, states in reached]
+            return [self._finish(status, states, limits) for status, states in reached]
         finally:
             arena.release()
 
-    def _finish(self, status: int, states: int, limits: Limits, watch: Watch) -> Result:
+    def _finish(self, status: int, states: int, limits: Limits) -> Result:
         """Takes a search on from its last slice to its end."""
         arena = self._arena
         while status in _UNFINISHED:
-            if reason := watch.interruption():
+            if reason := limits.interruption():
                 return Result(Verdict.UNKNOWN, states, stop_reason=reason)
             if status == Status.NEEDS_MEMORY and not arena.grow(limits.max_states + HEADROOM):
                 return Result(Verdict.UNKNOWN, states, stop_reason=StopReason.MEMORY_LIMIT)
@@ -113,4 +116,4 @@ class Solver:
 
 
 def _state_limit(limits: Limits) -> int:
-    return min(max(limits.max_states, 1), MOST_NODES)
+    return min(limits.max_states, MOST_NODES)

@@ -1,9 +1,10 @@
 """Getting the kernels ready before the first caller waits for them."""
 
 from freecell_service.game import STANDARD_RULES, Position
+from freecell_service.solver.limits import Limits
 from freecell_service.solver.memory import MemoryBudget
-from freecell_service.solver.native.jit import CACHE_DIRECTORY
-from freecell_service.solver.results import Limits, SolutionKind
+from freecell_service.solver.native.cache import CACHE_DIRECTORY
+from freecell_service.solver.results import SolutionKind
 from freecell_service.solver.solver import Solver
 
 _LIMITS = Limits(max_states=2000)

@@ -1,6 +1,7 @@
 """Mutable structures that Python allocates and kernels receive as a single pointer."""
 
 import mmap
+from contextlib import suppress
 from typing import Annotated, Any, Self, TypeAlias, cast, get_args, get_origin
 
 import numpy as np
@@ -36,7 +37,8 @@ def zeros(length: int, dtype: DTypeLike) -> Array:
     """An array straight from the system: it takes memory only as it is written, and frees it all."""
     pages = mmap.mmap(-1, length * np.dtype(dtype).itemsize, access=mmap.ACCESS_COPY)
     if hasattr(mmap, "MADV_HUGEPAGE"):
-        pages.madvise(mmap.MADV_HUGEPAGE)
+        with suppress(OSError):  # the system was built without huge pages
+            pages.madvise(mmap.MADV_HUGEPAGE)
     return np.frombuffer(pages, dtype)
 
 
