@@ -64,7 +64,7 @@ def tail(_):
 
     def seconds(number):
         started = time.perf_counter()
-        solver.solve_deals([number], game.STANDARD_RULES, limits)
+        solver.solve_deals([number], game.STANDARD_SETUP, game.STANDARD_RULES, limits)
         return time.perf_counter() - started
 
     ours = [seconds(number) for number in ORIGINAL_DEALS]

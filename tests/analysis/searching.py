@@ -2,7 +2,7 @@
 
 import random
 
-from freecell_service.game import Game, Position, Rules
+from freecell_service.game import STANDARD_RULES, Game, Position
 from freecell_service.solver import Limits, SolutionKind, StopReason
 from tests.game.positions import wander
 from tests.solver.supervisors import StopsAfter
@@ -18,15 +18,14 @@ SPENT = [
 """Limits under which nothing can be proved about the lost deal, with the reason to be given."""
 
 
-def fresh(number, rules=None):
-    rules = rules or Rules()
-    return Game.replay(Position.deal(number, rules.free_cells), (), rules)
+def fresh(number, rules=STANDARD_RULES, **setup):
+    return Game.replay(Position.deal(number, **setup), (), rules)
 
 
-def wandered(number, length, rules=None):
-    game = fresh(number, rules)
+def wandered(number, length, rules=STANDARD_RULES, **setup):
+    game = fresh(number, rules, **setup)
     return wander(game.start, game.rules, random.Random(number), length)
 
 
 def verdict_of(solver, position):
-    return solver.solve(position, Rules(len(position.cells)), AMPLE, SolutionKind.NONE).verdict
+    return solver.solve(position, STANDARD_RULES, AMPLE, SolutionKind.NONE).verdict

@@ -12,7 +12,7 @@ from tests.analysis.searching import AMPLE, LOST_DEAL, SPENT, fresh, verdict_of,
 def follow_hints(solver, game):
     """The hints from here to the win."""
     hints = []
-    while not game.position.is_won():
+    while not game.position.is_won:
         assert len(hints) < 400
         hint = get_hint(solver, game, AMPLE)
         assert hint.verdict is Verdict.SOLVABLE

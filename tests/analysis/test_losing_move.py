@@ -26,15 +26,21 @@ def check_outcome(solver, game, limits):
     return outcome
 
 
-@pytest.mark.parametrize("rules", [Rules(), Rules(2, Supermove.SINGLE_CARD, AutoPlay.MICROSOFT)])
-def test_each_outcome_is_confirmed_by_separate_searches(solver, rules):
-    outcomes = Counter(check_outcome(solver, wandered(n, 12, rules), AMPLE) for n in range(1, 16))
+@pytest.mark.parametrize(
+    ("cells", "rules"), [(4, Rules()), (2, Rules(Supermove.SINGLE_CARD, AutoPlay.MICROSOFT))]
+)
+def test_each_outcome_is_confirmed_by_separate_searches(solver, cells, rules):
+    outcomes = Counter(
+        check_outcome(solver, wandered(n, 12, rules, free_cells=cells), AMPLE) for n in range(1, 16)
+    )
     assert outcomes[Outcome.FOUND] >= 3
     assert not outcomes[Outcome.UNKNOWN]
 
 
 def test_a_small_budget_gives_a_true_answer_or_none(solver):
-    outcomes = Counter(check_outcome(solver, wandered(n, 12, Rules(3)), Limits(1_000)) for n in range(1, 31))
+    outcomes = Counter(
+        check_outcome(solver, wandered(n, 12, free_cells=3), Limits(1_000)) for n in range(1, 31)
+    )
     assert outcomes[Outcome.UNKNOWN]
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 
 from freecell_service.analysis import MoveAnalysis, analyze_moves
-from freecell_service.game import Game, Pile, Position, Rules
+from freecell_service.game import Game, Pile, Position
 from freecell_service.solver import Limits, Verdict
 from tests.analysis.searching import AMPLE, LOST_DEAL, SPENT, fresh, verdict_of, wandered
 from tests.game.positions import games, seeded, table
@@ -27,7 +27,7 @@ def check_against_single_searches(solver, game, limits):
 def test_shared_work_gives_the_verdicts_of_separate_searches(solver):
     seen = Counter()
     for number in range(1, 41):
-        seen += check_against_single_searches(solver, wandered(number, number % 7, Rules(2)), AMPLE)
+        seen += check_against_single_searches(solver, wandered(number, number % 7, free_cells=2), AMPLE)
     assert min(seen[Verdict.SOLVABLE], seen[Verdict.UNSOLVABLE]) > 20
     assert not seen[Verdict.UNKNOWN]
 
@@ -59,7 +59,7 @@ def test_a_lost_position_settles_all_its_moves(solver):
 def test_hard_moves_leave_the_others_their_share(solver):
     budget, mixed = 40_000, 0
     for number in range(1, 21):
-        game = fresh(number, Rules(2))
+        game = fresh(number, free_cells=2)
         solver.results.clear()
         analysis = analyze_moves(solver, game, Limits(budget))
         assert solver.states_used() <= budget
@@ -75,9 +75,7 @@ def test_games_that_are_over(solver):
     won = Position(((),) * 8, foundations=(13,) * 4)
     stuck = table("KC", "KD", "KH", "9C", "9D", "9H", "9S", "KS", cells="")
     assert analyze_moves(solver, Game.replay(won), AMPLE) == MoveAnalysis(Verdict.SOLVABLE, ())
-    assert analyze_moves(solver, Game.replay(stuck, (), Rules(0)), AMPLE) == MoveAnalysis(
-        Verdict.UNSOLVABLE, ()
-    )
+    assert analyze_moves(solver, Game.replay(stuck), AMPLE) == MoveAnalysis(Verdict.UNSOLVABLE, ())
 
 
 @pytest.mark.parametrize(("limits", "reason"), SPENT)

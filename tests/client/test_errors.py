@@ -24,7 +24,7 @@ REFUSALS = [
     (
         freecell.InvalidRequestError,
         "INVALID_REQUEST",
-        lambda client: client.solve(1, rules=Rules(free_cells=8)),
+        lambda client: client.solve(1, rules=Rules(free_cells=9)),
     ),
     (
         freecell.InvalidRequestError,

@@ -24,7 +24,6 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=6
 
 any_rules = st.builds(
     Rules,
-    st.integers(0, MAX_FREE_CELLS),
     st.sampled_from(Supermove),
     st.sampled_from(AutoPlay),
     st.sampled_from(EmptyColumnMove),
@@ -69,10 +68,11 @@ def endgame(rng, free_cells, highest_home=10):
 def games(draw):
     """A random game under any rules, from a deal or from an endgame."""
     rules, rng = draw(any_rules), random.Random(draw(st.integers(0, 2**32)))
+    free_cells = draw(st.integers(0, MAX_FREE_CELLS - 1))
     if draw(st.booleans()):
-        start = Position.deal(rng.randint(1, LAST_DEAL), rules.free_cells)
+        start = Position.deal(rng.randint(1, LAST_DEAL), free_cells=free_cells)
     else:
-        start = endgame(rng, rules.free_cells, rng.randint(3, 10))
+        start = endgame(rng, free_cells, rng.randint(3, 10))
     return wander(start, rules, rng, rng.randint(0, 25))
 
 

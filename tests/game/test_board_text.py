@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from freecell_service.game import Game, Position, PositionError, deal_names, format_columns, parse_moves
+from freecell_service.game import Game, Position, PositionError, format_columns, parse_moves
 from tests.game.positions import games, seeded
 
 DEAL = Position.deal(24)
-COLUMNS = format_columns(deal_names(24))
+COLUMNS = format_columns(Position.deal(24).names().columns)
 PLAYED = Game.replay(DEAL, parse_moves("4h 7a 7b 7h 1c 1d a1 7a 74 7h ch 2c 27 2h 7h 2h")).position
 """Column 7 is empty, and the foundations and all four cells are in use."""
 CARD = r"\b([A2-9TJQK])([CDHS])\b"
@@ -126,7 +126,13 @@ def test_cells_fill_in_order_unless_a_dash_holds_a_place():
     position = Game.replay(DEAL, parse_moves("1c")).position
     columns = str(position).removeprefix(headings(position))
     assert Position.from_text("Freecells:      2H\n" + columns).names().cells == ["2H", "", "", ""]
-    assert Position.from_text("Freecells: - - 2H\n" + columns, 5).names().cells == ["", "", "2H", "", ""]
+    assert Position.parse("Freecells: - - 2H\n" + columns, free_cells=5).names().cells == [
+        "",
+        "",
+        "2H",
+        "",
+        "",
+    ]
 
 
 def replace_line(text, index, change):
@@ -233,7 +239,7 @@ def test_a_slip_of_the_keyboard_is_refused_or_harmless(game, seed):
         at = rng.randrange(body, len(text))
         slipped = text[:at] + rng.choice(["", "X", "5", "S", ",", text[at] * 2]) + text[at + 1 :]
         try:
-            position = Position.from_text(slipped, game.rules.free_cells)
+            position = Position.from_text(slipped, game.position.setup)
         except PositionError:
             continue
         assert position == game.position, slipped

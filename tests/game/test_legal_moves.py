@@ -39,7 +39,7 @@ def naive_moves(position, rules):
     def fits(card, parent):
         return rank_of(card) == rank_of(parent) - 1 and is_red(card) != is_red(parent)
 
-    piles = dict(zip(COLUMNS, position.columns, strict=True))
+    piles = dict(zip(COLUMNS, position.columns, strict=False))
     piles |= {
         cell: () if card is None else (card,) for cell, card in zip(CELLS, position.cells, strict=False)
     }
@@ -52,7 +52,9 @@ def naive_moves(position, rules):
             if not all(map(fits, run[1:], run)):
                 break
             for destination, target in piles.items():
-                spare = sum(not piles[column] for column in COLUMNS if column != destination)
+                spare = sum(
+                    not piles[column] for column in COLUMNS[: len(position.columns)] if column != destination
+                )
                 room = 1 if destination in CELLS else (position.cells.count(None) + 1) * 2**spare
                 if count <= room and (not target or (destination in COLUMNS and fits(run[0], target[-1]))):
                     moves.append(Move(source, destination, count, run[0]))
@@ -63,7 +65,7 @@ def naive_moves(position, rules):
     ("position", "counts"),
     [
         (Position.deal(1), [32, 888, 19812]),
-        (Position.deal(617, 1), [11, 54, 170]),
+        (Position.deal(617, free_cells=1), [11, 54, 170]),
         (RUNS, [35, 1109, 33287]),
         (FULL_CELLS, [8, 137, 2770]),
     ],
@@ -78,15 +80,15 @@ def test_perft(position, counts):
 @seeded
 @given(games())
 def test_legal_moves_are_the_naive_ones(game):
-    rules = Rules(game.rules.free_cells, Supermove.STANDARD)
+    rules = Rules(Supermove.STANDARD)
     assert Counter(game.position.legal_moves(rules)) == Counter(naive_moves(game.position, rules))
 
 
 @seeded
 @given(games())
 def test_legal_moves_are_exactly_those_that_can_be_played(game):
-    playable = []
-    for source, destination, count in itertools.product(Pile, Pile, range(1, 8)):
+    playable, piles = [], game.position.setup.piles
+    for source, destination, count in itertools.product(piles, piles, range(1, 8)):
         try:
             playable.append(game.position.table(game.rules).move(Move(source, destination, count)))
         except IllegalMoveError:

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given
 
-from freecell_service.game import DECK, Position, PositionError, parse_card, parse_move
+from freecell_service.game import DECK, Position, PositionError, Setup, parse_card, parse_move
 from tests.game.positions import games, seeded
 
 COLUMNS = Position.deal(1).names().columns
@@ -20,9 +20,9 @@ def test_play_conserves_the_cards(game):
 @seeded
 @given(games())
 def test_text_names_and_repr_give_the_position_back(game):
-    position, free_cells = game.position, game.rules.free_cells
-    assert Position.from_text(str(position), free_cells) == position
-    assert Position.from_names(*position.names(), free_cells) == position
+    position, setup = game.position, game.position.setup
+    assert Position.from_text(str(position), setup) == position
+    assert Position.from_names(*position.names(), setup) == position
     assert hash(eval(repr(position))) == hash(position)
 
 
@@ -42,7 +42,7 @@ def test_names_may_be_spelt_as_people_do_and_foundations_come_in_any_order():
     [(["", "", "6S", ""], None, 4), (["", "", "6S"], 7, 7), (["", "", "6S", "", "", "", "", "", ""], 3, 3)],
 )
 def test_empty_cells_may_be_missing_or_spare_once_their_number_is_given(cells, free_cells, expected):
-    position = Position.from_names(PLAYED.names().columns, cells, [], free_cells)
+    position = Position.from_names(PLAYED.names().columns, cells, [], Setup.of(free_cells=free_cells))
     assert (len(position.cells), position.cells[2]) == (expected, parse_card("6S"))
 
 
@@ -59,7 +59,7 @@ def test_empty_cells_may_be_missing_or_spare_once_their_number_is_given(cells, f
         ((COLUMNS, [], ["AC"]), r"AC \(column 6, the foundations\) is repeated"),
         ((COLUMNS, [], ["AC", "2C"]), "clubs have two foundations"),
         ((COLUMNS, ["", ""]), "2 cells are listed"),
-        ((*PLAYED.names(), 2), "6S is in cell number 3, but the game has 2"),
+        ((*PLAYED.names(), Setup.of(free_cells=2)), "6S is in cell number 3, but the game has 2"),
         (([["ZZ"], *COLUMNS[1:]],), "column 1: 'ZZ' is not a card"),
         (([[""], *COLUMNS[1:]],), "column 1: '' is not a card"),
         ((COLUMNS, ["Z" * 5000]), r"cells: 'Z{12}\.\.\.' is not a card"),
@@ -75,7 +75,7 @@ def test_a_wrong_position_is_refused_with_its_cause(arguments, message):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"cells": (None,) * 8}, "at most 7 cells"),
+        ({"cells": (None,) * 9}, "at most 8 cells"),
         ({"cells": (52,)}, "52 is not a card"),
         ({"foundations": (0, 0, 0)}, "4 ranks"),
         ({"foundations": (0, 0, 0, -1)}, "4 ranks"),

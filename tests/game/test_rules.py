@@ -132,7 +132,7 @@ def test_supermove_limits_with_one_free_cell_and_two_empty_columns(
     supermove, onto_a_card, to_an_empty_column
 ):
     position = table(LONG_RUN, "KC", "", "", "AC", "AD", "AH", "AS", cells="-")
-    rules = Rules(1, Supermove[supermove])
+    rules = Rules(Supermove[supermove])
     assert violation(position, "12", rules).max_cards == onto_a_card
     assert violation(position, "13vc", rules).max_cards == to_an_empty_column
     assert len(position.play(parse_move(f"13v{to_an_empty_column}"), rules).columns[2]) == to_an_empty_column
@@ -150,7 +150,7 @@ def test_supermove_limits_with_one_free_cell_and_two_empty_columns(
 )
 def test_how_many_cards_go_to_an_empty_column(option, supermove, count):
     position = table(LONG_RUN, "KC", "", "", "AC", "AD", "AH", "AS", cells="- -")
-    rules = Rules(2, Supermove[supermove], empty_column_move=EmptyColumnMove[option])
+    rules = Rules(Supermove[supermove], empty_column_move=EmptyColumnMove[option])
     assert position.turn(parse_move("13"), rules).move.count == count
     assert position.turn(parse_move("23"), rules).move.count == 1
 
@@ -190,7 +190,7 @@ def test_a_game_is_stuck_if_its_only_move_needs_more_room_than_the_rules_give():
     assert table("8S 7D", "KD", "KH", "KC", "9D", "5H", "5S", "KS", cells="").state() is GameState.STUCK
 
 
-@pytest.mark.parametrize("free_cells", [-1, 8])
-def test_rules_have_from_0_to_7_cells(free_cells):
-    with pytest.raises(GameError, match="from 0 to 7"):
-        Rules(free_cells)
+@pytest.mark.parametrize("free_cells", [-1, 9])
+def test_a_game_has_from_0_to_8_cells(free_cells):
+    with pytest.raises(GameError, match="from 0 to 8"):
+        Position.deal(1, free_cells=free_cells)

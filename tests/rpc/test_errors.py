@@ -90,7 +90,7 @@ REFUSALS = {
         ("SolveDeals", {}, "numbers"),
         ("SolveDeals", {"first": 1, "last": 2, "numbers": [3]}, "numbers"),
         ("SolveDeals", {"numbers": [1], "rules": {"free_cells": -1}}, "free_cells"),
-        ("Solve", game(rules={"free_cells": 8}), "free_cells"),
+        ("Solve", game(rules={"free_cells": 9}), "free_cells"),
         ("Solve", game() | {"budget": {"max_states": 0}}, "budget.max_states"),
         ("GetHint", game() | {"budget": {"time_limit": {}}}, "budget.time_limit"),
         ("RateDeal", {"number": 1, "budget": {"time_limit": {"seconds": 1, "nanos": -1}}}, "time_limit"),

@@ -21,7 +21,7 @@ def can_be_won(position, most):
         if len(seen) > most:
             return None
         position = stack.pop()
-        if position.is_won():
+        if position.is_won:
             return True
         for successor in sorted(successors(position), key=lambda after: sum(after.foundations)):
             if identity(successor) not in seen:

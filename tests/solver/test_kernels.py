@@ -53,7 +53,7 @@ def identity_of(state, start):
 @pytest.mark.parametrize("cells", range(8))
 def test_moves_equal_the_games(engine, cells):
     rng = random.Random(cells)
-    starts = [Position.deal(rng.randint(1, 10**6), cells) for _ in range(3)]
+    starts = [Position.deal(rng.randint(1, 10**6), free_cells=cells) for _ in range(3)]
     starts += [endgame(rng, cells, 1, 11) for _ in range(9)]
     starts += [list(wander(rng, start, 12))[-1] for start in starts[-4:]]  # with runs under unmoved cards
     for start in starts:

@@ -1,10 +1,10 @@
 import pytest
 
-from freecell_service.game import Position, Rules
+from freecell_service.game import Position, Rules, Setup
 from freecell_service.solver import Limits, MemoryBudget, SolutionKind, Solver, StopReason, Verdict
 from tests.solver.supervisors import StopsAfter
 
-ENDLESS = Position.deal(384243, 2), Rules(2)
+ENDLESS = Position.deal(384243, free_cells=2), Rules()
 NO_LIMIT = 10**12
 
 
@@ -42,7 +42,10 @@ def test_memory_is_capped_and_given_back(cap):
     budget = MemoryBudget(cap)
     solver = Solver(budget)
     assert reason_of(solver.solve(*ENDLESS, Limits(NO_LIMIT))) is StopReason.MEMORY_LIMIT
-    assert reason_of(*solver.solve_deals([384243], Rules(2), Limits(NO_LIMIT))) is StopReason.MEMORY_LIMIT
+    assert (
+        reason_of(*solver.solve_deals([384243], Setup.of(free_cells=2), Rules(), Limits(NO_LIMIT)))
+        is StopReason.MEMORY_LIMIT
+    )
     assert budget.used == 0
     assert solver.solve(Position.deal(617), Rules(), Limits(NO_LIMIT)).verdict is Verdict.SOLVABLE
 
@@ -75,4 +78,6 @@ def test_a_short_solution_that_runs_out_still_wins(limits, cap):
 
 
 def test_a_batch_pauses_after_some_deals(solver):
-    assert 0 < len(solver.solve_deals(range(1, 10**6), Rules(), Limits(10**6), pause_after=0)) < 1000
+    assert (
+        0 < len(solver.solve_deals(range(1, 10**6), Setup.of(), Rules(), Limits(10**6), pause_after=0)) < 1000
+    )

@@ -64,7 +64,7 @@ def test_the_relaxed_game_has_every_real_move(engine):
 def test_probing_from_the_start_changes_no_verdict(solver, engine):
     arena, seen = Arena(MemoryBudget(0)), Counter()
     for number in range(1, 301):
-        position, rules = Position.deal(number, 1), Rules(1)
+        position, rules = Position.deal(number, free_cells=1), Rules()
         plain = solver.solve(position, rules, Limits(20_000), SolutionKind.NONE)
         if plain.verdict is Verdict.UNKNOWN:
             continue
@@ -80,4 +80,7 @@ def test_probing_from_the_start_changes_no_verdict(solver, engine):
 
 
 def test_probes_prove_a_loss_that_takes_the_sweep_alone_eight_million_states(solver):
-    assert solver.solve(Position.deal(31830, 1), Rules(1), Limits(1_000_000)).verdict is Verdict.UNSOLVABLE
+    assert (
+        solver.solve(Position.deal(31830, free_cells=1), Rules(), Limits(1_000_000)).verdict
+        is Verdict.UNSOLVABLE
+    )

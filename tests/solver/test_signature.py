@@ -10,19 +10,19 @@ SINGLE_CARDS = Rules(supermove=Supermove.SINGLE_CARD)
 
 
 @pytest.mark.parametrize(
-    ("numbers", "rules", "kind", "states", "moves"),
+    ("numbers", "cells", "rules", "kind", "states", "moves"),
     [
-        pytest.param(range(1, 501), Rules(), SolutionKind.NONE, 38_859, 0, id="dives"),
-        pytest.param(range(1, 51), Rules(), SolutionKind.ANY, 2_691, 4_498, id="polish"),
-        pytest.param(range(1, 4), SINGLE_CARDS, SolutionKind.SHORT, 284_969, 235, id="beams"),
-        pytest.param(range(1, 41), Rules(2), SolutionKind.NONE, 246_348, 0, id="sweeps"),
-        pytest.param([11982], Rules(), SolutionKind.NONE, 61_643, 0, id="proof"),
-        pytest.param([138026], Rules(3), SolutionKind.NONE, 1_138_931, 0, id="probes"),
+        pytest.param(range(1, 501), 4, Rules(), SolutionKind.NONE, 38_859, 0, id="dives"),
+        pytest.param(range(1, 51), 4, Rules(), SolutionKind.ANY, 2_691, 4_498, id="polish"),
+        pytest.param(range(1, 4), 4, SINGLE_CARDS, SolutionKind.SHORT, 284_969, 235, id="beams"),
+        pytest.param(range(1, 41), 2, Rules(), SolutionKind.NONE, 246_348, 0, id="sweeps"),
+        pytest.param([11982], 4, Rules(), SolutionKind.NONE, 61_643, 0, id="proof"),
+        pytest.param([138026], 3, Rules(), SolutionKind.NONE, 1_138_931, 0, id="probes"),
     ],
 )
-def test_the_search_takes_the_same_course(solver, numbers, rules, kind, states, moves):
+def test_the_search_takes_the_same_course(solver, numbers, cells, rules, kind, states, moves):
     results = [
-        solver.solve(Position.deal(number, rules.free_cells), rules, LIMITS, kind) for number in numbers
+        solver.solve(Position.deal(number, free_cells=cells), rules, LIMITS, kind) for number in numbers
     ]
 
     assert sum(result.states for result in results) == states

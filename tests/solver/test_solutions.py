@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from freecell_service.game import AutoPlay, Game, Position, Rules, Supermove
+from freecell_service.game import AutoPlay, Game, Position, Rules, Setup, Supermove
 from freecell_service.solver import Limits, SolutionKind, Verdict
 from tests.solver.naive import endgame, identity, successors, wander
 
@@ -15,7 +15,9 @@ def games(rng):
     for _ in range(25):
         cells = rng.randint(0, 7)
         yield endgame(rng, cells, 0, 8)
-        yield list(wander(rng, Position.deal(rng.randint(1, 10**6), max(cells, 2)), rng.randint(1, 6)))[-1]
+        yield list(
+            wander(rng, Position.deal(rng.randint(1, 10**6), free_cells=max(cells, 2)), rng.randint(1, 6))
+        )[-1]
 
 
 @pytest.mark.parametrize("auto_play", AutoPlay)
@@ -23,13 +25,13 @@ def games(rng):
 def test_solutions_win_and_read_like_a_persons(solver, supermove, auto_play):
     won = 0
     for index, start in enumerate(games(random.Random(f"{supermove}{auto_play}"))):
-        rules = Rules(len(start.cells), supermove, auto_play)
+        rules = Rules(supermove, auto_play)
         result = solver.solve(start, rules, LIMITS, SolutionKind.ANY if index % 5 else SolutionKind.SHORT)
         if result.verdict is not Verdict.SOLVABLE:
             continue
         won += 1
         game = Game.replay(start, result.moves, rules)
-        assert game.position.is_won()
+        assert game.position.is_won
         assert game.moves == result.moves
         positions = list(
             itertools.accumulate(result.moves, partial(Position.play, rules=rules), initial=start)
@@ -46,15 +48,15 @@ def test_solutions_win_and_read_like_a_persons(solver, supermove, auto_play):
 @pytest.mark.parametrize("cells", range(4))
 @pytest.mark.parametrize("supermove", Supermove)
 def test_the_longest_runs_are_split_to_fit_the_rules(solver, supermove, cells):
-    start = Position.from_text(
+    start = Position.parse(
         """Foundations: C-0 D-0 H-K S-K
         : AC AD 2D KC QD JC TD 9C 8D 7C 6D 5C 4D 3C
         : 2C KD QC JD TC 9D 8C 7D 6C 5D 4C 3D
         :\n:\n:\n:\n:\n:\n""",
-        cells,
+        free_cells=cells,
     )
-    rules = Rules(cells, supermove)
-    assert Game.replay(start, solver.solve(start, rules, LIMITS).moves, rules).position.is_won()
+    rules = Rules(supermove)
+    assert Game.replay(start, solver.solve(start, rules, LIMITS).moves, rules).position.is_won
 
 
 @pytest.mark.parametrize("auto_play", AutoPlay)
@@ -64,7 +66,9 @@ def test_short_solutions_are_shorter(solver, supermove, auto_play):
     any_, short = (
         [
             len(result.moves)
-            for result in solver.solve_deals(range(1, 11), Rules(4, supermove, auto_play), limits, kind)
+            for result in solver.solve_deals(
+                range(1, 11), Setup.of(), Rules(supermove, auto_play), limits, kind
+            )
         ]
         for kind in (SolutionKind.ANY, SolutionKind.SHORT)
     )

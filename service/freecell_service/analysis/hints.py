@@ -33,7 +33,7 @@ class Hint(NamedTuple):
 
 def get_hint(solver: Solver, game: Game, limits: Limits) -> Hint:
     """The next move of a win. `limits.max_states` applies to each search, the time to them all."""
-    if game.position.is_won():
+    if game.position.is_won:
         return Hint(Verdict.SOLVABLE)
     # The present comes first, because a loss is cheapest to prove where the fewest moves are left.
     present = solver.solve(game.position, game.rules, limits)

@@ -13,7 +13,7 @@ from itertools import zip_longest
 import numpy as np
 from numpy.typing import NDArray
 
-from freecell_service.game import DECK, Card, Position
+from freecell_service.game import DECK, STANDARD_SETUP, Card, Position
 from freecell_service.game.deals import (
     DEAL_RANGES,
     DRAW_SHIFT,
@@ -22,7 +22,7 @@ from freecell_service.game.deals import (
     SPECIAL_DEALS,
     STATE_MASK,
     DealRange,
-    deal_columns,
+    deal_cards,
 )
 
 _Seeds = NDArray[np.uint32]
@@ -49,7 +49,7 @@ def identify_deal(position: Position) -> list[int]:
         return []
     picks = _picks(dealt)
     numbers = [*SPECIAL_DEALS, *(number for deals in DEAL_RANGES for number in _numbers(picks, deals))]
-    return sorted(number for number in numbers if deal_columns(number) == position.columns)
+    return sorted(number for number in numbers if deal_cards(number, STANDARD_SETUP)[0] == position.columns)
 
 
 def _picks(dealt: list[Card]) -> list[int]:

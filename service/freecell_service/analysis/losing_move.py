@@ -40,7 +40,7 @@ class PostMortem(NamedTuple):
 
 def find_losing_move(solver: Solver, game: Game, limits: Limits) -> PostMortem:
     """Finds the move from a position proved winnable to one proved lost. The limits cover the whole call."""
-    if game.position.is_won():
+    if game.position.is_won:
         return PostMortem(Outcome.STILL_WINNABLE)
     bounds = _Bounds(game, Budget(solver, limits))
     probe_states = FIRST_PROBE_STATES

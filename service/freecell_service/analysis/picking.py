@@ -5,10 +5,17 @@ import secrets
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from freecell_service.analysis.budget import Budget
-from freecell_service.analysis.rating import Difficulty, solve_with_cells
-from freecell_service.game import LAST_DEAL, STANDARD_FREE_CELLS, DealNumberError
-from freecell_service.solver import Limits, Solver, StopReason, Verdict
+from freecell_service.analysis.rating import Difficulty
+from freecell_service.game import (
+    LAST_DEAL,
+    STANDARD_RULES,
+    STANDARD_SETUP,
+    DealNumberError,
+    GameError,
+    Position,
+    Setup,
+)
+from freecell_service.solver import Limits, SolutionKind, Solver, StopReason, Verdict
 
 DEFAULT_MAX_NUMBER = 1_000_000
 MAX_CANDIDATES = 10_000
@@ -30,6 +37,7 @@ def pick_deal(
     key: str = "",
     difficulty: Difficulty | None = None,
     max_number: int = DEFAULT_MAX_NUMBER,
+    setup: Setup = STANDARD_SETUP,
 ) -> Pick:
     """The first of the key's candidates that is proved to match. An empty key is a random one.
 
@@ -39,11 +47,15 @@ def pick_deal(
         raise DealNumberError(f"the highest deal to pick must be from 1 to {LAST_DEAL:,}, not {max_number}")
     if difficulty is Difficulty.IMPOSSIBLE:
         raise ValueError("only winnable deals are picked, so the difficulty cannot be IMPOSSIBLE")
+    if difficulty is not None and setup != STANDARD_SETUP:
+        raise GameError("only deals of FreeCell with eight columns and four cells have a difficulty")
     may_skip = difficulty is not None and limits.max_states >= CLASSING_STATES
     max_states = limits.max_states if difficulty is None else CLASSING_STATES
+    conditions = _conditions(difficulty, setup)
     for number in _candidates(key or secrets.token_hex(), max_number):
-        for cells, wanted in _conditions(difficulty):
-            result = solve_with_cells(Budget(solver, limits), number, cells, max_states=max_states)
+        for game, wanted in conditions:
+            position = Position.from_deal(number, game)
+            result = solver.solve(position, STANDARD_RULES, limits.part(max_states), SolutionKind.NONE)
             if result.stop_reason and not (may_skip and result.stop_reason is StopReason.STATE_LIMIT):
                 return Pick(None, result.stop_reason)
             if result.verdict is not wanted:
@@ -53,12 +65,13 @@ def pick_deal(
     return Pick(None)
 
 
-def _conditions(difficulty: Difficulty | None) -> list[tuple[int, Verdict]]:
-    """The verdict that a match has with so many cells."""
+def _conditions(difficulty: Difficulty | None, setup: Setup) -> list[tuple[Setup, Verdict]]:
+    """The verdict that a match has in each of some games."""
     if difficulty is None:
-        return [(STANDARD_FREE_CELLS, Verdict.SOLVABLE)]
-    won = (difficulty.value, Verdict.SOLVABLE)
-    return [won] if difficulty is Difficulty.EASY else [(difficulty.value - 1, Verdict.UNSOLVABLE), won]
+        return [(setup, Verdict.SOLVABLE)]
+    won = (Setup.of(free_cells=difficulty.value), Verdict.SOLVABLE)
+    lost = (Setup.of(free_cells=difficulty.value - 1), Verdict.UNSOLVABLE)
+    return [won] if difficulty is Difficulty.EASY else [lost, won]
 
 
 def _candidates(key: str, max_number: int) -> Iterator[int]:

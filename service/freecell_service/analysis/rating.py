@@ -4,8 +4,10 @@ import enum
 from typing import NamedTuple
 
 from freecell_service.analysis.budget import Budget
-from freecell_service.game import MAX_FREE_CELLS, Position, Rules
+from freecell_service.game import STANDARD_RULES, Position
 from freecell_service.solver import Limits, Result, SolutionKind, Solver, StopReason, Verdict
+
+MOST_CELLS_TRIED = 7
 
 
 class Difficulty(enum.Enum):
@@ -15,7 +17,7 @@ class Difficulty(enum.Enum):
     MEDIUM = 2
     HARD = 3
     EXPERT = 4
-    IMPOSSIBLE = MAX_FREE_CELLS + 1
+    IMPOSSIBLE = MOST_CELLS_TRIED + 1
 
     @classmethod
     def of(cls, cells_needed: int) -> "Difficulty":
@@ -42,7 +44,7 @@ def rate_deal(solver: Solver, number: int, limits: Limits) -> Rating:
     if without_cells.verdict is Verdict.SOLVABLE:
         return Rating(0, True, Difficulty.EASY)
     at_least = int(without_cells.verdict is Verdict.UNSOLVABLE)
-    for cells in range(1, MAX_FREE_CELLS + 1):
+    for cells in range(1, MOST_CELLS_TRIED + 1):
         result = solve_with_cells(budget, number, cells, max_states=limits.max_states)
         if result.verdict is Verdict.SOLVABLE:
             exact = cells == at_least
@@ -57,5 +59,7 @@ def rate_deal(solver: Solver, number: int, limits: Limits) -> Rating:
 def solve_with_cells(
     budget: Budget, number: int, cells: int, *, max_states: float, time_share: float = 1
 ) -> Result:
-    position, rules = Position.deal(number, cells), Rules(free_cells=cells)
-    return budget.solve(position, rules, SolutionKind.NONE, max_states=max_states, time_share=time_share)
+    position = Position.deal(number, free_cells=cells)
+    return budget.solve(
+        position, STANDARD_RULES, SolutionKind.NONE, max_states=max_states, time_share=time_share
+    )

@@ -16,7 +16,8 @@ _FAINT = "dim"
 def board_text(position: freecell.Position) -> str:
     """The board as fc-solve reads it."""
     columns = [column.cards for column in position.columns]
-    return str(game.Position.from_names(columns, position.cells, position.foundations, len(position.cells)))
+    setup = game.Setup.of(free_cells=len(position.cells))
+    return str(game.Position.from_names(columns, position.cells, position.foundations, setup))
 
 
 def draw(position: freecell.Position, *, symbols: bool, marked: str = "") -> Text:
@@ -37,7 +38,7 @@ def draw(position: freecell.Position, *, symbols: bool, marked: str = "") -> Tex
         Text(f"{cell_labels}{gap}{_label(game.Pile.FOUNDATION)}", _FAINT),
         Text.assemble(*map(slot, position.cells), gap, *map(slot, position.foundations)),
         Text(),
-        Text("".join(map(_label, game.COLUMNS)), _FAINT),
+        Text("".join(map(_label, game.COLUMNS[: len(position.columns)])), _FAINT),
     ]
     for row in itertools.zip_longest(*(column.cards for column in position.columns)):
         lines.append(Text.assemble(*(Text.assemble(" ", face(card) if card else "   ", " ") for card in row)))

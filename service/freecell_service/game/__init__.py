@@ -1,7 +1,7 @@
-"""FreeCell itself: cards, deals, positions, rules and notation. The authority on what is legal.
+"""Cards, variants, deals, positions, rules and notation. The authority on what is legal.
 
 >>> position = Position.deal(617)
->>> position = position.play(parse_move("1a"))
+>>> position = position.play("1a")
 >>> position.state()
 <GameState.PLAYING: 1>
 """
@@ -18,7 +18,7 @@ from freecell_service.game.cards import (
     rank_of,
     suit_of,
 )
-from freecell_service.game.deals import LAST_DEAL, check_deal_number, deal_names
+from freecell_service.game.deals import LAST_DEAL, check_deal, check_deal_number, deal_names
 from freecell_service.game.errors import (
     DealNumberError,
     EncodingError,
@@ -33,8 +33,6 @@ from freecell_service.game.moves import CELLS, COLUMNS, Move, Pile
 from freecell_service.game.position import GameState, Names, Position, Turn
 from freecell_service.game.replay import Game
 from freecell_service.game.rules import (
-    MAX_FREE_CELLS,
-    STANDARD_FREE_CELLS,
     STANDARD_RULES,
     AutoPlay,
     EmptyColumnMove,
@@ -44,6 +42,16 @@ from freecell_service.game.rules import (
 from freecell_service.game.text.board_text import format_columns
 from freecell_service.game.text.decoding import decode_text
 from freecell_service.game.text.move_text import format_move, parse_move, parse_moves
+from freecell_service.game.variants import (
+    MAX_COLUMNS,
+    MAX_FREE_CELLS,
+    MIN_COLUMNS,
+    STANDARD_COLUMNS,
+    STANDARD_FREE_CELLS,
+    STANDARD_SETUP,
+    Setup,
+    Variant,
+)
 
 __all__ = [
     "CARD_NAMES",
@@ -51,10 +59,14 @@ __all__ = [
     "COLUMNS",
     "DECK",
     "LAST_DEAL",
+    "MAX_COLUMNS",
     "MAX_FREE_CELLS",
+    "MIN_COLUMNS",
     "RANKS",
+    "STANDARD_COLUMNS",
     "STANDARD_FREE_CELLS",
     "STANDARD_RULES",
+    "STANDARD_SETUP",
     "SUITS",
     "AutoPlay",
     "Card",
@@ -72,11 +84,14 @@ __all__ = [
     "Position",
     "PositionError",
     "Rules",
+    "Setup",
     "Supermove",
     "Turn",
+    "Variant",
     "Violation",
     "ViolationReason",
     "card_in_words",
+    "check_deal",
     "check_deal_number",
     "deal_names",
     "decode_text",

@@ -63,12 +63,3 @@ def parse_card(text: str) -> Card:
             advice = "if it had a suit symbol, save the file as UTF-8 to keep it"
         raise NotationError(f"{quote(text)} is not a card: {advice}")
     return card
-
-
-PARENTS = tuple(
-    frozenset(
-        other for other in DECK if rank_of(other) == rank_of(card) + 1 and is_red(other) != is_red(card)
-    )
-    for card in DECK
-)
-"""For each card, those that it may be put on in a column."""

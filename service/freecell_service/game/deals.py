@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
-from freecell_service.game.cards import CARD_NAMES, DECK, Card, parse_card
-from freecell_service.game.errors import DealNumberError
-from freecell_service.game.moves import COLUMNS
+from freecell_service.game.cards import CARD_NAMES, DECK, parse_card
+from freecell_service.game.errors import DealNumberError, GameError
+from freecell_service.game.layout import Cells, Columns
+from freecell_service.game.moves import CELLS
+from freecell_service.game.variants import STANDARD_COLUMNS, Setup
 
 _Face = TypeVar("_Face")
+_Blank = TypeVar("_Blank")
 
 LAST_DEAL = 2**33 - 1
 
@@ -41,7 +44,6 @@ _SPECIAL_ROWS = {
 SPECIAL_DEALS = {number: tuple(map(parse_card, rows.split())) for number, rows in _SPECIAL_ROWS.items()}
 """The cards of the deals that no shuffle makes, in the order dealt."""
 
-_COLUMN_SLICES = tuple(slice(column, None, len(COLUMNS)) for column in range(len(COLUMNS)))
 _CARDS_LEFT = tuple(range(len(DECK), 0, -1))
 
 
@@ -50,19 +52,40 @@ def check_deal_number(number: int) -> None:
         raise DealNumberError(f"there is no deal {number}: deals are 1 to {LAST_DEAL:,}, -1 and -2")
 
 
-def deal_columns(number: int) -> tuple[tuple[Card, ...], ...]:
-    return _deal(number, DECK)
-
-
-def deal_names(number: int) -> tuple[tuple[str, ...], ...]:
-    """A deal's columns as card names, for callers that only pass them on: it builds no `Position`."""
-    return _deal(number, CARD_NAMES)
-
-
-def _deal(number: int, deck: Sequence[_Face]) -> tuple[tuple[_Face, ...], ...]:
+def check_deal(number: int, setup: Setup) -> None:
+    """Raises unless this game has a deal of this number."""
     check_deal_number(number)
-    dealt = tuple(_shuffle(number, deck) if number > 0 else [deck[card] for card in SPECIAL_DEALS[number]])
-    return tuple([dealt[column] for column in _COLUMN_SLICES])
+    dealt_cells = setup.variant.dealt_cells
+    if number in SPECIAL_DEALS and (dealt_cells or setup.columns != STANDARD_COLUMNS):
+        raise DealNumberError(
+            f"deal {number} is not shuffled, so only games that deal all cards to eight columns have it"
+        )
+    if dealt_cells and dealt_cells[-1] >= setup.free_cells:
+        raise GameError(
+            f"{setup.variant.title} deals a card to {CELLS[dealt_cells[-1]].in_words}, "
+            f"so free_cells must be at least {dealt_cells[-1] + 1}, not {setup.free_cells}"
+        )
+
+
+def deal_cards(number: int, setup: Setup) -> tuple[Columns, Cells]:
+    return _deal(number, setup, DECK, None)
+
+
+def deal_names(number: int, setup: Setup) -> tuple[tuple[tuple[str, ...], ...], tuple[str, ...]]:
+    """A deal's columns and cells as card names, for callers that only pass them on to another."""
+    return _deal(number, setup, CARD_NAMES, "")
+
+
+def _deal(
+    number: int, setup: Setup, deck: Sequence[_Face], blank: _Blank
+) -> tuple[tuple[tuple[_Face, ...], ...], tuple[_Face | _Blank, ...]]:
+    check_deal(number, setup)
+    cards = _shuffle(number, deck) if number > 0 else [deck[card] for card in SPECIAL_DEALS[number]]
+    cells: list[_Face | _Blank] = [blank] * setup.free_cells
+    for cell in reversed(setup.variant.dealt_cells):
+        cells[cell] = cards.pop()
+    dealt, width = tuple(cards), setup.columns
+    return tuple([dealt[column::width] for column in range(width)]), tuple(cells)
 
 
 def _shuffle(number: int, deck: Sequence[_Face]) -> list[_Face]:

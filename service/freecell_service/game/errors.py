@@ -19,6 +19,8 @@ class ViolationReason(enum.Enum):
     NOT_A_RUN = enum.auto()
     WRONG_RANK = enum.auto()
     WRONG_COLOR = enum.auto()
+    WRONG_SUIT = enum.auto()
+    KINGS_ONLY = enum.auto()
     NOT_NEXT_ON_FOUNDATION = enum.auto()
     TOO_MANY_CARDS = enum.auto()
 
@@ -44,7 +46,7 @@ class PositionError(GameError):
 
 
 class NotationError(GameError):
-    """A move or a card that cannot be read."""
+    """A move or a card that cannot be read, or a move that names a column that the game lacks."""
 
 
 class EncodingError(GameError):

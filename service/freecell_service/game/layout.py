@@ -1,4 +1,4 @@
-"""What makes an arrangement of cards a FreeCell position, however it was written."""
+"""What makes an arrangement of cards a position, however it was written."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
@@ -17,7 +17,7 @@ from freecell_service.game.cards import (
 )
 from freecell_service.game.errors import PositionError
 from freecell_service.game.moves import CELLS, COLUMNS
-from freecell_service.game.rules import MAX_FREE_CELLS, STANDARD_FREE_CELLS
+from freecell_service.game.variants import MAX_FREE_CELLS, STANDARD_COLUMNS, Setup, Stated, Variant
 
 Columns: TypeAlias = tuple[tuple[Card, ...], ...]
 Cells: TypeAlias = tuple[Card | None, ...]
@@ -33,16 +33,16 @@ _MOST_CARDS_NAMED = 8
 _MOST_PLACES_NAMED = 3
 
 
-def check_layout(columns: Columns, cells: Cells, foundations: Foundations) -> None:
-    if len(columns) != len(COLUMNS):
-        raise PositionError(f"a position has {len(COLUMNS)} columns, not {len(columns)}")
+def check_layout(columns: Columns, cells: Cells, foundations: Foundations, variant: Variant) -> None:
+    if len(columns) not in variant.column_counts:
+        raise PositionError(f"{variant.title} is not played with {len(columns)} columns")
     if len(cells) > MAX_FREE_CELLS:
         raise PositionError(f"a position has at most {MAX_FREE_CELLS} cells, not {len(cells)}")
     if len(foundations) != len(SUITS) or min(foundations) < 0 or max(foundations) > KING:
         raise PositionError(f"the foundations must be {len(SUITS)} ranks from 0 to {KING}")
     home = cards_at_home(foundations)
     if not _is_whole_deck([*chain(*columns), *[card for card in cells if card is not None], *home]):
-        contents = zip(COLUMNS + CELLS, [*columns, *([card] for card in cells)], strict=False)
+        contents = zip(COLUMNS[: len(columns)] + CELLS, [*columns, *([card] for card in cells)], strict=False)
         check_deck([*((pile.in_words, held) for pile, held in contents), ("the foundations", home)])
 
 
@@ -98,22 +98,35 @@ def foundations_under(tops: Iterable[Card | None]) -> Foundations:
     return tuple(ranks)
 
 
-def fit_cells(cells: Sequence[Card | None], free_cells: int | None) -> Cells:
-    """Adds or drops empty cells to make `free_cells`, which if not given must not be in doubt."""
-    if free_cells is None:
-        if len(cells) not in (0, STANDARD_FREE_CELLS):
-            raise PositionError(
-                f"{len(cells)} {'cell is' if len(cells) == 1 else 'cells are'} listed: "
-                f"list all {STANDARD_FREE_CELLS}, or say how many free cells the game has "
-                "(free_cells, or --cells)"
-            )
-        free_cells = STANDARD_FREE_CELLS
-    for index, card in enumerate(cells[free_cells:], free_cells + 1):
+def check_column_count(count: int, setup: Setup) -> None:
+    """The number of columns is never taken from a board: a column that was left out would change the game."""
+    if count == setup.columns:
+        return
+    fits = [f"the variant to {other.name.lower()}" for other in Variant if other.columns == count]
+    if count in setup.variant.column_counts:
+        fits = [f"columns to {count}", *fits * (count != STANDARD_COLUMNS)]
+    advice = f": if that is meant, set {' or '.join(fits[:2])}" if fits else ""
+    raise PositionError(f"this game has {setup.columns} columns, not {count}{advice}")
+
+
+def fit_cells(cells: Sequence[Card | None], setup: Setup) -> Cells:
+    """Adds or drops empty cells to make the game's number, which must not be in doubt."""
+    listed, count = len(cells), setup.free_cells
+    in_doubt = {Stated.NOTHING: listed not in (0, count), Stated.VARIANT: listed > count}.get(setup.stated)
+    if in_doubt:
+        raise PositionError(
+            f"{listed} {'cell is' if listed == 1 else 'cells are'} listed: list all {count}, "
+            f"or say how many free cells the game has (free_cells, or --cells){_variant_with(listed, setup)}"
+        )
+    for index, card in enumerate(cells[count:], count + 1):
         if card is not None:
-            raise PositionError(
-                f"{CARD_NAMES[card]} is in cell number {index}, but the game has {free_cells}"
-            )
-    return (*cells[:free_cells], *[None] * (free_cells - len(cells)))
+            raise PositionError(f"{CARD_NAMES[card]} is in cell number {index}, but the game has {count}")
+    return (*cells[:count], *[None] * (count - listed))
+
+
+def _variant_with(cells: int, setup: Setup) -> str:
+    fits = (other for other in Variant if (other.columns, other.free_cells) == (setup.columns, cells))
+    return next((f", or set the variant to {other.name.lower()}" for other in fits), "")
 
 
 def _some(names: Sequence[str], most: int) -> str:

@@ -17,6 +17,8 @@ class Pile(enum.IntEnum):
     COLUMN_6 = 6
     COLUMN_7 = 7
     COLUMN_8 = 8
+    COLUMN_9 = 9
+    COLUMN_10 = 10
     CELL_A = 101
     CELL_B = 102
     CELL_C = 103
@@ -24,6 +26,7 @@ class Pile(enum.IntEnum):
     CELL_E = 105
     CELL_F = 106
     CELL_G = 107
+    CELL_K = 108
     FOUNDATION = 201
 
     def __repr__(self) -> str:
@@ -31,7 +34,7 @@ class Pile(enum.IntEnum):
 
     @property
     def symbol(self) -> str:
-        """The pile in move text: `1` to `8`, `a` to `g`, or `h`."""
+        """The pile in move text: `1` to `10`, `a` to `g` and `k`, or `h`."""
         return SYMBOLS[self]
 
     @property
@@ -45,7 +48,7 @@ class Pile(enum.IntEnum):
 COLUMNS = tuple(pile for pile in Pile if pile < Pile.CELL_A)
 CELLS = tuple(pile for pile in Pile if Pile.CELL_A <= pile < Pile.FOUNDATION)
 FOUNDATION = Pile.FOUNDATION
-SYMBOLS = dict(zip(Pile, "12345678abcdefgh", strict=True))
+SYMBOLS: dict[Pile, str] = dict(zip(Pile, [*"123456789", "10", *"abcdefgkh"], strict=True))
 
 
 class Move(NamedTuple):

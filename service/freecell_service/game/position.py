@@ -6,23 +6,25 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from freecell_service.game.cards import CARD_NAMES, KING, Card, parse_card
-from freecell_service.game.deals import deal_columns
+from freecell_service.game.deals import deal_cards
 from freecell_service.game.errors import NotationError, PositionError
 from freecell_service.game.layout import (
     NO_FOUNDATIONS,
     Cells,
     Columns,
     Foundations,
+    check_column_count,
     check_layout,
     fit_cells,
     foundations_under,
     top_cards,
 )
 from freecell_service.game.moves import COLUMNS, Move, Pile
-from freecell_service.game.rules import STANDARD_FREE_CELLS, STANDARD_RULES, Rules
+from freecell_service.game.rules import STANDARD_RULES, Rules
 from freecell_service.game.table import Table
 from freecell_service.game.text.board_text import format_board, parse_board
-from freecell_service.game.text.move_text import format_move
+from freecell_service.game.text.move_text import format_move, parse_move
+from freecell_service.game.variants import STANDARD_FREE_CELLS, STANDARD_SETUP, Setup, Variant
 
 
 class GameState(enum.Enum):
@@ -51,29 +53,52 @@ class Turn(NamedTuple):
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Position:
-    """All 52 cards, checked when it is built. Playing a move gives a new position.
-
-    The position, not `Rules.free_cells`, says how many cells there are.
-    """
+    """A game of the family, and where each of its 52 cards lies. Playing a move gives a new position."""
 
     columns: Columns
-    """Eight columns, buried card first."""
+    """Buried card first."""
     cells: Cells = (None,) * STANDARD_FREE_CELLS
     """A card or None for each cell of the game."""
     foundations: Foundations = NO_FOUNDATIONS
     """The rank that each suit has reached, in CDHS order."""
+    variant: Variant = Variant.FREECELL
 
     def __post_init__(self) -> None:
-        check_layout(self.columns, self.cells, self.foundations)
+        check_layout(self.columns, self.cells, self.foundations, self.variant)
 
     @classmethod
-    def deal(cls, number: int, free_cells: int = STANDARD_FREE_CELLS) -> Self:
-        return cls(deal_columns(number), (None,) * free_cells)
+    def deal(
+        cls,
+        number: int,
+        *,
+        variant: Variant | str | None = None,
+        columns: int | None = None,
+        free_cells: int | None = None,
+    ) -> Self:
+        """A numbered deal: of FreeCell, and with the variant's columns and cells, unless told otherwise."""
+        return cls.from_deal(number, Setup.of(variant, columns, free_cells))
 
     @classmethod
-    def from_text(cls, text: str, free_cells: int | None = None) -> Self:
-        """Reads a board. Without `free_cells` the game has four, and text that lists otherwise is refused."""
-        return cls(*parse_board(text, free_cells))
+    def parse(
+        cls,
+        text: str,
+        *,
+        variant: Variant | str | None = None,
+        columns: int | None = None,
+        free_cells: int | None = None,
+    ) -> Self:
+        """Reads a board of the game that is given as for `deal`. A board that does not fit it is refused."""
+        return cls.from_text(text, Setup.of(variant, columns, free_cells))
+
+    @classmethod
+    def from_deal(cls, number: int, setup: Setup) -> Self:
+        return cls(*deal_cards(number, setup), NO_FOUNDATIONS, setup.variant)
+
+    @classmethod
+    def from_text(cls, text: str, setup: Setup = STANDARD_SETUP) -> Self:
+        columns, cells, foundations = parse_board(text, setup)
+        check_column_count(len(columns), setup)
+        return cls(columns, cells, foundations, setup.variant)
 
     @classmethod
     def from_names(
@@ -81,14 +106,25 @@ class Position:
         columns: Iterable[Iterable[str]],
         cells: Iterable[str] = (),
         foundations: Iterable[str] = (),
-        free_cells: int | None = None,
+        setup: Setup = STANDARD_SETUP,
     ) -> Self:
-        """The inverse of `names`, with foundations in any order. Without `free_cells`, list 0 or 4 cells."""
+        """The inverse of `names`, with foundations in any order."""
+        piles = tuple([_read_column(number, names) for number, names in enumerate(columns, 1)])
+        check_column_count(len(piles), setup)
         return cls(
-            tuple([_read_column(number, names) for number, names in enumerate(columns, 1)]),
-            fit_cells(_read_places("cells", cells), free_cells),
+            piles,
+            fit_cells(_read_places("cells", cells), setup),
             foundations_under(_read_places("foundations", foundations)),
+            setup.variant,
         )
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.variant, len(self.columns), len(self.cells))
+
+    @property
+    def is_won(self) -> bool:
+        return min(self.foundations) == KING
 
     def names(self) -> Names:
         columns = [[CARD_NAMES[card] for card in column] for column in self.columns]
@@ -97,13 +133,10 @@ class Position:
     def is_empty_column(self, pile: Pile) -> bool:
         return pile in COLUMNS and not self.columns[pile - COLUMNS[0]]
 
-    def is_won(self) -> bool:
-        return min(self.foundations) == KING
-
     def state(self, rules: Rules = STANDARD_RULES) -> GameState:
-        if self.is_won():
+        if self.is_won:
             return GameState.WON
-        if None in self.cells or () in self.columns or any(self.table(rules).legal_moves()):
+        if None in self.cells or any(self.table(rules).legal_moves()):
             return GameState.PLAYING
         return GameState.STUCK
 
@@ -111,14 +144,14 @@ class Position:
         """Every legal source, destination and count, resolved."""
         return list(self.table(rules).legal_moves())
 
-    def play(self, move: Move, rules: Rules = STANDARD_RULES) -> "Position":
+    def play(self, move: Move | str, rules: Rules = STANDARD_RULES) -> "Position":
         """The position after a move and the automatic ones that follow it. Raises `IllegalMoveError`."""
-        return self.turn(move, rules).position
+        return self.turn(parse_move(move) if isinstance(move, str) else move, rules).position
 
     def turn(self, move: Move, rules: Rules = STANDARD_RULES) -> Turn:
         """Like `play`, and also tells what moved."""
         table = self.table(rules)
-        return Turn(table.move(move), tuple(table.auto_play()), Position(*table.layout()))
+        return Turn(table.move(move), tuple(table.auto_play()), Position(*table.layout(), self.variant))
 
     def notation(self, move: Move) -> str:
         """A resolved move from this position as text, which reads the same under all rules."""
@@ -126,14 +159,17 @@ class Position:
 
     def table(self, rules: Rules) -> Table:
         """A copy of the cards that can be moved in place."""
-        return Table((self.columns, self.cells, self.foundations), rules)
+        return Table((self.columns, self.cells, self.foundations), self.variant, rules)
 
     def __str__(self) -> str:
         """The board as fc-solve reads it."""
         return format_board((self.columns, self.cells, self.foundations))
 
     def __repr__(self) -> str:
-        return f"Position.from_text({str(self)!r}, free_cells={len(self.cells)})"
+        return (
+            f"Position.parse({str(self)!r}, variant={self.variant.name.lower()!r}, "
+            f"columns={len(self.columns)}, free_cells={len(self.cells)})"
+        )
 
 
 def _read_column(number: int, names: Iterable[str]) -> tuple[Card, ...]:

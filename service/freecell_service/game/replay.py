@@ -41,7 +41,8 @@ class Game:
                 table.auto_play()
         except IllegalMoveError as error:
             violation = error.violation
-        return cls(start, tuple(played), rules, Position(*table.layout()) if played else start), violation
+        position = Position(*table.layout(), start.variant) if played else start
+        return cls(start, tuple(played), rules, position), violation
 
     def positions_after(self, move_counts: Iterable[int]) -> Iterator[Position]:
         """The position after each of these numbers of moves, which must ascend. 0 gives the start."""
@@ -51,4 +52,4 @@ class Game:
                 table.move(move)
                 table.auto_play()
             played = count
-            yield Position(*table.layout())
+            yield Position(*table.layout(), self.start.variant)

@@ -1,13 +1,9 @@
-"""The options in which one FreeCell program differs from another."""
+"""The conventions in which one program differs from another. None of them changes a verdict."""
 
 import enum
 from dataclasses import dataclass
 
-from freecell_service.game.errors import GameError
-from freecell_service.game.moves import CELLS
-
-STANDARD_FREE_CELLS = 4
-MAX_FREE_CELLS = len(CELLS)
+from freecell_service.game.variants import Variant
 
 
 class Supermove(enum.Enum):
@@ -18,8 +14,12 @@ class Supermove(enum.Enum):
     WINDOWS_XP = enum.auto()
     SINGLE_CARD = enum.auto()
 
-    def capacity(self, empty_cells: int, empty_columns: int, *, to_empty_column: bool) -> int:
+    def capacity(
+        self, variant: Variant, empty_cells: int, empty_columns: int, *, to_empty_column: bool
+    ) -> int:
         """The most cards in one move. `empty_columns` does not count the destination."""
+        if variant.kings_only:
+            empty_columns = 0  # no part of a run could wait in one
         if self is Supermove.STANDARD:
             return (empty_cells + 1) << empty_columns
         if self is Supermove.SINGLE_CARD:
@@ -34,7 +34,10 @@ class AutoPlay(enum.Enum):
 
     NONE = enum.auto()
     MICROSOFT = enum.auto()
-    """Aces, twos, and any card once both foundations of the other colour have reached the rank below it."""
+    """Aces, twos, and any card once both foundations of the other colour have reached the rank below it.
+
+    In a game built by suit, every card that can go.
+    """
 
 
 class EmptyColumnMove(enum.Enum):
@@ -48,14 +51,9 @@ class EmptyColumnMove(enum.Enum):
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    free_cells: int = STANDARD_FREE_CELLS
     supermove: Supermove = Supermove.STANDARD
     auto_play: AutoPlay = AutoPlay.NONE
     empty_column_move: EmptyColumnMove = EmptyColumnMove.ONE_CARD
-
-    def __post_init__(self) -> None:
-        if not 0 <= self.free_cells <= MAX_FREE_CELLS:
-            raise GameError(f"free_cells must be from 0 to {MAX_FREE_CELLS}, not {self.free_cells}")
 
 
 STANDARD_RULES = Rules()

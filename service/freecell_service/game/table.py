@@ -7,17 +7,17 @@ from freecell_service.game.cards import (
     BLACK_SUITS,
     DECK,
     KING,
-    PARENTS,
     RED_SUITS,
     Card,
     is_red,
     rank_of,
     suit_of,
 )
-from freecell_service.game.errors import IllegalMoveError
+from freecell_service.game.errors import GameError, NotationError
 from freecell_service.game.layout import Layout
 from freecell_service.game.moves import CELLS, COLUMNS, FOUNDATION, Move, Pile
 from freecell_service.game.rules import AutoPlay, EmptyColumnMove, Rules
+from freecell_service.game.variants import Variant
 
 # Replaying solutions is a large part of the cost of solving, so the common move looks things up.
 _LAST_COLUMN = COLUMNS[-1]
@@ -30,16 +30,26 @@ _ALWAYS_AUTOMATIC_RANK = 2
 class Table:
     """Cards that are moved in place, so that a long replay builds no positions on the way."""
 
-    __slots__ = ("_auto_plays", "_cells", "_columns", "_foundations", "_rules", "piles")
+    __slots__ = (
+        "_auto_plays",
+        "_cells",
+        "_columns",
+        "_foundations",
+        "_parents",
+        "_rules",
+        "_variant",
+        "piles",
+    )
 
-    def __init__(self, layout: Layout, rules: Rules) -> None:
+    def __init__(self, layout: Layout, variant: Variant, rules: Rules) -> None:
         columns, cells, foundations = layout
         self._columns = list(map(list, columns))
         self._cells = [[] if card is None else [card] for card in cells]
         self._foundations = list(foundations)
+        self._variant, self._parents = variant, variant.parents
         self._rules = rules
         self._auto_plays = rules.auto_play is AutoPlay.MICROSOFT
-        self.piles = dict(zip(COLUMNS + CELLS, self._columns + self._cells, strict=False))
+        self.piles = dict(zip(COLUMNS[: len(columns)] + CELLS, self._columns + self._cells, strict=False))
         self.piles[FOUNDATION] = []  # stays empty: no card is ever taken from it
 
     def layout(self) -> Layout:
@@ -62,12 +72,13 @@ class Table:
             if self._foundations[suit] + 1 != _RANK[card]:
                 raise violations.not_next_on_foundation(card, self._foundations[suit])
             self._foundations[suit] += 1
-        elif not target or (destination <= _LAST_COLUMN and target[-1] in PARENTS[card]):
+        elif destination > _LAST_COLUMN:
+            if target:
+                raise violations.cell_occupied(destination, target[-1])
             target.append(card)
-        elif destination <= _LAST_COLUMN:
-            raise violations.does_not_fit(card, target[-1])
         else:
-            raise violations.cell_occupied(destination, target[-1])
+            self._check_fit(card, target)
+            target.append(card)
         del origin[-1]
         return move
 
@@ -92,7 +103,7 @@ class Table:
         for source, origin in self.piles.items():
             if not origin:
                 continue
-            run = _run_length(origin)
+            run = self._run_length(origin)
             for destination, target in self.piles.items():
                 for count in self._legal_counts(origin, run, destination, target):
                     yield Move(source, destination, count, origin[-count])
@@ -106,9 +117,10 @@ class Table:
         if destination > _LAST_COLUMN:
             return () if target else (1,)
         if not target:
-            return range(1, min(run, self._capacity(target)) + 1)
+            counts = range(1, min(run, self._capacity(target)) + 1)
+            return [count for count in counts if origin[-count] in self._variant.column_fillers]
         count = _RANK[target[-1]] - _RANK[card]
-        fits = 1 <= count <= run and target[-1] in PARENTS[origin[-count]]
+        fits = 1 <= count <= run and target[-1] in self._parents[origin[-count]]
         return (count,) if fits and count <= self._capacity(target) else ()
 
     def _move_any(self, move: Move, origin: list[Card], target: list[Card]) -> Move:
@@ -134,17 +146,30 @@ class Table:
             raise violations.one_card_only("to", destination)
         if source > _LAST_COLUMN:
             raise violations.one_card_only("from", source)
-        if not 0 < count <= (run := _run_length(origin)):
-            raise violations.not_a_run(source, count, run)
-        if target and target[-1] not in PARENTS[origin[-count]]:
-            raise violations.does_not_fit(origin[-count], target[-1])
+        if not 0 < count <= (run := self._run_length(origin)):
+            raise violations.not_a_run(self._variant, source, count, run)
+        self._check_fit(origin[-count], target)
         if count > (capacity := self._capacity(target)):
             raise violations.no_room(count, capacity)
+
+    def _check_fit(self, card: Card, column: list[Card]) -> None:
+        if not column:
+            if card not in self._variant.column_fillers:
+                raise violations.kings_only(card)
+        elif column[-1] not in self._parents[card]:
+            raise violations.does_not_fit(self._variant, card, column[-1])
+
+    def _run_length(self, cards: list[Card]) -> int:
+        """Counts the exposed card and those under it that continue upwards by the building rule."""
+        length, parents = 1, self._parents
+        while length < len(cards) and cards[-length - 1] in parents[cards[-length]]:
+            length += 1
+        return length
 
     def _implied_count(self, origin: list[Card], destination: Pile, target: list[Card]) -> int:
         if destination > _LAST_COLUMN:
             return 1
-        run = _run_length(origin)
+        run = self._run_length(origin)
         if target:
             count = _RANK[target[-1]] - _RANK[origin[-1]]
             return count if 1 <= count <= run else 1
@@ -158,16 +183,22 @@ class Table:
 
     def _capacity(self, target: list[Card]) -> int:
         other_empty_columns = self._columns.count([]) - (not target)
-        supermove = self._rules.supermove
-        return supermove.capacity(self._cells.count([]), other_empty_columns, to_empty_column=not target)
+        return self._rules.supermove.capacity(
+            self._variant, self._cells.count([]), other_empty_columns, to_empty_column=not target
+        )
 
     def _is_spare(self, card: Card) -> bool:
         """Whether no card that is still in play could need to be put on this one."""
+        if self._variant.builds_by_suit:
+            return True  # its one child is home
         one, other = _OPPOSITE_SUITS[card]
         reached = min(self._foundations[one], self._foundations[other])
         return _RANK[card] <= max(reached + 1, _ALWAYS_AUTOMATIC_RANK)
 
-    def _wrong_piles(self, source: Pile, destination: Pile) -> IllegalMoveError:
+    def _wrong_piles(self, source: Pile, destination: Pile) -> GameError:
+        for pile in (source, destination):
+            if pile in COLUMNS and pile not in self.piles:
+                return NotationError(f"there is no {pile.in_words}: this game has {len(self._columns)}")
         if self.is_won():
             return violations.game_already_won()
         for pile in (source, destination):
@@ -178,14 +209,6 @@ class Table:
         if source == destination:
             return violations.same_pile(source)
         return violations.source_empty(source)
-
-
-def _run_length(cards: list[Card]) -> int:
-    """Counts the exposed card and those under it that continue upwards in alternating colours."""
-    length = 1
-    while length < len(cards) and cards[-length - 1] in PARENTS[cards[-length]]:
-        length += 1
-    return length
 
 
 def _depth_of(card: Card, move: Move, origin: list[Card]) -> int:

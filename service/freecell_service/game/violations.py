@@ -13,6 +13,7 @@ from freecell_service.game.cards import (
 )
 from freecell_service.game.errors import IllegalMoveError, Violation, ViolationReason
 from freecell_service.game.moves import Pile
+from freecell_service.game.variants import Variant
 
 
 def game_already_won() -> IllegalMoveError:
@@ -54,24 +55,33 @@ def one_card_only(direction: str, pile: Pile) -> IllegalMoveError:
     return _error(ViolationReason.TOO_MANY_CARDS, message, max_cards=1)
 
 
-def not_a_run(source: Pile, count: int, run: int) -> IllegalMoveError:
+def not_a_run(variant: Variant, source: Pile, count: int, run: int) -> IllegalMoveError:
+    building = "one suit" if variant.builds_by_suit else "alternating colours"
     message = (
-        "cards move together only if they go down in alternating colours: "
+        f"cards move together only if they go down in {building}: "
         f"{source.in_words} ends in a run of {run}, not {count}"
     )
     return _error(ViolationReason.NOT_A_RUN, message)
 
 
-def does_not_fit(card: Card, parent: Card) -> IllegalMoveError:
+def does_not_fit(variant: Variant, card: Card, parent: Card) -> IllegalMoveError:
     attempt = f"{card_in_words(card)} cannot go on {card_in_words(parent)}"
-    if rank_of(card) + 1 == rank_of(parent):
-        return _error(
-            ViolationReason.WRONG_COLOR, f"{attempt}: both are {'red' if is_red(card) else 'black'}"
-        )
     if rank_of(card) == KING:
         return _error(ViolationReason.WRONG_RANK, f"{attempt}: a king needs an empty column")
-    needed = f"{'black' if is_red(card) else 'red'} {RANK_WORDS[rank_of(card)]}"
-    return _error(ViolationReason.WRONG_RANK, f"{attempt}: it needs a {needed}")
+    rank_fits = rank_of(card) + 1 == rank_of(parent)
+    if variant.builds_by_suit:
+        [needed] = variant.parents[card]
+        reason = ViolationReason.WRONG_SUIT if rank_fits else ViolationReason.WRONG_RANK
+        return _error(reason, f"{attempt}: it needs {card_in_words(needed)}")
+    own, other = ("red", "black") if is_red(card) else ("black", "red")
+    if rank_fits:
+        return _error(ViolationReason.WRONG_COLOR, f"{attempt}: both are {own}")
+    return _error(ViolationReason.WRONG_RANK, f"{attempt}: it needs a {other} {RANK_WORDS[rank_of(card)]}")
+
+
+def kings_only(card: Card) -> IllegalMoveError:
+    message = f"{card_in_words(card)} cannot go to an empty column: only a king can fill one"
+    return _error(ViolationReason.KINGS_ONLY, message)
 
 
 def not_next_on_foundation(card: Card, reached: int) -> IllegalMoveError:

@@ -24,6 +24,7 @@ from freecell_service.game import (
     Pile,
     Position,
     Rules,
+    Setup,
     Supermove,
     Violation,
     check_deal_number,
@@ -51,7 +52,7 @@ def _by_number(ours: type[E], theirs: EnumDescriptor) -> dict[int, E]:
     return {theirs.values_by_name[prefix + member.name].number: member for member in ours}
 
 
-_PILES = _by_number(Pile, game_pb2.Pile.DESCRIPTOR)
+_PILES = {pile.value: pile for pile in Pile if pile.value in game_pb2.Pile.values()}
 _SUPERMOVES = _by_number(Supermove, game_pb2.Supermove.DESCRIPTOR)
 _AUTO_PLAYS = _by_number(AutoPlay, game_pb2.AutoPlay.DESCRIPTOR)
 _EMPTY_COLUMN_MOVES = _by_number(EmptyColumnMove, game_pb2.EmptyColumnMove.DESCRIPTOR)
@@ -83,19 +84,19 @@ def candidate_move(request: service_pb2.ValidateMoveRequest) -> Move:
     raise _invalid("give move or move_text")
 
 
-def rules(field: str, message: game_pb2.Rules) -> Rules:
+def rules(field: str, message: game_pb2.Rules) -> tuple[Setup, Rules]:
     return _rules(field, message.SerializeToString())
 
 
 @cache
-def _rules(field: str, encoded: bytes) -> Rules:
+def _rules(field: str, encoded: bytes) -> tuple[Setup, Rules]:
     """Only valid rules are remembered, and there are few of those."""
     message = game_pb2.Rules.FromString(encoded)
     _check_fields_known(field, message)
     standard = STANDARD_RULES
     with blaming(field):
-        return Rules(
-            message.free_cells if message.HasField("free_cells") else standard.free_cells,
+        setup = Setup.of(free_cells=message.free_cells if message.HasField("free_cells") else None)
+        return setup, Rules(
             _choice(f"{field}.supermove", message.supermove, _SUPERMOVES, standard.supermove),
             _choice(f"{field}.auto_play", message.auto_play, _AUTO_PLAYS, standard.auto_play),
             _choice(
@@ -147,9 +148,9 @@ def layout(request: service_pb2.IdentifyDealRequest) -> Position:
     """Only the columns tell deals apart, so the layout may list any number of cells."""
     match request.WhichOneof("layout"):
         case "position":
-            return _position("position", request.position, MAX_FREE_CELLS)
+            return _position("position", request.position, Setup.of(free_cells=MAX_FREE_CELLS))
         case "board_text":
-            return _board("board_text", request.board_text, MAX_FREE_CELLS)
+            return _board("board_text", request.board_text, Setup.of(free_cells=MAX_FREE_CELLS))
     raise _invalid("give position or board_text")
 
 
@@ -174,33 +175,32 @@ def limits(budget: search_pb2.Budget, settings: Settings) -> Limits:
 
 def _game_parts(message: game_pb2.Game) -> tuple[Position, list[Move], Rules]:
     _check_fields_known("game", message)
-    game_rules = rules("game.rules", message.rules)
-    stated_cells = game_rules.free_cells if message.rules.HasField("free_cells") else None
+    setup, game_rules = rules("game.rules", message.rules)
     moves = _moves(message)
     match message.WhichOneof("start"):
         case "deal_number":
             with blaming("game.deal_number"):
-                start = Position.deal(message.deal_number, game_rules.free_cells)
+                start = Position.from_deal(message.deal_number, setup)
         case "position":
-            start = _position("game.position", message.position, stated_cells)
+            start = _position("game.position", message.position, setup)
         case "board_text":
-            start = _board("game.board_text", message.board_text, stated_cells)
+            start = _board("game.board_text", message.board_text, setup)
         case _:
             raise _invalid("game: give deal_number, position or board_text")
     return start, moves, game_rules
 
 
-def _position(field: str, message: game_pb2.Position, free_cells: int | None) -> Position:
+def _position(field: str, message: game_pb2.Position, setup: Setup) -> Position:
     # Slicing a repeated field copies it in one step, which is far quicker than iterating over it.
     columns = [column.cards[:] for column in message.columns]
     with blaming(field):
-        return Position.from_names(columns, message.cells[:], message.foundations[:], free_cells)
+        return Position.from_names(columns, message.cells[:], message.foundations[:], setup)
 
 
-def _board(field: str, text: str, free_cells: int | None) -> Position:
+def _board(field: str, text: str, setup: Setup) -> Position:
     _check_size(field, text.encode(), MAX_BOARD_TEXT_BYTES, "bytes")
     with blaming(field):
-        return Position.from_text(text, free_cells)
+        return Position.from_text(text, setup)
 
 
 def _moves(message: game_pb2.Game) -> list[Move]:

@@ -10,7 +10,7 @@ from freecell.v1 import game_pb2, search_pb2, service_pb2
 from freecell_service.analysis import Hint, MoveAnalysis, PostMortem, Rating
 from freecell_service.game import (
     CARD_NAMES,
-    STANDARD_FREE_CELLS,
+    STANDARD_SETUP,
     SUITS,
     Game,
     GameState,
@@ -24,7 +24,6 @@ from freecell_service.game import (
 from freecell_service.solver import Result, SolutionKind, StopReason, Verdict
 
 CACHED_MOVES = 2**14
-_EMPTY_CELLS = [""] * STANDARD_FREE_CELLS
 _EMPTY_FOUNDATIONS = [""] * len(SUITS)
 
 _VERDICTS = {verdict: search_pb2.Verdict.Value(f"VERDICT_{verdict.name}") for verdict in Verdict}
@@ -40,10 +39,10 @@ _STATES = {state: game_pb2.GameState.Value(f"GAME_STATE_{state.name}") for state
 
 
 def fill_deal(message: game_pb2.Deal, number: int) -> None:
-    columns = deal_names(number)
+    columns, cells = deal_names(number, STANDARD_SETUP)
     message.number = number
     message.text = format_columns(columns)
-    _fill_piles(message.position, columns, _EMPTY_CELLS, _EMPTY_FOUNDATIONS)
+    _fill_piles(message.position, columns, cells, _EMPTY_FOUNDATIONS)
 
 
 def fill_position(message: game_pb2.Position, position: Position) -> None:
@@ -131,7 +130,7 @@ def rating(rating: Rating) -> service_pb2.RateDealResponse:
 
 
 def _fill_piles(
-    message: game_pb2.Position, columns: Iterable[Iterable[str]], cells: list[str], foundations: list[str]
+    message: game_pb2.Position, columns: Iterable[Iterable[str]], cells: Sequence[str], foundations: list[str]
 ) -> None:
     add_column = message.columns.add
     for cards in columns:

@@ -65,7 +65,7 @@ def _validate_move(request: pb.ValidateMoveRequest) -> pb.ValidateMoveResponse:
 def _validate_game(request: pb.ValidateGameRequest) -> pb.ValidateGameResponse:
     game, violation = decode.game_up_to_fault(request.game)
     response = pb.ValidateGameResponse(
-        won=violation is None and game.position.is_won(),
+        won=violation is None and game.position.is_won,
         legal=violation is None,
         moves_played=len(game.moves),
         violation=encode.violation(violation) if violation else None,

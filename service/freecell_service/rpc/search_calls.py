@@ -61,12 +61,12 @@ class SearchCalls:
         self, request: pb.SolveDealsRequest, _: Context
     ) -> AsyncGenerator[pb.SolveDealsResponse, None]:
         numbers = await self._chores.run_by_size(decode.deals_to_solve, request)
-        rules = decode.rules("rules", request.rules)
+        setup, rules = decode.rules("rules", request.rules)
         limits = decode.limits(request.budget, self._settings)
         kind = decode.solution_kind(request.solution_kind, SolutionKind.NONE)
 
         def solve(batch: Sequence[int], stop: threading.Event, solver: Solver) -> pb.SolveDealsResponse:
-            results = solver.solve_deals(batch, rules, limits._replace(stop=stop), kind, TURN_SECONDS)
+            results = solver.solve_deals(batch, setup, rules, limits._replace(stop=stop), kind, TURN_SECONDS)
             return encode.solved_deals(zip(batch, results, strict=False))
 
         largest_batch = VERDICTS_IN_CHUNK if kind is SolutionKind.NONE else SOLUTIONS_IN_CHUNK

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from freecell_service.game import Position, Supermove
+from freecell_service.game import Position, Setup, Supermove, Variant
 from freecell_service.solver.kernels.cardsets import CARDS, NO_CARD, RANKS
 from freecell_service.solver.kernels.entry import find_plan, goal_depth, spell_out
 from freecell_service.solver.kernels.search import Search
@@ -30,7 +30,7 @@ def _capacities(supermove: Supermove) -> Array:
     """The rule as a table, in the shape of `Setting.capacity`."""
     table = np.empty((2, MAX_CELLS + 1, COLUMNS + 1), np.int8)
     for to_empty, cells, columns in np.ndindex(table.shape):
-        most = supermove.capacity(cells, columns, to_empty_column=bool(to_empty))
+        most = supermove.capacity(Variant.FREECELL, cells, columns, to_empty_column=bool(to_empty))
         table[to_empty, cells, columns] = min(most, RANKS)
     return table
 
@@ -48,10 +48,13 @@ class Engine:
 
     def set_position(self, position: Position) -> None:
         piles = (*position.columns, [card for card in position.cells if card is not None])
+        self.set_setup(position.setup)
         self._piles[:] = b"".join([bytes(pile).ljust(CARDS + 1, _END_OF_PILE) for pile in piles])
-        self.set_cell_count(len(position.cells))
 
-    def set_cell_count(self, count: int) -> None:
+    def set_setup(self, setup: Setup) -> None:
+        if (setup.variant, setup.columns) != (Variant.FREECELL, COLUMNS):
+            raise NotImplementedError(setup)
+        count = setup.free_cells
         if count != self._cell_count:
             self._cell_count = self._start.cell_count = count
 

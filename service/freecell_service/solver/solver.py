@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from freecell_service.game import Position, Rules, Supermove, check_deal_number
+from freecell_service.game import Position, Rules, Setup, Supermove, check_deal
 from freecell_service.solver.engine import Engine, load_weights
 from freecell_service.solver.kernels.entry import advance, decide_deals, start_search
 from freecell_service.solver.kernels.schedule import HEADROOM
@@ -37,7 +37,7 @@ class Solver:
         self, position: Position, rules: Rules, limits: Limits, kind: SolutionKind = SolutionKind.ANY
     ) -> Result:
         """The verdict depends on the position alone. The rules shape only the solution."""
-        if position.is_won():
+        if position.is_won:
             return Result(Verdict.SOLVABLE, 0)
         if reason := limits.interruption() or (StopReason.STATE_LIMIT if limits.max_states < 1 else None):
             return Result(Verdict.UNKNOWN, 0, stop_reason=reason)
@@ -60,6 +60,7 @@ class Solver:
     def solve_deals(
         self,
         numbers: Sequence[int],
+        setup: Setup,
         rules: Rules,
         limits: Limits,
         kind: SolutionKind = SolutionKind.NONE,
@@ -74,22 +75,20 @@ class Solver:
         while len(results) < len(numbers):
             done, limits = len(results), limits.renewed()
             if kind is SolutionKind.NONE and numbers[done] > 0:
-                results += self._decide_some(numbers[done : done + DEALS_PER_SLICE], rules, limits)
+                results += self._decide_some(numbers[done : done + DEALS_PER_SLICE], setup, limits)
             else:
-                results.append(
-                    self.solve(Position.deal(numbers[done], rules.free_cells), rules, limits, kind)
-                )
+                results.append(self.solve(Position.from_deal(numbers[done], setup), rules, limits, kind))
             if time.monotonic() >= pause or limits.interruption() is StopReason.STOPPED:
                 break
         return results
 
-    def _decide_some(self, numbers: Sequence[int], rules: Rules, limits: Limits) -> list[Result]:
+    def _decide_some(self, numbers: Sequence[int], setup: Setup, limits: Limits) -> list[Result]:
         """Decides the first of these deals, and as many more shuffled ones as fit in a slice."""
         engine, arena = self._engine, self._arena
         shuffled = np.fromiter(itertools.takewhile(lambda number: number > 0, numbers), np.int64)
-        check_deal_number(int(shuffled.max()))
+        check_deal(int(shuffled.max()), setup)
         outcomes = np.empty((len(shuffled), 2), np.int64)
-        engine.set_cell_count(rules.free_cells)
+        engine.set_setup(setup)
         engine.set_supermove(Supermove.STANDARD)
         count = decide_deals(
             outcomes, shuffled, engine.box, arena.memory, _state_limit(limits), arena.room, STEPS_PER_SLICE

@@ -1,6 +1,6 @@
 """Getting the kernels ready before the first caller waits for them."""
 
-from freecell_service.game import STANDARD_RULES, Position
+from freecell_service.game import STANDARD_RULES, STANDARD_SETUP, Position
 from freecell_service.solver.limits import Limits
 from freecell_service.solver.memory import MemoryBudget
 from freecell_service.solver.native.cache import CACHE_DIRECTORY
@@ -15,7 +15,7 @@ def warm_up() -> None:
     """Compiles every kernel, or loads it from the cache, by solving a deal in each way."""
     solver = Solver(MemoryBudget(_MEMORY))
     solver.solve(Position.deal(1), STANDARD_RULES, _LIMITS, SolutionKind.SHORT)
-    solver.solve_deals([1], STANDARD_RULES, _LIMITS)
+    solver.solve_deals([1], STANDARD_SETUP, STANDARD_RULES, _LIMITS)
 
 
 def is_compiled() -> bool:

@@ -15,6 +15,7 @@ from freecell_service.game.errors import PositionError, quote
 from freecell_service.game.moves import COLUMNS
 from freecell_service.game.text.board_lines import BoardLines, CardLine, is_home
 from freecell_service.game.text.lines import Line, on_line
+from freecell_service.game.variants import STANDARD_COLUMNS
 
 _COLUMN_DASHES = re.compile(r" +--(?:  --){7} *")
 _CELL_DASHES = re.compile(r" *---(?: ---){0,3} *")
@@ -34,14 +35,14 @@ def read_drawing(lines: list[Line]) -> BoardLines:
         )
     board = BoardLines()
     _read_heading(board, lines[: top + 1])
-    columns: list[list[Card]] = [[] for _ in COLUMNS]
+    columns: list[list[Card]] = [[] for _ in range(STANDARD_COLUMNS)]
     for depth, row in enumerate(line for line in lines[top + 1 :] if line.words):
         for column, card in zip(columns, _cards_at(lines[top], row), strict=True):
             if card is not None:
                 if len(column) < depth:
                     raise PositionError(f"line {row.number}: a card hangs under an empty place")
                 column.append(card)
-    for pile, cards in zip(COLUMNS, columns, strict=True):
+    for pile, cards in zip(COLUMNS, columns, strict=False):
         board.body.append(CardLine(lines[top], pile.in_words, tuple(cards), is_column=True))
     return board
 

@@ -3,14 +3,13 @@
 import re
 from itertools import groupby, pairwise
 
-from freecell_service.game.cards import PARENTS
 from freecell_service.game.errors import PositionError
 from freecell_service.game.layout import Columns
-from freecell_service.game.moves import COLUMNS
 from freecell_service.game.text.board_lines import CardLine
 from freecell_service.game.text.lines import FIELD_SEPARATORS
+from freecell_service.game.variants import STANDARD_COLUMNS, Variant
 
-_WIDTH = len(COLUMNS)
+_WIDTH = STANDARD_COLUMNS
 _DEAL_IN_ROWS = [8, 8, 8, 8, 8, 8, 4]
 _MARK_THE_COLUMNS = "write each column on a line that starts with a colon, which alone is an empty column"
 
@@ -98,7 +97,7 @@ def _runs_go_down_the_page(lines: list[CardLine]) -> bool:
     along = [pair for line in lines for pair in pairwise(line.cards)]
     down = [pair for one, other in pairwise(lines) for pair in zip(one.cards, other.cards, strict=False)]
     links_along, links_down = (
-        sum(upper in PARENTS[lower] for upper, lower in pairs) for pairs in (along, down)
+        sum(upper in Variant.FREECELL.parents[lower] for upper, lower in pairs) for pairs in (along, down)
     )
     return links_down - links_along >= _TELLING_LINKS
 

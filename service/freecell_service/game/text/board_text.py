@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from freecell_service.game.cards import CARD_NAMES, RANKS, SUITS
 from freecell_service.game.errors import NotationError, PositionError
 from freecell_service.game.layout import Cells, Layout, cards_at_home, check_deck, fit_cells
-from freecell_service.game.rules import STANDARD_FREE_CELLS
 from freecell_service.game.text.board_drawing import is_drawing, read_drawing
 from freecell_service.game.text.board_lines import BoardLines, sort_lines
 from freecell_service.game.text.board_shape import check_line_count, to_columns
 from freecell_service.game.text.lines import on_line, read_lines
+from freecell_service.game.variants import Setup
 
 
 def format_columns(columns: Iterable[Iterable[str]]) -> str:
@@ -25,7 +25,7 @@ def format_board(layout: Layout) -> str:
     return heading + format_columns([":", *(CARD_NAMES[card] for card in column)] for column in columns)
 
 
-def parse_board(text: str, free_cells: int | None) -> Layout:
+def parse_board(text: str, setup: Setup) -> Layout:
     """Raises `PositionError`, with the line and the cause, for a board that is wrong or ambiguous."""
     try:
         lines = read_lines(text)
@@ -40,12 +40,11 @@ def parse_board(text: str, free_cells: int | None) -> Layout:
             (f"the foundations on line {board.foundations_line}", cards_at_home(board.foundations)),
         ]
     )
-    return to_columns(board.body), _fit_cells(board, free_cells), board.foundations
+    return to_columns(board.body), _fit_cells(board, setup), board.foundations
 
 
-def _fit_cells(board: BoardLines, free_cells: int | None) -> Cells:
+def _fit_cells(board: BoardLines, setup: Setup) -> Cells:
     # Text that lists only the cards in the cells says nothing of how many cells there are.
-    if free_cells is None and None not in board.cells and len(board.cells) <= STANDARD_FREE_CELLS:
-        free_cells = STANDARD_FREE_CELLS
+    missing = 0 if None in board.cells else setup.free_cells - len(board.cells)
     with on_line(board.cells_line):
-        return fit_cells(board.cells, free_cells)
+        return fit_cells([*board.cells, *[None] * missing], setup)

@@ -10,7 +10,7 @@ from freecell_service.game.errors import NotationError, quote
 from freecell_service.game.moves import CELLS, COLUMNS, FOUNDATION, SYMBOLS, Move, Pile
 from freecell_service.game.text.lines import Line, read_lines, split_words
 
-_PILES = {symbol: pile for pile, symbol in SYMBOLS.items()}
+_PILES = {symbol: pile for pile, symbol in SYMBOLS.items() if symbol not in ("9", "10", "k")}
 _PLAIN_MOVES = {one + other: Move(_PILES[one], _PILES[other]) for one in _PILES for other in _PILES}
 _MOVE = re.compile(r"([1-8a-h])(?:-|->|>|→)?([1-8a-h])(?:v(?:([0-9]{1,2})|([a-f])))?")
 _ORDINAL = re.compile(r"([0-9]{1,5})[.):]")
@@ -120,7 +120,7 @@ def _read_sentence(line: Line) -> Move:
 
 
 def _numbered_pile(kind: str, index: int, line: Line) -> Pile:
-    piles = COLUMNS if kind == "stack" else CELLS
+    piles = COLUMNS[:8] if kind == "stack" else CELLS[:7]
     if index >= len(piles):
         raise NotationError(f"line {line.number}: there is no {kind} {index}: the last is {len(piles) - 1}")
     return piles[index]

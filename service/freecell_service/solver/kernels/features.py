@@ -64,7 +64,7 @@ COVERS = _group(3 * RANKS, RANKS)  # relation and upper rank, lower rank
 UNMOVED = _group(RANKS, 12)  # rank, what the card is in the way of
 CELL = _group(RANKS, 6)  # rank, cards that must go home before it
 CELL_TRAITS = _group(1, _TRAITS)
-ROOM = _group(MAX_CELLS + 1, 5)  # empty cells, empty columns
+ROOM = _group(8, 5)  # empty cells, empty columns
 HOME = _group(RANKS + 1, 8)  # the slowest foundation, the lead of the fastest
 RULE = _group(1, 2)  # whether runs may move
 

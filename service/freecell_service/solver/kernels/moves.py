@@ -25,7 +25,7 @@ from freecell_service.solver.native.records import Array
 TO_CELL, TO_HOME, TO_EMPTY_COLUMN = range(CARDS, CARDS + 3)
 
 _MOST_EXPOSED = 2 * COLUMNS  # in the relaxed game
-MAX_MOVES = SUITS + 2 * _MOST_EXPOSED + _MOST_EXPOSED + (_MOST_EXPOSED + MAX_CELLS)
+MAX_MOVES = SUITS + 2 * _MOST_EXPOSED + _MOST_EXPOSED + (_MOST_EXPOSED - 1 + MAX_CELLS)
 """Home, onto a card, to a cell, to an empty column."""
 
 

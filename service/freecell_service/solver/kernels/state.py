@@ -21,7 +21,7 @@ from freecell_service.solver.native.jit import inline, routine
 from freecell_service.solver.native.records import Array, Record
 
 COLUMNS = 8
-MAX_CELLS = 7
+MAX_CELLS = 8
 
 
 class State(NamedTuple):

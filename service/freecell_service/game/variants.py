@@ -1,0 +1,122 @@
+"""The games of the family, as data, and the one value that says which game is played."""
+
+import enum
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+from freecell_service.game.cards import DECK, KING, Card, is_red, rank_of, suit_of
+from freecell_service.game.errors import GameError, quote
+from freecell_service.game.moves import CELLS, COLUMNS, FOUNDATION, Pile
+
+STANDARD_COLUMNS, STANDARD_FREE_CELLS = 8, 4
+MIN_COLUMNS, MAX_COLUMNS = 4, len(COLUMNS)
+MAX_FREE_CELLS = len(CELLS)
+
+
+class _Traits(NamedTuple):
+    title: str
+    peer_name: str
+    builds_by_suit: bool = False
+    kings_only: bool = False
+    columns: int = STANDARD_COLUMNS
+    free_cells: int = STANDARD_FREE_CELLS
+    dealt_cells: tuple[int, ...] = ()
+
+
+class Variant(enum.Enum):
+    """A game of the family. The rules and the solver know nothing of one but its attributes."""
+
+    FREECELL = _Traits("FreeCell", "freecell")
+    BAKERS_GAME = _Traits("Baker's Game", "bakers_game", builds_by_suit=True)
+    BAKERS_GAME_KINGS_ONLY = _Traits(
+        "Kings-only Baker's Game", "ko_bakers_game", builds_by_suit=True, kings_only=True
+    )
+    EIGHT_OFF = _Traits(
+        "Eight Off", "eight_off", builds_by_suit=True, kings_only=True, free_cells=8, dealt_cells=(0, 2, 4, 6)
+    )
+    SEAHAVEN_TOWERS = _Traits(
+        "Seahaven Towers", "seahaven", builds_by_suit=True, kings_only=True, columns=10, dealt_cells=(1, 2)
+    )
+    FORECELL = _Traits("ForeCell", "forecell", kings_only=True, dealt_cells=(0, 1, 2, 3))
+
+    def __init__(self, *values: object) -> None:
+        traits = _Traits._make(values)
+        self.title = traits.title
+        self.peer_name = traits.peer_name
+        """The game's name in fc-solve and pysol-cards."""
+        self.builds_by_suit = traits.builds_by_suit
+        """If not, runs alternate in colour."""
+        self.kings_only = traits.kings_only
+        """Whether only a king, or a run that starts with one, may fill an empty column."""
+        self.columns, self.free_cells = traits.columns, traits.free_cells
+        self.dealt_cells = traits.dealt_cells
+        """The cells, counted from 0, that get the last cards of a deal."""
+        any_count = range(MIN_COLUMNS, MAX_COLUMNS + 1)
+        self.column_counts = range(self.columns, self.columns + 1) if self.dealt_cells else any_count
+        self.parents = tuple(frozenset(c for c in DECK if self._builds_on(card, c)) for card in DECK)
+        """For each card, those that it may be put on in a column."""
+        self.column_fillers = frozenset(c for c in DECK if rank_of(c) == KING or not self.kings_only)
+
+    def __repr__(self) -> str:
+        return f"Variant.{self.name}"
+
+    @classmethod
+    def named(cls, name: str) -> "Variant":
+        """Takes our names and fc-solve's, in any case, with hyphens or spaces for underscores."""
+        plain = "_".join(name.lower().replace("'", "").replace("-", " ").split())
+        for variant in cls:
+            if plain in (variant.name.lower(), variant.peer_name):
+                return variant
+        choices = ", ".join(variant.name.lower() for variant in cls)
+        raise GameError(f"there is no variant {quote(name)}: choose from {choices}")
+
+    def _builds_on(self, card: Card, other: Card) -> bool:
+        suits_fit = suit_of(card) == suit_of(other) if self.builds_by_suit else is_red(card) != is_red(other)
+        return suits_fit and rank_of(card) + 1 == rank_of(other)
+
+
+class Stated(enum.Enum):
+    """What a caller has said about the number of cells. It decides how many a board may list."""
+
+    NOTHING = enum.auto()
+    VARIANT = enum.auto()
+    CELLS = enum.auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """Which game is played: all that a verdict depends on, but for where the cards lie."""
+
+    variant: Variant
+    columns: int
+    free_cells: int
+    stated: Stated = field(default=Stated.CELLS, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        variant, columns, cells = self.variant, self.columns, self.free_cells
+        if cells not in range(MAX_FREE_CELLS + 1):
+            raise GameError(f"free_cells must be from 0 to {MAX_FREE_CELLS}, not {cells!r}")
+        if columns not in (counts := variant.column_counts):
+            allowed = f"from {counts[0]} to {counts[-1]}" if counts[1:] else f"{counts[0]} in {variant.title}"
+            raise GameError(f"columns must be {allowed}, not {columns!r}")
+
+    @classmethod
+    def of(
+        cls, variant: Variant | str | None = None, columns: int | None = None, free_cells: int | None = None
+    ) -> Self:
+        """FreeCell unless a variant is given, with the variant's columns and cells unless those are."""
+        stated = Stated.NOTHING if variant is None else Stated.VARIANT
+        variant = Variant.named(variant) if isinstance(variant, str) else variant or Variant.FREECELL
+        return cls(
+            variant,
+            variant.columns if columns is None else columns,
+            variant.free_cells if free_cells is None else free_cells,
+            stated if free_cells is None else Stated.CELLS,
+        )
+
+    @property
+    def piles(self) -> tuple[Pile, ...]:
+        return (*COLUMNS[: self.columns], *CELLS[: self.free_cells], FOUNDATION)
+
+
+STANDARD_SETUP = Setup.of()
