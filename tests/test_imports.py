@@ -1,4 +1,4 @@
-"""Imports point one way: cli → rpc → analysis → solver → game. The client stands alone."""
+"""Imports point one way: cli → transports → core → analysis → solver → game. The client stands alone."""
 
 import ast
 import sys
@@ -15,8 +15,9 @@ ALLOWED = {
     "game": set(),
     "solver": {"game", "llvmlite", "numba", "numpy"},
     "analysis": {"game", "solver", "numpy"},
-    "rpc": {"game", "solver", "analysis", "settings", "prometheus_client", "structlog", *GRPC},
-    "cli": {"game", "solver", "rpc", "settings", "click", "rich", *GRPC},
+    "core": {"game", "solver", "analysis", "settings", "prometheus_client", "freecell", "google"},
+    "transports": {"core", "solver", "settings", "prometheus_client", "structlog", *GRPC},
+    "cli": {"game", "solver", "transports", "settings", "click", "rich", *GRPC},
 }
 
 

@@ -4,8 +4,8 @@ from contextlib import contextmanager
 
 import trustme
 
-from freecell_service.rpc import local_server
 from freecell_service.settings import Settings
+from freecell_service.transports import local_server
 
 SERVER_NAME = "freecell.example"
 

@@ -4,11 +4,11 @@ from google.rpc import error_details_pb2, status_pb2
 
 from freecell.v1 import error_reason_pb2, game_pb2, service_pb2
 from freecell.v1.service_pb2_grpc import FreeCellServiceStub
+from freecell_service.core import SERVICE
+from freecell_service.core.errors import Reason
 from freecell_service.game import GameError, Position
-from freecell_service.rpc import local_server
-from freecell_service.rpc.dispatch import SERVICE
-from freecell_service.rpc.errors import Reason
 from freecell_service.solver import Solver
+from freecell_service.transports import local_server
 from tests.rpc.calls import LAST_DEAL, Refusal, call, refusal
 from tests.servers import DIRECT
 
@@ -139,12 +139,13 @@ def test_an_error_travels_as_error_info_and_as_plain_trailers(stub):
     assert (status.code, status.message) == (refused.code.value[0], refused.message)
     assert (info.reason, dict(info.metadata)) == (
         "ILLEGAL_MOVE",
-        {"index": "1", "violation": "CELL_OCCUPIED"},
+        {"index": "1", "violation": "CELL_OCCUPIED", "field": "game.moves_text"},
     )
     assert refused.trailers == {
         "freecell-error-reason": "ILLEGAL_MOVE",
         "freecell-error-index": "1",
         "freecell-error-violation": "CELL_OCCUPIED",
+        "freecell-error-field": "game.moves_text",
     }
 
 

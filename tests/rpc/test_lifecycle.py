@@ -11,8 +11,8 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoRe
 
 from freecell import Client, Rules
 from freecell.v1 import search_pb2, service_pb2
-from freecell_service.rpc import local_server
 from freecell_service.settings import Address, Settings
+from freecell_service.transports import local_server
 from tests.rpc.calls import (
     AMPLE,
     HARD_DEAL,

@@ -53,9 +53,9 @@ def test_a_callers_mistake_is_not_logged_as_a_fault(small_server):
 def test_text_in_a_field_cannot_forge_a_record(style):
     script = f"""if True:
         import logging
-        from freecell_service.rpc import configure_logs
+        from freecell_service.transports import configure_logs
         configure_logs("info", {style!r})
-        logging.getLogger("freecell_service.rpc").info("call", extra={{"details": {FORGERY!r}}})
+        logging.getLogger("freecell_service.transports").info("call", extra={{"details": {FORGERY!r}}})
     """
     [line] = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True

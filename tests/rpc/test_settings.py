@@ -8,8 +8,8 @@ import pytest
 from freecell import Client, Rules
 from freecell.v1 import search_pb2
 from freecell_service.cli.serve import serve
-from freecell_service.rpc import local_server
 from freecell_service.settings import Address, Settings, default_memory, default_threads
+from freecell_service.transports import local_server
 from tests.rpc.calls import AMPLE, HARD_DEAL, HARD_GAME, HARD_RULES, call
 from tests.servers import failed_start, server_process
 

@@ -80,8 +80,8 @@ def with_client(*, searches: bool) -> Decorator:
 @contextmanager
 def _own_server(searches: bool) -> Iterator[str]:
     """It serves only this user, so it has no caps on a budget."""
-    from freecell_service.rpc import local_server  # loads Numba
     from freecell_service.solver import is_compiled
+    from freecell_service.transports import local_server  # loads Numba
 
     if searches and not is_compiled():
         click.echo("Compiling the solver. This takes up to a minute, the first time only.", err=True)

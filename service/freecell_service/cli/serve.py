@@ -129,10 +129,10 @@ class _OneLineErrors(click.Command):
 def serve(log_level: str | None, log_format: str | None, **given: Any) -> None:
     """Run the gRPC server."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # until the server, slow to import, takes over
-    from freecell_service import rpc
+    from freecell_service import transports
 
-    rpc.configure_logs(log_level or "info", log_format or ("text" if sys.stderr.isatty() else "json"))
+    transports.configure_logs(log_level or "info", log_format or ("text" if sys.stderr.isatty() else "json"))
     try:
-        rpc.serve(Settings(**{name: value for name, value in given.items() if value is not None}))
+        transports.serve(Settings(**{name: value for name, value in given.items() if value is not None}))
     except SettingError as error:
         raise CommandError(str(error)) from None

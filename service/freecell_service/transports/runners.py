@@ -12,9 +12,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from freecell_service.rpc.server import Server
 from freecell_service.settings import Address, Settings
 from freecell_service.solver import is_compiled, warm_up
+from freecell_service.transports.server import Server
 
 T = TypeVar("T")
 

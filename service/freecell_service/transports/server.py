@@ -7,15 +7,11 @@ from grpc_health.v1 import health, health_pb2_grpc
 from grpc_health.v1.health_pb2 import HealthCheckResponse
 from grpc_reflection.v1alpha import reflection
 
-from freecell_service.rpc.chores import Chores
-from freecell_service.rpc.dispatch import SERVICE, Dispatcher
-from freecell_service.rpc.game_calls import GameCalls
-from freecell_service.rpc.listener import listen
-from freecell_service.rpc.metrics import Metrics
-from freecell_service.rpc.monitoring import monitoring
-from freecell_service.rpc.search_calls import SearchCalls
-from freecell_service.rpc.searches import Searches
+from freecell_service.core import SERVICE, Core
 from freecell_service.settings import Settings
+from freecell_service.transports.grpc_adapter import grpc_handlers
+from freecell_service.transports.listener import listen
+from freecell_service.transports.monitoring import monitoring
 
 LAST_WORDS_SECONDS = 1
 """After the drain, how long the last statuses have to reach their callers before connections are cut."""
@@ -28,18 +24,13 @@ class Server:
         self._settings = settings
         self._grpc, self.address = listen(settings)
         self._health = health.aio.HealthServicer()
-        metrics = Metrics()
-        self._dispatcher = Dispatcher(metrics)
-        self._searches = Searches(settings, metrics)
-        chores = Chores()
+        self._core = Core(settings)
+        self._is_serving = False
         self._resources = ExitStack()
-        self._resources.callback(chores.close)
         self.metrics_address = settings.metrics_listen and self._resources.enter_context(
-            monitoring(settings.metrics_listen, metrics.registry, self._dispatcher.is_open)
+            monitoring(settings.metrics_listen, self._core.metrics.registry, lambda: self._is_serving)
         )
-
-        servicers = GameCalls(chores), SearchCalls(settings, self._searches, chores, metrics)
-        self._grpc.add_generic_rpc_handlers([self._dispatcher.handlers(*servicers)])
+        self._grpc.add_generic_rpc_handlers([grpc_handlers(self._core)])
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._grpc)
         names = [SERVICE.full_name, health.SERVICE_NAME, reflection.SERVICE_NAME]
         reflection.enable_server_reflection(names, self._grpc)
@@ -50,26 +41,25 @@ class Server:
         await self._grpc.start()
 
     async def open(self) -> None:
-        self._dispatcher.open()
+        self._core.is_warm = True
         await self._set_health(serving=True)
 
     async def drain(self) -> None:
-        """Refuses new calls, ends streams, and waits for unary calls to finish, up to the drain time."""
-        self._dispatcher.close()
-        self._searches.stop_sweeps()
+        """Sends callers elsewhere, ends streams, and gives unary calls up to the drain time to finish."""
         await self._set_health(serving=False)
+        # This closes the port and sends GOAWAY, which every client and proxy understands. `stop` ends it.
+        self._closing = asyncio.create_task(self._grpc.stop(self._settings.drain_time + LAST_WORDS_SECONDS))
         with suppress(TimeoutError):
             async with asyncio.timeout(self._settings.drain_time):
-                await self._dispatcher.idle.wait()
+                await self._core.drain()
 
     async def stop(self, grace: float | None = LAST_WORDS_SECONDS) -> None:
-        self._dispatcher.close()
-        self._searches.stop_sweeps()
-        self._searches.stop_unary()
+        self._core.close()
         await self._grpc.stop(grace)
         self._resources.close()
 
     async def _set_health(self, *, serving: bool) -> None:
+        self._is_serving = serving
         status = HealthCheckResponse.SERVING if serving else HealthCheckResponse.NOT_SERVING
         for service in (health.OVERALL_HEALTH, SERVICE.full_name):
             await self._health.set(service, status)

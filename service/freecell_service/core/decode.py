@@ -11,6 +11,7 @@ from google.protobuf.unknown_fields import UnknownFieldSet
 
 from freecell.v1 import game_pb2, search_pb2, service_pb2
 from freecell_service.analysis import DEFAULT_MAX_NUMBER, Difficulty
+from freecell_service.core.errors import Reason, RefusalError, blaming
 from freecell_service.game import (
     LAST_DEAL,
     MAX_FREE_CELLS,
@@ -32,9 +33,8 @@ from freecell_service.game import (
     parse_move,
     parse_moves,
 )
-from freecell_service.rpc.errors import Reason, RefusalError, blaming
 from freecell_service.settings import Settings
-from freecell_service.solver import Limits, SolutionKind
+from freecell_service.solver import SolutionKind
 
 T = TypeVar("T")
 E = TypeVar("E", bound=enum.Enum)
@@ -44,6 +44,8 @@ MAX_MOVE_TEXT_BYTES = 128 * 1024
 MAX_BOARD_TEXT_BYTES = 16 * 1024
 MAX_NUMBERS = 100_000
 MAX_KEY_BYTES = 256
+MAX_PLACES = 1000
+"""A position with more piles or cards is refused before it is copied."""
 
 
 def _by_number(ours: type[E], theirs: EnumDescriptor) -> dict[int, E]:
@@ -118,7 +120,7 @@ def deal_range(first: int, last: int) -> range:
     _check_ordinary_deal("first", first)
     _check_ordinary_deal("last", last)
     if first > last:
-        raise _invalid(f"first: {first} is after last, {last}")
+        raise _invalid(f"{first} is after last, {last}", "first")
     return range(first, last + 1)
 
 
@@ -138,7 +140,7 @@ def pick_terms(request: service_pb2.PickDealRequest) -> tuple[str, Difficulty | 
     _check_size("key", request.key.encode(), MAX_KEY_BYTES, "bytes")
     difficulty = _choice("difficulty", request.difficulty, _DIFFICULTIES, None)
     if difficulty is Difficulty.IMPOSSIBLE:
-        raise _invalid("difficulty: only winnable deals are picked, so it cannot be IMPOSSIBLE")
+        raise _invalid("only winnable deals are picked, so it cannot be IMPOSSIBLE", "difficulty")
     max_number = request.max_number if request.HasField("max_number") else DEFAULT_MAX_NUMBER
     _check_ordinary_deal("max_number", max_number)
     return request.key, difficulty, max_number
@@ -158,19 +160,24 @@ def solution_kind(number: int, default: SolutionKind) -> SolutionKind:
     return _choice("solution_kind", number, _SOLUTION_KINDS, default)
 
 
-def limits(budget: search_pb2.Budget, settings: Settings) -> Limits:
-    """The caller's budget, completed by the server's defaults and lowered to its caps."""
+def budget(message: search_pb2.Budget | None, settings: Settings) -> tuple[int, float]:
+    """The states and seconds, completed by the server's defaults and lowered to its caps.
+
+    A request that has no field for a budget gets the caps.
+    """
+    if message is None:
+        return settings.max_states, settings.max_time
     states, seconds = settings.default_states, settings.default_time
-    if budget.HasField("max_states"):
-        states = budget.max_states
+    if message.HasField("max_states"):
+        states = message.max_states
         if states <= 0:
-            raise _invalid(f"budget.max_states: must be 1 or more, not {states}")
-    if budget.HasField("time_limit"):
-        whole, nanos = budget.time_limit.seconds, budget.time_limit.nanos
+            raise _invalid(f"must be 1 or more, not {states}", "budget.max_states")
+    if message.HasField("time_limit"):
+        whole, nanos = message.time_limit.seconds, message.time_limit.nanos
         seconds = whole + nanos / 1e9
         if seconds == 0 or min(whole, nanos) < 0:
-            raise _invalid("budget.time_limit: must be more than zero")
-    return Limits(min(states, settings.max_states), min(seconds, settings.max_time))
+            raise _invalid("must be more than zero", "budget.time_limit")
+    return min(states, settings.max_states), min(seconds, settings.max_time)
 
 
 def _game_parts(message: game_pb2.Game) -> tuple[Position, list[Move], Rules]:
@@ -186,11 +193,16 @@ def _game_parts(message: game_pb2.Game) -> tuple[Position, list[Move], Rules]:
         case "board_text":
             start = _board("game.board_text", message.board_text, setup)
         case _:
-            raise _invalid("game: give deal_number, position or board_text")
+            raise _invalid("give deal_number, position or board_text", "game")
     return start, moves, game_rules
 
 
 def _position(field: str, message: game_pb2.Position, setup: Setup) -> Position:
+    if (
+        len(message.columns) + len(message.cells) + len(message.foundations) > MAX_PLACES
+        or sum([len(column.cards) for column in message.columns]) > MAX_PLACES
+    ):
+        raise RefusalError(Reason.INVALID_POSITION, "it has far more cards or piles than a game", field)
     # Slicing a repeated field copies it in one step, which is far quicker than iterating over it.
     columns = [column.cards[:] for column in message.columns]
     with blaming(field):
@@ -208,7 +220,7 @@ def _moves(message: game_pb2.Game) -> list[Move]:
         _check_size("game.moves", message.moves, MAX_MOVES, "moves")
         return _listed_moves(message.moves[:])
     if message.moves:
-        raise _invalid("game: give moves or moves_text, not both")
+        raise _invalid("give moves or moves_text, not both", "game")
     _check_size("game.moves_text", message.moves_text.encode(), MAX_MOVE_TEXT_BYTES, "bytes")
     with blaming("game.moves_text"):
         moves = parse_moves(message.moves_text)
@@ -244,25 +256,25 @@ def _pile(role: str, number: int) -> Pile:
 
 def _choice(field: str, number: int, values: Mapping[int, E], default: T) -> E | T:
     if number and number not in values:
-        raise _invalid(f"{field}: this server knows no value {number}")
+        raise _invalid(f"this server knows no value {number}", field)
     return values.get(number, default)
 
 
 def _check_fields_known(field: str, message: Message) -> None:
     """A newer caller's variant of the game must not get the standard game's answer."""
     if unknown := UnknownFieldSet(message):
-        raise _invalid(f"{field}: this server knows no field {unknown[0].field_number}")
+        raise _invalid(f"this server knows no field {unknown[0].field_number}", field)
 
 
 def _check_ordinary_deal(field: str, number: int) -> None:
     if not 1 <= number <= LAST_DEAL:
-        raise RefusalError(Reason.INVALID_DEAL_NUMBER, f"{field}: must be 1 to {LAST_DEAL:,}, not {number}")
+        raise RefusalError(Reason.INVALID_DEAL_NUMBER, f"must be 1 to {LAST_DEAL:,}, not {number}", field)
 
 
 def _check_size(field: str, items: Sized, most: int, unit: str) -> None:
     if len(items) > most:
-        raise RefusalError(Reason.TOO_LARGE, f"{field}: {len(items):,} {unit} are over the limit of {most:,}")
+        raise RefusalError(Reason.TOO_LARGE, f"{len(items):,} {unit} are over the limit of {most:,}", field)
 
 
-def _invalid(message: str) -> RefusalError:
-    return RefusalError(Reason.INVALID_REQUEST, message)
+def _invalid(message: str, field: str = "") -> RefusalError:
+    return RefusalError(Reason.INVALID_REQUEST, message, field)

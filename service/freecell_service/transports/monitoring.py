@@ -10,8 +10,8 @@ from http import HTTPStatus
 
 from prometheus_client import CollectorRegistry, MetricsHandler
 
-from freecell_service.rpc.listener import cannot_listen
 from freecell_service.settings import Address
+from freecell_service.transports.listener import cannot_listen
 
 log = logging.getLogger(__name__)
 

@@ -1,0 +1,62 @@
+"""Spreads a stream's deals over the threads in batches, and hands the answers back in order."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
+from typing import NamedTuple
+
+from google.protobuf.message import Message
+
+BATCHES_AHEAD = 16
+"""How far each thread may go on past a hard deal."""
+
+
+class Chunk(NamedTuple):
+    deals: int
+    response: Message
+
+
+class Batches:
+    """`answer` may leave out all but the first of its numbers. No batch starts while the reader stalls."""
+
+    def __init__(
+        self, numbers: Sequence[int], answer: Callable[[Sequence[int]], Awaitable[Chunk]], largest: int
+    ) -> None:
+        self._numbers, self._answer, self._largest = numbers, answer, largest
+        self._size, self._taken = 1, 0
+        self._running: dict[asyncio.Future[Chunk], range] = {}
+        self._answered: dict[int, Chunk] = {}
+
+    async def in_order(self, at_once: int) -> AsyncGenerator[Message, None]:
+        """Closing the generator stops the work."""
+        sent = 0
+        try:
+            while sent < len(self._numbers):
+                while len(self._running) < at_once and self._may_take(at_once):
+                    first, self._taken = self._taken, min(self._taken + self._size, len(self._numbers))
+                    self._start(range(first, self._taken))
+                if chunk := self._answered.pop(sent, None):
+                    sent += chunk.deals
+                    yield chunk.response
+                else:
+                    for task in (await asyncio.wait(self._running, return_when=asyncio.FIRST_COMPLETED))[0]:
+                        self._collect(task)
+        finally:
+            for task in self._running:
+                if not task.cancel():
+                    task.exception()  # or asyncio would log it as lost
+
+    def _may_take(self, at_once: int) -> bool:
+        return self._taken < len(self._numbers) and len(self._answered) < at_once * BATCHES_AHEAD
+
+    def _start(self, batch: range) -> None:
+        self._running[asyncio.ensure_future(self._answer(self._numbers[batch.start : batch.stop]))] = batch
+
+    def _collect(self, task: asyncio.Future[Chunk]) -> None:
+        batch = self._running.pop(task)
+        self._answered[batch.start] = chunk = task.result()
+        # Large batches make easy deals cheap; small ones keep every thread busy with hard deals.
+        if rest := batch[chunk.deals :]:
+            self._size = chunk.deals
+            self._start(rest)
+        else:
+            self._size = min(max(self._size, 2 * chunk.deals), self._largest)

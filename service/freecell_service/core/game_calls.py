@@ -1,0 +1,54 @@
+"""The RPCs that need only the rules. Each function serves the RPC of its name."""
+
+from freecell.v1 import service_pb2 as pb
+from freecell_service import analysis
+from freecell_service.core import decode, encode
+from freecell_service.core.resources import Resources
+from freecell_service.game import IllegalMoveError
+
+
+def get_deal(request: pb.GetDealRequest, _: Resources) -> pb.GetDealResponse:
+    response = pb.GetDealResponse()
+    encode.fill_deal(response.deal, decode.deal_number(request.number))
+    return response
+
+
+def identify_deal(request: pb.IdentifyDealRequest, _: Resources) -> pb.IdentifyDealResponse:
+    return pb.IdentifyDealResponse(numbers=analysis.identify_deal(decode.layout(request)))
+
+
+def validate_move(request: pb.ValidateMoveRequest, _: Resources) -> pb.ValidateMoveResponse:
+    game = decode.game(request.game)
+    before = after = game.position
+    try:
+        move, automatic_moves, after = before.turn(decode.candidate_move(request), game.rules)
+    except IllegalMoveError as error:
+        response = pb.ValidateMoveResponse(violation=encode.violation(error.violation))
+    else:
+        response = pb.ValidateMoveResponse(legal=True, move=encode.move(move, before))
+        for automatic in automatic_moves:
+            response.automatic_moves.append(encode.move(automatic, before))
+    response.state = encode.state(after, game.rules)
+    encode.fill_position(response.position, after)
+    return response
+
+
+def validate_game(request: pb.ValidateGameRequest, _: Resources) -> pb.ValidateGameResponse:
+    game, violation = decode.game_up_to_fault(request.game)
+    response = pb.ValidateGameResponse(
+        won=violation is None and game.position.is_won,
+        legal=violation is None,
+        moves_played=len(game.moves),
+        violation=encode.violation(violation) if violation else None,
+        state=encode.state(game.position, game.rules),
+    )
+    encode.fill_position(response.position, game.position)
+    return response
+
+
+def list_legal_moves(request: pb.ListLegalMovesRequest, _: Resources) -> pb.ListLegalMovesResponse:
+    game = decode.game(request.game)
+    return pb.ListLegalMovesResponse(
+        moves=[encode.move(move, game.position) for move in game.position.legal_moves(game.rules)],
+        state=encode.state(game.position, game.rules),
+    )

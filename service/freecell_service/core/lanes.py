@@ -1,0 +1,81 @@
+"""Where jobs wait for a thread: a lane for each length of work, and only so many places."""
+
+import enum
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from freecell_service.core.errors import busy
+
+
+class Pool(enum.Enum):
+    """A kind of work. Each is admitted, counted and shut down apart from the others."""
+
+    UNARY = enum.auto()
+    SWEEP = enum.auto()
+    RULES = enum.auto()
+    DEALING = enum.auto()
+
+
+class Lane(enum.IntEnum):
+    FIRST_TRY = 0
+    BULK = 1  # the first try of a large request, or of a stream's next batch
+    MEDIUM = 2
+    LONG = 3
+    BACKGROUND = 4  # the hard deals of sweeps, which must not keep a unary call waiting
+
+
+@dataclass(eq=False)
+class Job:
+    work: Callable[..., Any]
+    pool: Pool
+    lane: Lane
+    on_end: Callable[[], object]
+    is_stopped: bool = False
+    outcome: Any = None
+    """What its last run returned or raised. If it is to run again, that is the best answer so far."""
+
+
+class Lanes:
+    """Every job that is running or waiting. Hold `changed` to use it."""
+
+    def __init__(self, places: int) -> None:
+        self.changed = threading.Condition()
+        self.jobs: dict[Pool, set[Job]] = {pool: set() for pool in Pool}
+        self.waiting: list[dict[Job, None]] = [{} for _ in Lane]
+        self.idle_threads = 0
+        self._places = places
+
+    def check_room(self, pool: Pool, *, is_slow: bool = False) -> None:
+        """Slow unary searches have places of their own, so that they cannot shut quick ones out."""
+        rivals = self.jobs[pool]
+        if pool is Pool.UNARY and len(rivals) >= self._places:
+            rivals = {job for job in rivals if (job.lane >= Lane.MEDIUM) == is_slow}
+        if len(rivals) >= self._places:
+            raise busy("the solver's queue is full")
+
+    def put(self, job: Job) -> None:
+        self.waiting[job.lane][job] = None
+        self.changed.notify()
+
+    def take(self, lanes: int) -> Job | None:
+        """From the first so many lanes. The slowest goes first, because it will give way to the others."""
+        for waiting in reversed(self.waiting[:lanes]):
+            for job in waiting:
+                del waiting[job]
+                return job
+        return None
+
+    def stop(self, job: Job) -> None:
+        job.is_stopped = True
+        self.waiting[job.lane].pop(job, None)
+
+    def slow_down(self, job: Job) -> None:
+        """Moves a running job on to its next lane."""
+        if job.lane >= Lane.MEDIUM:
+            job.lane = Lane.BACKGROUND if job.pool is Pool.SWEEP else Lane.LONG
+            return
+        if job.pool is Pool.UNARY:
+            self.check_room(job.pool, is_slow=True)
+        job.lane = Lane.MEDIUM

@@ -1,0 +1,77 @@
+"""Prometheus metrics. Each server has a registry of its own."""
+
+from functools import cache, partial
+from typing import Any
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+
+from freecell.v1 import search_pb2
+from freecell_service.core.errors import Reason
+from freecell_service.core.lanes import Pool
+from freecell_service.core.methods import METHODS
+from freecell_service.core.scheduler import Scheduler
+from freecell_service.solver import MemoryBudget
+
+LATENCY_BUCKETS = (0.0001, 0.00025, 0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 10, 25, 60)
+
+_ALARMING_REASONS = (Reason.SOLVER_BUSY, Reason.BUDGET_SPENT, Reason.NOT_SERVING, Reason.INTERNAL)
+_STOP_REASONS = {
+    number: name.removeprefix("STOP_REASON_") if number else ""
+    for name, number in search_pb2.StopReason.items()
+}
+
+
+class Metrics:
+    def __init__(self, scheduler: Scheduler, memory: MemoryBudget) -> None:
+        self.registry = registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+        calls = Counter(
+            "freecell_calls", "Calls that ended.", ["method", "code", "reason"], registry=registry
+        )
+        seconds = Histogram(
+            "freecell_call_seconds",
+            "Time from a call's arrival to its end.",
+            ["method"],
+            buckets=LATENCY_BUCKETS,
+            registry=registry,
+        )
+        verdicts = Counter(
+            "freecell_verdicts", "Verdicts given.", ["verdict", "stop_reason"], registry=registry
+        )
+        searches = Gauge("freecell_searches", "Searches in a pool.", ["pool", "state"], registry=registry)
+        # Looking up labels costs more than counting, so do it once for each combination.
+        self._calls = cache(calls.labels)
+        self._seconds = cache(seconds.labels)
+        self._verdicts = cache(verdicts.labels)
+        for pool in (Pool.UNARY, Pool.SWEEP):
+            for state, is_waiting in (("running", False), ("queued", True)):
+                count = partial(scheduler.count, pool, is_waiting=is_waiting)
+                searches.labels(pool.name.lower(), state).set_function(count)
+        gauge = partial(Gauge, registry=registry)
+        gauge("freecell_search_memory_bytes", "Memory that searches hold.").set_function(lambda: memory.used)
+        gauge("freecell_search_memory_cap_bytes", "The most that they may hold.").set(memory.cap)
+        self._start_at_zero()
+
+    def count_call(self, method: str, code: str, reason: str, seconds: float) -> None:
+        self._calls(method, code, reason).inc()
+        self._seconds(method).observe(seconds)
+
+    def count_verdicts(self, response: Any) -> None:
+        """Of a response or a chunk, if it has any."""
+        answers = [response] if hasattr(response, "verdict") else getattr(response, "results", ())
+        not_won = [answer for answer in answers if answer.verdict != search_pb2.VERDICT_SOLVABLE]
+        self._verdicts("SOLVABLE", "").inc(len(answers) - len(not_won))
+        for answer in not_won:
+            verdict = search_pb2.Verdict.Name(answer.verdict).removeprefix("VERDICT_")
+            self._verdicts(verdict, _STOP_REASONS[answer.stop_reason]).inc()
+
+    def _start_at_zero(self) -> None:
+        """An alert on a series that does not exist yet would miss its first rise."""
+        for method in METHODS:
+            self._calls(method, "OK", "")
+            for reason in _ALARMING_REASONS:
+                self._calls(method, reason.code, reason.name)
+        for verdict in ("SOLVABLE", "UNSOLVABLE"):
+            self._verdicts(verdict, "")
+        for stop_reason in filter(None, _STOP_REASONS.values()):
+            self._verdicts("UNKNOWN", stop_reason)

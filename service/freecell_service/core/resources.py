@@ -1,0 +1,27 @@
+"""What a server lends to its handlers."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from freecell_service import solver
+from freecell_service.settings import Settings
+
+T = TypeVar("T")
+
+
+class Resources:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.memory = solver.MemoryBudget(settings.search_memory, small_searches=settings.solver_threads)
+        self._spare_solvers: list[solver.Solver] = []
+
+    def with_solver(self, search: Callable[["solver.Solver"], T]) -> T:
+        """There are only ever as many solvers as there have been searches under way at once."""
+        try:
+            lent = self._spare_solvers.pop()
+        except IndexError:
+            lent = solver.Solver(self.memory)
+        try:
+            return search(lent)
+        finally:
+            self._spare_solvers.append(lent)

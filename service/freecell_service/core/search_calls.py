@@ -1,0 +1,55 @@
+"""The unary RPCs that need the solver. Each function serves the RPC of its name.
+
+It gets the limits of the request's budget, or the server's caps if the request has no such field. It may be
+stopped and run again, so it must change nothing.
+"""
+
+from freecell.v1 import service_pb2 as pb
+from freecell_service import analysis
+from freecell_service.core import decode, encode
+from freecell_service.core.errors import Reason, RefusalError
+from freecell_service.solver import Limits, SolutionKind, Solver, StopReason
+
+_WHY_NO_PICK = {
+    None: "no candidate up to max_number is proved to match",
+    StopReason.STATE_LIMIT: "a candidate needs more states than the server allows",
+    StopReason.TIME_LIMIT: "the server's time limit was reached",
+    StopReason.MEMORY_LIMIT: "the server's search memory ran out",
+    StopReason.STOPPED: "the call's deadline came first",
+}
+
+
+def solve(request: pb.SolveRequest, solver: Solver, limits: Limits) -> pb.SolveResponse:
+    kind = decode.solution_kind(request.solution_kind, SolutionKind.ANY)
+    game = decode.game(request.game)
+    return encode.solved_game(solver.solve(game.position, game.rules, limits, kind), kind)
+
+
+def get_hint(request: pb.GetHintRequest, solver: Solver, limits: Limits) -> pb.GetHintResponse:
+    game = decode.game(request.game)
+    return encode.hint(analysis.get_hint(solver, game, limits), game)
+
+
+def analyze_moves(request: pb.AnalyzeMovesRequest, solver: Solver, limits: Limits) -> pb.AnalyzeMovesResponse:
+    game = decode.game(request.game)
+    return encode.move_analysis(analysis.analyze_moves(solver, game, limits), game)
+
+
+def find_losing_move(
+    request: pb.FindLosingMoveRequest, solver: Solver, limits: Limits
+) -> pb.FindLosingMoveResponse:
+    game = decode.game(request.game)
+    return encode.post_mortem(analysis.find_losing_move(solver, game, limits), game)
+
+
+def rate_deal(request: pb.RateDealRequest, solver: Solver, limits: Limits) -> pb.RateDealResponse:
+    return encode.rating(analysis.rate_deal(solver, decode.deal_number(request.number), limits))
+
+
+def pick_deal(request: pb.PickDealRequest, solver: Solver, limits: Limits) -> pb.PickDealResponse:
+    pick = analysis.pick_deal(solver, limits, *decode.pick_terms(request))
+    if pick.number is None:
+        raise RefusalError(Reason.BUDGET_SPENT, f"no deal was picked: {_WHY_NO_PICK[pick.stop_reason]}")
+    response = pb.PickDealResponse()
+    encode.fill_deal(response.deal, pick.number)
+    return response

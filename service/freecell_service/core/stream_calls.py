@@ -1,0 +1,49 @@
+"""The streaming RPCs. Each function reads the request of the RPC of its name, and says how to answer it."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from freecell.v1 import service_pb2 as pb
+from freecell_service.core import decode, encode
+from freecell_service.core.batches import Chunk
+from freecell_service.core.resources import Resources
+from freecell_service.solver import Limits, SolutionKind, Supervisor
+
+DEALS_IN_CHUNK = 100
+VERDICTS_IN_CHUNK = 500
+SOLUTIONS_IN_CHUNK = 32
+BATCH_SECONDS = 0.02
+"""After this long a batch starts no further deal."""
+
+
+class Stream(NamedTuple):
+    numbers: Sequence[int]
+    answer: Callable[[Sequence[int], Supervisor], Chunk]
+    """Answers the first of a batch of the numbers, or more."""
+    largest_batch: int
+
+
+def stream_deals(request: pb.StreamDealsRequest, _: Resources) -> Stream:
+    def answer(batch: Sequence[int], _: Supervisor) -> Chunk:
+        response = pb.StreamDealsResponse()
+        for number in batch:
+            encode.fill_deal(response.deals.add(), number)
+        return Chunk(len(batch), response)
+
+    return Stream(decode.deal_range(request.first, request.last), answer, DEALS_IN_CHUNK)
+
+
+def solve_deals(request: pb.SolveDealsRequest, resources: Resources) -> Stream:
+    numbers = decode.deals_to_solve(request)
+    setup, rules = decode.rules("rules", request.rules)
+    budget = decode.budget(request.budget, resources.settings)
+    kind = decode.solution_kind(request.solution_kind, SolutionKind.NONE)
+
+    def answer(batch: Sequence[int], supervisor: Supervisor) -> Chunk:
+        limits = Limits(*budget, supervisor)
+        results = resources.with_solver(
+            lambda solver: solver.solve_deals(batch, setup, rules, limits, kind, BATCH_SECONDS)
+        )
+        return Chunk(len(results), encode.solved_deals(zip(batch, results, strict=False)))
+
+    return Stream(numbers, answer, VERDICTS_IN_CHUNK if kind is SolutionKind.NONE else SOLUTIONS_IN_CHUNK)

@@ -1,0 +1,53 @@
+"""Serves every RPC of the core over gRPC."""
+
+import asyncio
+from collections.abc import Awaitable
+from contextlib import aclosing
+from typing import Any, TypeAlias, TypeVar
+
+import grpc
+
+from freecell_service.core import METHODS, SERVICE, Call, Core, Method, RefusalError
+
+T = TypeVar("T")
+
+_Context: TypeAlias = "grpc.aio.ServicerContext[Any, Any]"
+
+
+def grpc_handlers(core: Core) -> grpc.GenericRpcHandler:
+    handlers = {name: _handler(core, method) for name, method in METHODS.items()}
+    return grpc.method_handlers_generic_handler(SERVICE.full_name, handlers)
+
+
+def _handler(core: Core, method: Method) -> "grpc.RpcMethodHandler[bytes, bytes]":
+    """It takes bytes. Left to gRPC, they would be parsed on the loop, and bad ones would give `UNKNOWN`."""
+
+    async def handle(body: bytes, context: _Context) -> Any:
+        call = Call(method, body, method.parse, context.time_remaining(), context.peer)
+        try:
+            if not method.is_stream:
+                return (await core.invoke(call)).SerializeToString()
+            async with aclosing(core.stream(call)) as chunks:
+                async for chunk in chunks:
+                    await _unless_gone(context.write(chunk.SerializeToString()))
+            return None
+        except RefusalError as refusal:
+            status = grpc.StatusCode[refusal.reason.code], str(refusal), _trailers(refusal)
+        del call, body  # gRPC keeps the exception of an abort, and with it this frame, until a collection.
+        return await _unless_gone(context.abort(*status))
+
+    return (
+        grpc.unary_stream_rpc_method_handler if method.is_stream else grpc.unary_unary_rpc_method_handler
+    )(handle)
+
+
+def _trailers(refusal: RefusalError) -> tuple[tuple[str, str | bytes], ...]:
+    return ("grpc-status-details-bin", refusal.status().SerializeToString()), *refusal.headers().items()
+
+
+async def _unless_gone(sending: Awaitable[T]) -> T:
+    """Sending to a caller who has just left can fail before gRPC reports the cancellation."""
+    try:
+        return await sending
+    except grpc.aio.InternalError:
+        raise asyncio.CancelledError from None
