@@ -9,7 +9,7 @@ import grpc
 
 from freecell import _methods
 from freecell._base import BaseClient, ChannelOptions, describe_like
-from freecell._plans import Answer, Many, Stream, Unary, started_ahead
+from freecell._plans import Answer, Many, Stream, Unary
 
 P = ParamSpec("P")
 
@@ -81,15 +81,12 @@ class AsyncClient(BaseClient[grpc.aio.Channel]):
                 await asyncio.sleep(attempts.pause_after(error))
 
     async def _call_many(self, many: Many[Answer]) -> AsyncGenerator[Answer, None]:
-        def start(call: Unary[Answer]) -> Any:
-            return self._send(call, self._attempts_at(call))
-
-        with closing(started_ahead(many.calls, start, many.concurrency)) as running:
-            for call, response in running:
+        with closing(self._started(many, self._send)) as running:
+            for (call, attempts), response in running:
                 try:
                     yield call.unwrap(await response)
                 except grpc.RpcError as error:
-                    self._raise_unless_retried(error)
+                    attempts.note_failure(error)
                     yield await self._call(call)
 
     async def _read(self, stream: Stream[Answer]) -> AsyncGenerator[Answer, None]:

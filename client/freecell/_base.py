@@ -2,7 +2,6 @@
 
 import abc
 import inspect
-import itertools
 import math
 import re
 import threading
@@ -12,9 +11,9 @@ from typing import Any, Generic, TypeVar, get_args
 
 import grpc
 
-from freecell._errors import FreeCellError, translate
-from freecell._plans import Answer, Stream, Unary, started_ahead
-from freecell._retry import Attempts, Reading, deadline_after, is_transient
+from freecell._errors import FreeCellError
+from freecell._plans import Answer, Many, Stream, Unary, started_ahead
+from freecell._retry import CONNECT_SECONDS, Attempts, Reading, Replicas, deadline_after
 from freecell._tls import TLS, credentials_for
 from freecell.v1.service_pb2_grpc import FreeCellServiceStub
 
@@ -25,8 +24,13 @@ _CHANNEL_OPTIONS: dict[str, int | str] = {
     "grpc.lb_policy_name": "round_robin",  # over all the addresses of a name, not only the first
     "grpc.initial_reconnect_backoff_ms": 100,
     "grpc.max_reconnect_backoff_ms": 2000,  # the default of two minutes would shun a restarted replica
-    "grpc.min_reconnect_backoff_ms": 5000,  # despite its name, how long connecting may take
-    "grpc.keepalive_time_ms": 360_000,  # notices a vanished server; servers allow a ping in 5 minutes
+    "grpc.min_reconnect_backoff_ms": CONNECT_SECONDS * 1000,  # despite its name, the time for connecting
+    "grpc.dns_min_time_between_resolutions_ms": 1000,  # the default would take 30 s to find new replicas
+    # A connection that is silent during a call is pinged, and dropped if it stays so: its server is frozen
+    # or gone. Every release of the server allows a ping in 5 s. Idle connections are left in peace.
+    "grpc.keepalive_time_ms": 6000,
+    "grpc.http2.ping_timeout_ms": 6000,
+    "grpc.http2.max_pings_without_data": 0,  # no limit: a search can be silent for minutes
 }
 _LOOPBACK = re.compile(r"(localhost|127(\.\d+){3}|\[::1\]):\d+")
 
@@ -62,7 +66,7 @@ class BaseClient(abc.ABC, Generic[Channel]):
         self._options.update(channel_options or {})
         self._timeout = timeout
         self._retry = retry
-        self._turns = itertools.count()
+        self._replicas = Replicas(len(self._addresses))
         self._lock = threading.Lock()
         self._channels: list[Channel] = []
         self._stubs: list[FreeCellServiceStub] = []
@@ -96,16 +100,17 @@ class BaseClient(abc.ABC, Generic[Channel]):
             return self._channels
 
     def _attempts(self, deadline: float, patience: float) -> Attempts:
-        replicas = len(self._addresses)
-        return Attempts(next(self._turns) % replicas, replicas, deadline, patience if self._retry else 0.0)
+        return Attempts(self._replicas, deadline, patience if self._retry else 0.0)
 
     def _attempts_at(self, call: Unary[object]) -> Attempts:
         timeout = self._timeout + (call.time_limit or 0.0) if call.timeout is None else call.timeout
         return self._attempts(deadline_after(timeout), patience=math.inf)
 
-    def _raise_unless_retried(self, error: grpc.RpcError) -> None:
-        if not (self._retry and is_transient(error)):
-            raise translate(error) from error
+    def _started(
+        self, many: Many[Answer], send: Callable[[Unary[Answer], Attempts], Any]
+    ) -> Generator[tuple[tuple[Unary[Answer], Attempts], Any], None, None]:
+        calls = ((call, self._attempts_at(call)) for call in many.calls)
+        return started_ahead(calls, lambda each: send(*each), many.concurrency)
 
     def _rpc(self, plan: Unary[object] | Stream[object], attempts: Attempts) -> Any:
         return getattr(self._stub(attempts.replica), plan.rpc)

@@ -9,7 +9,8 @@ import grpc
 
 from freecell import _methods
 from freecell._base import BaseClient, ChannelOptions, describe_like
-from freecell._plans import Answer, Many, Stream, Unary, started_ahead
+from freecell._plans import Answer, Many, Stream, Unary
+from freecell._retry import Attempts
 
 P = ParamSpec("P")
 
@@ -81,16 +82,15 @@ class Client(BaseClient[grpc.Channel]):
                 time.sleep(attempts.pause_after(error))
 
     def _call_many(self, many: Many[Answer]) -> Generator[Answer, None, None]:
-        def start(call: Unary[Answer]) -> Any:
-            attempts = self._attempts_at(call)
+        def start(call: Unary[Answer], attempts: Attempts) -> Any:
             return self._rpc(call, attempts).future(call.request, timeout=attempts.time_left())
 
-        with closing(started_ahead(many.calls, start, many.concurrency)) as running:
-            for call, future in running:
+        with closing(self._started(many, start)) as running:
+            for (call, attempts), future in running:
                 try:
                     yield call.unwrap(future.result())
                 except grpc.RpcError as error:
-                    self._raise_unless_retried(error)
+                    attempts.note_failure(error)
                     yield self._call(call)
 
     def _read(self, stream: Stream[Answer]) -> Generator[Answer, None, None]:

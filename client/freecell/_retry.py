@@ -1,5 +1,6 @@
 """When to try a failed call again, on which replica, and where a stream goes on from."""
 
+import itertools
 import math
 import random
 import time
@@ -8,9 +9,11 @@ from typing import Any, Generic
 
 import grpc
 
-from freecell._errors import SolverBusyError, UnavailableError, translate
+from freecell._errors import DeadlineExceededError, SolverBusyError, UnavailableError, translate
 from freecell._plans import Answer, Stream
 
+CONNECT_SECONDS = 5
+_SHUNNED_SECONDS = CONNECT_SECONDS + 1  # by then gRPC has reconnected, or fails calls at once
 _FIRST_PAUSE = 0.05  # seconds
 _LONGEST_PAUSE = 2.0
 _SHORTEST_ATTEMPT = 0.1  # with less time left, an attempt would only hide the real error behind a timeout
@@ -21,20 +24,41 @@ def deadline_after(timeout: float | None) -> float:
     return math.inf if timeout is None else time.monotonic() + timeout
 
 
-def is_transient(error: grpc.RpcError) -> bool:
-    return isinstance(translate(error), UnavailableError | SolverBusyError)
+class Replicas:
+    """Whose turn it is. One that has just failed to answer comes last: it may be frozen, and hold a call."""
+
+    def __init__(self, count: int) -> None:
+        self._turns = itertools.count()
+        self._shunned_until = [-math.inf] * count
+
+    def in_turn(self) -> list[int]:
+        now = time.monotonic()
+        trusted: list[int] = []
+        shunned: list[int] = []
+        for replica, until in enumerate(self._shunned_until):
+            (shunned if now < until else trusted).append(replica)
+        first, last = (trusted, shunned) if trusted else (shunned, trusted)
+        turn = next(self._turns) % len(first)
+        return first[turn:] + first[:turn] + last
+
+    def shun(self, replica: int) -> None:
+        self._shunned_until[replica] = time.monotonic() + _SHUNNED_SECONDS
 
 
 class Attempts:
     """The attempts at one call. It tries each replica in turn, and pauses for longer after each round."""
 
-    def __init__(self, replica: int, replicas: int, deadline: float, patience: float) -> None:
+    def __init__(self, replicas: Replicas, deadline: float, patience: float) -> None:
         """`patience` is how long failures may go on, in seconds, with no answer between them."""
-        self.replica = replica
         self._replicas = replicas
+        self._order = replicas.in_turn()
         self._deadline = deadline
         self._patience = patience
         self.note_progress()
+
+    @property
+    def replica(self) -> int:
+        return self._order[0]
 
     def time_left(self) -> float | None:
         seconds = self._deadline - time.monotonic()
@@ -44,17 +68,26 @@ class Attempts:
         self._failures = 0
         self._longest_pause = _FIRST_PAUSE
 
+    def note_failure(self, cause: grpc.RpcError) -> None:
+        """Raises unless the call is worth trying again."""
+        error = translate(cause)
+        if isinstance(error, UnavailableError | DeadlineExceededError):
+            self._replicas.shun(self.replica)
+        if not (self._patience and isinstance(error, UnavailableError | SolverBusyError)):
+            raise error from cause
+
     def pause_after(self, cause: grpc.RpcError) -> float:
         """Moves on to the next replica and gives the seconds to wait, or raises if the call has failed."""
+        self.note_failure(cause)
         now = time.monotonic()
         if self._failures == 0:
             self._give_up = min(self._deadline, now + self._patience)
         spare = self._give_up - now - _SHORTEST_ATTEMPT
-        if spare <= 0 or not is_transient(cause):
+        if spare <= 0:
             raise translate(cause) from cause
         self._failures += 1
-        self.replica = (self.replica + 1) % self._replicas
-        if self._failures % self._replicas:
+        self._order.append(self._order.pop(0))
+        if self._failures % len(self._order):
             return 0.0
         pause = random.uniform(self._longest_pause / 2, self._longest_pause)
         self._longest_pause = min(2 * self._longest_pause, _LONGEST_PAUSE)

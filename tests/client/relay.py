@@ -1,4 +1,4 @@
-"""A TCP relay in front of a real server: one more replica, whose connections a test can cut."""
+"""A TCP relay in front of a real server: one more replica, whose connections a test can cut or freeze."""
 
 import contextlib
 import math
@@ -15,6 +15,8 @@ class Relay:
         self._listener = socket.create_server(("127.0.0.1", port))
         self._sockets = [self._listener]
         self.address = f"127.0.0.1:{self._listener.getsockname()[1]}"
+        self.is_frozen = False
+        """While it is set, connections are accepted and kept, but nothing passes."""
         self.connections = 0
         self.bytes_answered = 0
         threading.Thread(target=self._accept, daemon=True).start()
@@ -46,6 +48,8 @@ class Relay:
         carried = 0
         with contextlib.suppress(OSError):
             while carried < self._cut_every and (data := source.recv(4096)):
+                if self.is_frozen:
+                    continue
                 if is_answer:
                     carried += len(data)
                     self.bytes_answered += len(data)

@@ -2,14 +2,17 @@
 
 import asyncio
 import socket
+import sys
 import threading
 
 import pytest
 
 import freecell
+from freecell._base import _CHANNEL_OPTIONS
 from freecell.v1.service_pb2 import SolveRequest
 from tests.client.relay import Relay
-from tests.servers import free_port, server_process, wait_until
+from tests.deploy.balancer import name_server
+from tests.servers import DIRECT, free_port, server_process, wait_until
 
 ENDLESS = SolveRequest(
     game={"deal_number": 384243, "rules": {"free_cells": 2}},
@@ -66,6 +69,48 @@ def test_no_call_fails_when_a_replica_goes(connect, server_address):
     assert numbers(client.get_deal(number) for number in range(1, 9)) == list(range(1, 9))
     assert numbers(client.solve_deals(1, 50, concurrency=3)) == list(range(1, 51))
     assert list(client.solve_many(range(1, 9))) == [client.solve(number) for number in range(1, 9)]
+
+
+def test_no_call_fails_when_a_replica_freezes(connect, server_address):
+    options = {
+        "grpc.keepalive_time_ms": 100,
+        "grpc.http2.ping_timeout_ms": 500,
+        "grpc.min_reconnect_backoff_ms": 3_600_000,  # a call that waited for it to reconnect would fail
+        "grpc.http2.bdp_probe": 0,  # keeps the receive window too small for the whole stream
+    }
+    with Relay(server_address) as frozen:
+        client = connect([frozen.address, server_address], channel_options=options)
+        deals = client.stream_deals(1, 3000)
+        first = next(deals)
+        frozen.is_frozen = True
+        assert len(list(client.solve_many(range(1, 5)))) == 4
+        assert numbers(client.get_deal(number) for number in range(1, 5)) == [1, 2, 3, 4]
+        assert [first.number, *numbers(deals)] == list(range(1, 3001))
+
+
+def test_pings_are_rare_enough_for_every_release_and_find_a_frozen_one_in_15_seconds():
+    interval = _CHANNEL_OPTIONS["grpc.keepalive_time_ms"]
+    assert 5000 < interval < 15_000 - _CHANNEL_OPTIONS["grpc.http2.ping_timeout_ms"]
+
+
+def test_a_replica_that_let_a_deadline_pass_is_passed_over(connect, server_address):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        client = connect([f"127.0.0.1:{silent.getsockname()[1]}", server_address], retry=False)
+        with pytest.raises(freecell.DeadlineExceededError):
+            client.get_deal(1, timeout=0.05)
+        assert numbers(client.get_deal(number) for number in (1, 2)) == [1, 2]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has more than one loopback address")
+def test_a_name_is_looked_up_again_when_its_replicas_go(server_address):
+    hosts = ["127.0.0.2"]
+    with Relay(server_address) as new, name_server(hosts) as dns:
+        target = f"dns://{dns}/freecell:{new.address.rpartition(':')[2]}"
+        with freecell.Client(target, timeout=20, channel_options=dict(DIRECT)) as client:
+            with pytest.raises(freecell.FreeCellError):
+                client.get_deal(1, timeout=0.3)
+            hosts[:] = ["127.0.0.1"]
+            assert client.get_deal(1).number == 1
 
 
 @pytest.mark.parametrize("concurrency", [1, 2])
