@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from freecell_service import cgroups
+
 MOST_DEFAULT_MEMORY = 2 * 2**30
 LAST_PORT = 65535
-CGROUP_ROOT = Path("/sys/fs/cgroup")
 
 
 class SettingError(ValueError):
@@ -31,30 +32,15 @@ class Address(NamedTuple):
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
 
-def default_threads(cgroup: Path = CGROUP_ROOT) -> int:
-    """The CPUs that this process may use, or its container's CPU limit if that is lower."""
+def default_threads(process: Path = cgroups.THIS_PROCESS) -> int:
+    """The CPUs that this process may use, or its lowest CPU limit if that is lower."""
     cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    match _limit(cgroup, "cpu.max") or _limit(cgroup, "cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"):
-        case [quota, period]:
-            return max(1, min(cpus, quota // period))
-    return cpus
+    return max(1, min([cpus, *cgroups.cpu_limits(process)]))
 
 
-def default_memory(cgroup: Path = CGROUP_ROOT) -> int:
-    """2 GiB, or half of the container's memory limit if that is lower."""
-    match _limit(cgroup, "memory.max") or _limit(cgroup, "memory/memory.limit_in_bytes"):
-        case [limit]:
-            return min(MOST_DEFAULT_MEMORY, limit // 2)
-    return MOST_DEFAULT_MEMORY
-
-
-def _limit(cgroup: Path, *names: str) -> list[int]:
-    """The numbers in a cgroup's files; none if the files are missing or say "max" (v2) or -1 (v1)."""
-    try:
-        words = [word for name in names for word in (cgroup / name).read_text().split()]
-    except OSError:
-        return []
-    return [int(word) for word in words] if all(word.isdecimal() for word in words) else []
+def default_memory(process: Path = cgroups.THIS_PROCESS) -> int:
+    """2 GiB, or half of this process's lowest memory limit if that is lower."""
+    return min([MOST_DEFAULT_MEMORY, *(limit // 2 for limit in cgroups.memory_limits(process))])
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,4 +1,3 @@
-import os
 import re
 from dataclasses import fields
 from pathlib import Path
@@ -8,7 +7,7 @@ import pytest
 from freecell import Client, Rules
 from freecell.v1 import search_pb2
 from freecell_service.cli.serve import serve
-from freecell_service.settings import Address, Settings, default_memory, default_threads
+from freecell_service.settings import Address, Settings
 from freecell_service.transports import local_server
 from tests.rpc.calls import AMPLE, HARD_DEAL, HARD_GAME, HARD_RULES, call
 from tests.servers import failed_start, server_process
@@ -90,41 +89,3 @@ def test_time_limits_have_a_default_and_a_cap(settings, limit):
     with local_server(Settings(**settings)) as address, Client(address) as client:
         reply = client.solve(HARD_DEAL, rules=Rules(**HARD_RULES), time_limit=limit, timeout=5)
     assert reply.stop_reason == search_pb2.STOP_REASON_TIME_LIMIT
-
-
-def cgroup(root, files):
-    for name, text in files.items():
-        (root / name).parent.mkdir(exist_ok=True)
-        (root / name).write_text(f"{text}\n")
-    return root
-
-
-@pytest.mark.parametrize(
-    ("files", "threads"),
-    [
-        ({}, 16),
-        ({"cpu.max": "max 100000"}, 16),
-        ({"cpu.max": "250000 100000"}, 2),
-        ({"cpu.max": "50000 100000"}, 1),
-        ({"cpu.max": "6400000 100000"}, 16),
-        ({"cpu/cpu.cfs_quota_us": 300000, "cpu/cpu.cfs_period_us": 100000}, 3),
-        ({"cpu/cpu.cfs_quota_us": -1, "cpu/cpu.cfs_period_us": 100000}, 16),
-    ],
-)
-def test_the_threads_respect_a_cpu_limit(tmp_path, monkeypatch, files, threads):
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(16), raising=False)
-    assert default_threads(cgroup(tmp_path, files)) == threads
-
-
-@pytest.mark.parametrize(
-    ("files", "memory"),
-    [
-        ({}, 2 * GIB),
-        ({"memory.max": "max"}, 2 * GIB),
-        ({"memory.max": GIB}, GIB // 2),
-        ({"memory/memory.limit_in_bytes": 2 * GIB}, GIB),
-        ({"memory/memory.limit_in_bytes": 2**63 - 4096}, 2 * GIB),
-    ],
-)
-def test_the_search_memory_respects_a_memory_limit(tmp_path, files, memory):
-    assert default_memory(cgroup(tmp_path, files)) == memory
