@@ -22,7 +22,8 @@ ENV PATH=/opt/freecell/bin:$PATH \
 RUN for-this-cpu python -c "from freecell_service.solver import warm_up; warm_up()"
 USER 10001:10001
 EXPOSE 50051 9090
+# Docker hands its own http_proxy to containers, and a proxy cannot reach this loopback.
 HEALTHCHECK --interval=5s --timeout=3s --start-period=2m \
-    CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:9090/ready')"]
+    CMD ["python", "-c", "import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:9090/ready')"]
 ENTRYPOINT ["for-this-cpu", "freecell"]
 CMD ["serve"]

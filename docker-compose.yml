@@ -22,7 +22,11 @@ services:
     mem_limit: 2g
     stop_grace_period: 15s
     healthcheck:
-      test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:9090/ready')"]
+      test:
+        - CMD
+        - python
+        - -c
+        - import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:9090/ready')
       interval: 5s
       timeout: 3s
       start_period: 2m

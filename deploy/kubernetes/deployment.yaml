@@ -23,7 +23,8 @@ spec:
       automountServiceAccountToken: false
       # Otherwise any Service named freecell-... would add variables that look like settings.
       enableServiceLinks: false
-      terminationGracePeriodSeconds: 20
+      # The preStop pause, the drain of 10 s, and some to spare.
+      terminationGracePeriodSeconds: 25
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -50,6 +51,11 @@ spec:
             limits:
               cpu: "2"
               memory: 2Gi
+          # A pod that is told to stop goes on serving until it has left DNS and the balancers' lists.
+          lifecycle:
+            preStop:
+              exec:
+                command: [sleep, "5"]
           startupProbe:
             grpc:
               port: 50051

@@ -1,7 +1,9 @@
-"""Two real replicas behind a real HAProxy, one of which dies."""
+"""Two real replicas behind a real HAProxy, one of which dies, freezes or drains."""
 
 import shutil
+import signal
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -44,13 +46,13 @@ def cluster():
         yield client, replicas
 
 
-@pytest.mark.parametrize("ending", ["kill", "terminate"])
+@pytest.mark.parametrize("ending", ["SIGKILL", "SIGTERM", "SIGSTOP"])
 def test_a_sweep_survives_its_replica(cluster, ending):
     client, replicas = cluster
     results = client.solve_deals(1, 30_000)
     answers = [next(results) for _ in range(1000)]
     doomed, survivor = sorted(replicas, key=lambda replica: -replica.metric("freecell_verdicts_total"))
-    getattr(doomed.process, ending)()
+    doomed.process.send_signal(signal.Signals[ending])
     answers += results
 
     assert [answer.number for answer in answers] == list(range(1, 30_001))
@@ -76,3 +78,28 @@ def test_no_unary_call_fails_when_a_replica_is_killed(cluster):
         assert {call.result().verdict for call in quick} == {VERDICT_SOLVABLE}
         assert {call.result().verdict for call in slow} == {VERDICT_UNKNOWN}
     assert survivor.metric("freecell_verdicts_total", verdict="UNKNOWN") == 2
+
+
+def test_an_unread_stream_blocks_no_other_call(server):
+    def is_stalled():
+        before = server.cpu_seconds()
+        time.sleep(0.3)
+        return server.cpu_seconds() - before < 0.02
+
+    port, metrics_port = (each.rpartition(":")[2] for each in (server.address, server.metrics_address))
+    with haproxy(["127.0.0.1"], port, metrics_port) as address, Client(address) as client:
+        stream = client.stream_deals(1, 10**9)
+        assert next(stream).number == 1
+        wait_until(is_stalled)
+        assert [client.get_deal(number).number for number in range(1, 9)] == list(range(1, 9))
+
+
+def test_a_draining_replica_finishes_its_calls(cluster):
+    client, replicas = cluster
+    with ThreadPoolExecutor(1) as caller:
+        slow = caller.submit(client.solve, HARD_DEAL, rules=Rules(free_cells=2), time_limit=3)
+        wait_until(lambda: any(replica.metric("freecell_searches") for replica in replicas))
+        other, draining = sorted(replicas, key=lambda replica: replica.metric("freecell_searches"))
+        draining.process.terminate()
+        assert slow.result().verdict == VERDICT_UNKNOWN
+    assert not other.metric("freecell_verdicts_total")
