@@ -56,6 +56,7 @@ REFUSALS = {
         ("Solve", {"game": {"position": position("Z" * 100_000)}}, "ZZ"),
         ("Solve", {"game": {"position": position(cells=["", ""])}}, "game.position"),
         ("ValidateGame", {"game": {"position": {}}}, "columns"),
+        ("ValidateGame", {"game": {"position": {"columns": [{"cards": [""] * 5000}]}}}, "far more"),
         ("ValidateGame", {"game": {"board_text": ""}}, "game.board_text"),
         ("IdentifyDeal", {"board_text": BOARD.replace("JD", "9C")}, "9C"),
     ],
@@ -80,6 +81,7 @@ REFUSALS = {
         ("IdentifyDeal", {"board_text": padded(BOARD, 16 * 1024 + 1)}, "board_text"),
         ("SolveDeals", {"numbers": [1] * 100_001}, "numbers"),
         ("PickDeal", {"key": "é" * 129}, "key"),
+        ("ValidateGame", game(moves_text="1" * 2**20), "1,048,576 bytes"),
     ],
     "INVALID_REQUEST": [
         *((rpc, {}, "deal_number") for rpc in [*GAME_RPCS, "ValidateGame"]),

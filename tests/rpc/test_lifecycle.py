@@ -11,6 +11,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoRe
 
 from freecell import Client, Rules
 from freecell.v1 import search_pb2, service_pb2
+from freecell.v1.service_pb2_grpc import FreeCellServiceStub
 from freecell_service.settings import Address, Settings
 from freecell_service.transports import local_server
 from tests.rpc.calls import (
@@ -22,22 +23,23 @@ from tests.rpc.calls import (
     HARD_SWEEP,
     LAST_DEAL,
     Refusal,
+    call,
     refusal,
 )
-from tests.servers import server_process, wait_until
+from tests.servers import DIRECT, server_process, wait_until
 
 SERVICE = "freecell.v1.FreeCellService"
 NOT_SERVING = (grpc.StatusCode.UNAVAILABLE, "NOT_SERVING")
 
 
-def assert_not_ready(server, why):
+def assert_not_ready(server):
     assert not server.is_serving()
     assert not server.is_serving(SERVICE)
     with pytest.raises(urllib.error.HTTPError, match="503"):
         server.get("/ready")
     refused = refusal(server.stub, "GetDeal", number=1)
     assert refused[:2] == NOT_SERVING
-    assert why in refused.message
+    assert "starting up" in refused.message
 
 
 def assert_exits_cleanly(server):
@@ -58,7 +60,7 @@ def test_a_ready_server_has_health_and_reflection(server):
 def test_a_first_start_says_that_it_compiles_and_can_be_stopped(tmp_path):
     with server_process(ready=False, NUMBA_CACHE_DIR=str(tmp_path)) as server:
         wait_until(lambda: "compiling" in server.log())
-        assert_not_ready(server, "starting up")
+        assert_not_ready(server)
         server.process.terminate()
         assert_exits_cleanly(server)
         assert not server.events("ready")
@@ -78,13 +80,35 @@ def test_sigterm_ends_streams_and_lets_unary_calls_finish():
         server.process.terminate()
         assert next(health).status == HealthCheckResponse.NOT_SERVING
         health.cancel()
-        assert_not_ready(server, "shutting down")
+        with pytest.raises(urllib.error.HTTPError, match="503"):
+            server.get("/ready")
         for stream in streams:
             with pytest.raises(grpc.RpcError) as caught:
                 list(stream)
             assert Refusal.of(caught.value)[:2] == NOT_SERVING
         assert unary.result().stop_reason == search_pb2.STOP_REASON_TIME_LIMIT
         assert_exits_cleanly(server)
+
+
+def test_a_stock_client_is_sent_elsewhere_while_a_server_drains(server):
+    options = [*DIRECT, ("grpc.lb_policy_name", "round_robin")]
+    with (
+        server_process("--drain-time", "1h") as doomed,
+        grpc.insecure_channel(f"ipv4:{server.address},{doomed.address}", options) as channel,
+    ):
+        stub = FreeCellServiceStub(channel)
+        wait_until(lambda: call(stub, "GetDeal", number=1) and doomed.metric("freecell_calls_total"))
+        running = doomed.stub.Solve.future(HARD_SOLVE)
+        wait_until(lambda: doomed.metric("freecell_searches"))
+        doomed.process.terminate()
+
+        def is_passed_over():
+            before = doomed.metric("freecell_calls_total")
+            codes = {stub.GetDeal.future(service_pb2.GetDealRequest(number=1)).code() for _ in range(20)}
+            return codes == {grpc.StatusCode.OK} and doomed.metric("freecell_calls_total") == before
+
+        wait_until(is_passed_over)
+        assert not running.done()
 
 
 @pytest.mark.parametrize(("drain_time", "second_signal"), [("100ms", None), ("1h", signal.SIGINT)])

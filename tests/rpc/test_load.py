@@ -10,6 +10,8 @@ import pytest
 
 from freecell.v1 import search_pb2, service_pb2
 from freecell.v1.service_pb2_grpc import FreeCellServiceStub
+from freecell_service.core import METHODS, RefusalError, admission
+from freecell_service.transports import local_server
 from tests.rpc.calls import (
     AMPLE,
     HARD_DEAL,
@@ -17,6 +19,7 @@ from tests.rpc.calls import (
     HARD_RULES,
     HARD_SWEEP,
     LAST_DEAL,
+    LOST_DEAL,
     call,
     refusal,
     searching,
@@ -28,7 +31,7 @@ EASY = {"game": {"deal_number": 617}}
 SEARCHES = {
     **dict.fromkeys(["Solve", "GetHint", "AnalyzeMoves", "FindLosingMove"], EASY),
     "RateDeal": {"number": 617},
-    "PickDeal": {},
+    "PickDeal": {"key": "a day"},
     "IdentifyDeal": {"position": {"columns": [{}] * 8, "foundations": ["KC", "KD", "KH", "KS"]}},
 }
 
@@ -39,28 +42,38 @@ def is_idle(server):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux gives each thread a priority")
-def test_sweep_threads_alone_are_in_the_idle_scheduling_class():
-    with server_process("--solver-threads", 2) as server:
-        process = psutil.Process(server.process.pid)
-
-        def idle_threads():
+def test_no_thread_stands_behind_other_processes(server):
+    process = psutil.Process(server.process.pid)
+    with searching(server, 2), searching(server, 1, "sweep"):
+        for thread in process.threads():
             with suppress(ProcessLookupError):  # gRPC's own threads come and go.
-                return [os.sched_getscheduler(thread.id) for thread in process.threads()].count(os.SCHED_IDLE)
-
-        wait_until(lambda: idle_threads() == 3)
-        assert os.sched_getscheduler(process.pid) != os.SCHED_IDLE
+                assert os.getpriority(os.PRIO_PROCESS, thread.id) == process.nice()
+                assert os.sched_getscheduler(thread.id) != os.SCHED_IDLE
 
 
-def test_a_full_queue_refuses_searches_and_nothing_else(small_server):
+def test_a_full_queue_refuses_hard_searches_and_nothing_else(small_server):
+    idle = {rpc: call(small_server.stub, rpc, **fields) for rpc, fields in SEARCHES.items()}
     with searching(small_server, 3):
-        assert small_server.metric("freecell_searches", pool="unary", state="queued") == 2
-        for rpc, fields in SEARCHES.items():
-            refused = refusal(small_server.stub, rpc, **fields)
-            assert (refused.code, refused.reason) == (grpc.StatusCode.RESOURCE_EXHAUSTED, "SOLVER_BUSY")
+        wait_until(lambda: small_server.metric("freecell_searches", pool="unary", state="queued") == 2)
+        refused = refusal(small_server.stub, "Solve", game=HARD_GAME, budget=AMPLE)
+        assert (refused.code, refused.reason) == (grpc.StatusCode.RESOURCE_EXHAUSTED, "SOLVER_BUSY")
         assert small_server.is_serving()
         assert call(small_server.stub, "ValidateMove", **EASY, move_text="1a").legal
         assert len(sweep(small_server.stub, first=1, last=20)) == 20
-    assert call(small_server.stub, "Solve", **EASY).verdict == search_pb2.VERDICT_SOLVABLE
+        for rpc in ("Solve", "GetHint", "FindLosingMove", "PickDeal", "IdentifyDeal"):
+            assert call(small_server.stub, rpc, **SEARCHES[rpc]) == idle[rpc]
+
+
+def test_an_answer_and_its_states_do_not_depend_on_the_load(server):
+    requests = [
+        service_pb2.SolveRequest(game={"deal_number": LOST_DEAL}),
+        service_pb2.SolveRequest(game=HARD_GAME, budget={"max_states": 200_000}),
+        service_pb2.SolveRequest(**EASY, solution_kind="SOLUTION_KIND_SHORT"),
+    ]
+    alone = list(map(server.stub.Solve, requests))
+    with searching(server, 2, "sweep"):
+        calls = [server.stub.Solve.future(request, timeout=120) for request in requests * 3]
+        assert [each.result() for each in calls] == alone * 3
 
 
 @pytest.mark.parametrize("pool", ["unary", "sweep"])
@@ -81,19 +94,27 @@ def test_a_running_search_answers_before_the_deadline(small_server):
 
 
 def test_queued_searches_answer_before_the_deadline(server):
-    def start(rpc):
-        request = getattr(service_pb2, f"{rpc}Request")(**SEARCHES[rpc])
-        return getattr(server.stub, rpc).future(request, timeout=1.5)
+    def start(rpc, game):
+        request = getattr(service_pb2, f"{rpc}Request")(game=game, budget=AMPLE)
+        return getattr(server.stub, rpc).future(request, timeout=3)
 
-    with searching(server, 6):
-        calls = {rpc: start(rpc) for rpc in SEARCHES if rpc != "IdentifyDeal"}
-        assert "deadline" in calls.pop("PickDeal").exception().details()
+    with searching(server, 4):
+        calls = {rpc: start(rpc, HARD_GAME) for rpc in ("Solve", "GetHint", "AnalyzeMoves", "FindLosingMove")}
         replies = {rpc: each.result() for rpc, each in calls.items()}
     assert {reply.stop_reason for reply in replies.values()} == {search_pb2.STOP_REASON_DEADLINE}
     assert replies["Solve"].verdict == search_pb2.VERDICT_UNKNOWN
     judged = replies["AnalyzeMoves"].moves
-    assert len(judged) == len(call(server.stub, "ListLegalMoves", **EASY).moves)
-    assert {entry.stop_reason for entry in judged} == {search_pb2.STOP_REASON_DEADLINE}
+    assert len(judged) == len(call(server.stub, "ListLegalMoves", game=HARD_GAME).moves)
+    assert search_pb2.STOP_REASON_DEADLINE in {entry.stop_reason for entry in judged}
+
+
+def test_an_answer_for_a_search_that_had_no_turn_needs_no_request():
+    unknown = {"stop_reason": "STOP_REASON_DEADLINE"}
+    assert METHODS["Solve"].undecided() == service_pb2.SolveResponse(verdict="VERDICT_UNKNOWN", **unknown)
+    assert METHODS["FindLosingMove"].undecided().outcome == search_pb2.OUTCOME_UNKNOWN
+    assert METHODS["RateDeal"].undecided() == service_pb2.RateDealResponse(**unknown)
+    with pytest.raises(RefusalError, match="deadline"):
+        METHODS["PickDeal"].undecided()
 
 
 def test_a_deadline_ends_a_sweep_without_a_short_changed_answer(small_server):
@@ -116,16 +137,27 @@ def test_a_sweep_uses_every_thread(server):
         wait_until(lambda: server.metric("freecell_searches", pool="sweep", state="running") == 2)
 
 
-def test_a_started_sweep_waits_for_the_solver_while_new_ones_are_refused(small_server):
+def test_a_started_sweep_goes_on_while_new_ones_are_refused(small_server):
     first = service_pb2.SolveDealsRequest(numbers=[HARD_DEAL, 164, 164], rules=HARD_RULES)
     first.budget.time_limit.FromSeconds(1)
-    chunks = small_server.stub.SolveDeals(first, timeout=60)
+    chunks = small_server.stub.SolveDeals(first, timeout=120)
     wait_until(lambda: small_server.metric("freecell_searches", pool="sweep") == 1)
-    with searching(small_server, 3, "sweep"):
-        wait_until(lambda: small_server.metric("freecell_searches", pool="sweep") == 4)
-        assert refusal(small_server.stub, "SolveDeals", first=1, last=1).reason == "SOLVER_BUSY"
-        assert next(chunks).results[0].number == HARD_DEAL
-    assert [result.number for chunk in chunks for result in chunk.results] == [164, 164]
+    others = [small_server.stub.SolveDeals(HARD_SWEEP) for _ in range(2)]
+    wait_until(lambda: small_server.metric("freecell_searches", pool="sweep") == 3)
+    assert refusal(small_server.stub, "SolveDeals", first=1, last=1).reason == "SOLVER_BUSY"
+    for other in others:
+        other.cancel()
+    assert [result.number for chunk in chunks for result in chunk.results] == [HARD_DEAL, 164, 164]
+
+
+def test_only_so_many_streams_are_open_at_once(monkeypatch):
+    monkeypatch.setitem(admission.MOST_IN_PROGRESS, "streams", 2)
+    with local_server(warm=False) as address, grpc.insecure_channel(address, DIRECT) as channel:
+        stub = FreeCellServiceStub(channel)
+        streams = [stub.StreamDeals(service_pb2.StreamDealsRequest(first=1, last=LAST_DEAL)) for _ in "ab"]
+        assert all(map(next, streams))
+        assert refusal(stub, "StreamDeals", first=1, last=1).reason == "SOLVER_BUSY"
+        assert call(stub, "ValidateGame", game={"deal_number": 1, "moves_text": "1a " + "ab ba " * 999}).legal
 
 
 def test_stalled_readers_cost_nothing_and_starve_no_one(small_server):

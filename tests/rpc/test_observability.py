@@ -29,6 +29,16 @@ def test_calls_and_verdicts_are_counted(small_server):
     assert [small_server.metric(name, **labels) for name, labels, _ in rises] == expected
 
 
+def test_the_series_that_alerts_need_exist_before_they_rise(server):
+    page = server.get("/metrics")
+    for series in (
+        'freecell_calls_total{code="INTERNAL",method="GetDeal",reason="INTERNAL"} 0',
+        'freecell_calls_total{code="RESOURCE_EXHAUSTED",method="RateDeal",reason="SOLVER_BUSY"} 0',
+        'freecell_verdicts_total{stop_reason="MEMORY_LIMIT",verdict="UNKNOWN"} 0',
+    ):
+        assert series in page
+
+
 def test_a_cancelled_call_is_counted(small_server):
     before = small_server.metric("freecell_calls_total", code="CANCELLED")
     with searching(small_server, 1):
