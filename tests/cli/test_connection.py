@@ -4,7 +4,10 @@ import pytest
 
 from tests.cli.terminal import environment
 from tests.client.certificates import SERVER_NAME, tls_server
-from tests.servers import FREECELL, free_port
+from tests.rpc.calls import HARD_DEAL, HARD_RULES
+from tests.servers import FREECELL, free_port, server_process
+
+HARD_OPTIONS = ["--cells", str(HARD_RULES["free_cells"])]
 
 
 def freecell(*args, **variables):
@@ -16,6 +19,31 @@ def test_without_a_server_it_runs_its_own():
     ended = freecell("solve", "11982")
     assert (ended.returncode, ended.stderr) == (1, "")
     assert ended.stdout.startswith("# Unsolvable")
+
+
+@pytest.mark.usefixtures("server")
+def test_its_own_server_takes_its_size_from_the_environment():
+    ended = freecell("solve", "617", FREECELL_SOLVER_THREADS="many")
+    assert (ended.returncode, ended.stderr[:38]) == (2, "Error: FREECELL_SOLVER_THREADS: 'many'")
+    ended = freecell("solve", str(HARD_DEAL), *HARD_OPTIONS, FREECELL_SEARCH_MEMORY="16MiB")
+    assert ended.returncode == 3
+    assert "raise FREECELL_SEARCH_MEMORY" in ended.stdout
+
+
+def test_a_budget_that_the_server_lowered_is_not_the_users_to_raise(run):
+    hard = f"{HARD_DEAL} {' '.join(HARD_OPTIONS)}"
+    with server_process("--max-states", 2000) as capped:
+
+        def said(line):
+            return run(f"{line} --server {capped.address}", status=3).output
+
+        assert "raise --max-states" in said(f"solve {hard} --max-states 1000")
+        for command in ("solve", "sweep"):
+            assert "lowered --max-states to 2,000" in said(f"{command} {hard} --max-states 3000")
+        assert "raise" not in said(f"hint {hard} --max-states 3000")
+    with server_process("--max-time", "1ms") as capped:
+        assert "lowered --time-limit" in said(f"solve {hard} --time-limit 600")
+    assert "raise --time-limit" in run(f"solve {hard} --time-limit 0.001", status=3).output
 
 
 def test_help_and_remote_commands_do_not_load_numba(server_address):

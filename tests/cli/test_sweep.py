@@ -5,10 +5,13 @@ import json
 import re
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+from freecell_service.cli.sweep_rows import Tally
+from tests.cli.terminal import on_terminal
 from tests.servers import FREECELL, wait_until
 
 HEADER = "number,verdict,stop_reason,states_searched,cells\n"
@@ -115,6 +118,85 @@ def test_a_file_that_was_saved_again_is_added_to_in_its_own_style(run, text, enc
     assert run(RESUME).stdout.startswith(f"{SUMMARY}Searched 0 deals")
 
 
+def test_gaps_go_in_one_call(run, server):
+    def calls():
+        return server.metric("freecell_calls_total", method="SolveDeals", code="OK")
+
+    Path("rows.csv").write_text(HEADER + "".join(f"{number},solvable,,1,4\n" for number in range(1, 200, 2)))
+    before = calls()
+    run("sweep 1-200 -o rows.csv")
+    assert sorted(numbers(Path("rows.csv").read_text())) == list(range(1, 201))
+    assert wait_until(lambda: calls() - before) == 1
+
+
+def test_reading_a_large_file_shows_progress(tmp_path, server_address):
+    (tmp_path / "rows.csv").write_text(
+        HEADER + "".join(f"{number},solvable,,1,4\n" for number in range(1, 9000))
+    )
+    status, screen = on_terminal("freecell sweep 1-2 -o rows.csv", tmp_path, FREECELL_SERVER=server_address)
+    assert status == 0
+    assert "Reading rows.csv" in screen
+
+
+def save_as_editors_do(path):
+    path.with_name("saved").write_bytes(path.read_bytes())
+    path.with_name("saved").replace(path)
+
+
+@pytest.mark.parametrize("at", [3, 5])
+@pytest.mark.parametrize("meddle", [save_as_editors_do, Path.unlink, lambda path: path.write_text(HEADER)])
+def test_a_file_that_is_touched_during_a_sweep_is_an_error(run, monkeypatch, meddle, at):
+    path, add = Path("rows.csv"), Tally.add
+    with monkeypatch.context() as patch:
+        patch.setattr(Tally, "add", lambda *args: (add(*args), args[1] == at and meddle(path)))
+        said = run("sweep 1-5 -o rows.csv", status=2).stderr
+    assert re.search("another program (changed|removed) rows.csv", said)
+    run("sweep 1-5 -o rows.csv")
+    assert numbers(path.read_text()) == [1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize("name", ["rows.csv", "rows.jsonl"])
+def test_unknown_rows_are_retried_on_request(run, name):
+    path = Path(name)
+    run(f"sweep 1-9 -o fresh-{name}")
+    run(f"sweep 1-7 -o {name} --max-states 1", status=3)
+    path.chmod(0o640)
+    assert "3 solvable" in run(f"sweep 2-4 -o {name} --retry-unknown").stdout
+    assert path.read_text().count("unknown") == 4
+    assert "already had 3" in run(f"sweep 1-9 -o {name} --retry-unknown").stdout
+    assert path.read_text() == Path(f"fresh-{name}").read_text()
+    assert path.stat().st_mode & 0o777 == 0o640
+
+
+def test_a_retried_row_keeps_its_place_style_and_notes(run):
+    text = (
+        "\ufeffnote;number;verdict;stop_reason;states_searched;cells\r\n"
+        '"two\r\nlines";2;unknown;state-limit;1;4\r\n\r\n;9; Solvable;;1;4\r\n'
+        "été;1;unknown;state-limit;1;4\r\n"
+    )
+    Path("rows.csv").write_bytes(text.encode("utf-16-be"))
+    run("sweep 1-2 -o rows.csv --retry-unknown")
+    saved = Path("rows.csv").read_bytes().decode("utf-16-be")
+    assert re.sub("solvable;;[0-9]+", "unknown;state-limit;1", saved) == text
+    assert "unknown" not in saved
+
+
+@pytest.mark.parametrize(
+    "moment", ["os.fsync", "pathlib.Path.unlink"]
+)  # before and after the file is replaced
+def test_a_crash_in_a_retry_loses_and_doubles_no_row(run, server_address, moment):
+    run("sweep 1-20 -o rows.csv --max-states 1", status=3)
+    crash = (
+        f"import os, pathlib, freecell_service.cli as c; {moment} = lambda *_, **__: os._exit(9); c.main()"
+    )
+    retry = f"sweep 1-20 -o rows.csv --retry-unknown --server {server_address}"
+    assert subprocess.run([sys.executable, "-c", crash, *retry.split()]).returncode == 9
+    assert numbers(Path("rows.csv").read_text()) == list(range(1, 21))
+    assert "20 solvable" in run(retry).stdout
+    assert numbers(Path("rows.csv").read_text()) == list(range(1, 21))
+    assert [path.name for path in Path().iterdir()] == ["rows.csv"]
+
+
 def test_gaps_are_filled_and_other_deals_left_alone(run):
     Path("rows.csv").write_text(HEADER + "".join(f"{number},solvable,,1,4\n" for number in (1, 5, 4, 7, 20)))
     assert run("sweep 3-8 -o rows.csv").stdout.startswith("Deals 3-8: 6 solvable")
@@ -132,6 +214,10 @@ def test_gaps_are_filled_and_other_deals_left_alone(run):
         ("rows.csv", OLD + "11983,solv\n", "", "line 4"),
         ("rows.csv", OLD.replace("11981", "5.000"), "", "line 2: the number 5.000 is ambiguous"),
         ("rows.csv", OLD + "Total,2", "", "line 4"),
+        ("rows.csv", OLD.replace("500,4", '500,4,"hard'), "", 'line 2: a quote (") is not closed'),
+        ("rows.csv", OLD.replace(",4\n", ',4,"\n'), "", "line 2: a quote"),
+        ("rows.csv", OLD.replace("60000,4", '60000,4,"lost'), "", "line 3: a quote"),
+        ("rows.csv", "note," + OLD.replace("\n1", '\n",1'), "", "line 2: a quote"),
         ("rows.csv", OLD.replace(",cells", ""), "", "'cells' is missing"),
         ("rows.csv", "my notes", "", "not a sweep's CSV file"),
         ("rows.xlsx", "PK\x03\x04\0\0", "", "not a sweep's CSV file"),

@@ -13,6 +13,8 @@ import click
 
 import freecell
 from freecell_service.cli.framework import CommandError, Decorator, Option, bundle
+from freecell_service.cli.serve import from_environment
+from freecell_service.cli.stops import note_remote_server
 from freecell_service.cli.values import SECONDS
 from freecell_service.settings import Settings
 
@@ -72,6 +74,7 @@ def with_client(*, searches: bool) -> Decorator:
         except ValueError as error:
             raise CommandError(str(error)) from error
         _check_reachable(client, server)
+        note_remote_server()
         return client
 
     return bundle("client", connect, *_OPTIONS)
@@ -83,9 +86,10 @@ def _own_server(searches: bool) -> Iterator[str]:
     from freecell_service.solver import is_compiled
     from freecell_service.transports import local_server  # loads Numba
 
+    sizes = from_environment("solver_threads", "search_memory")
     if searches and not is_compiled():
         click.echo("Compiling the solver. This takes up to a minute, the first time only.", err=True)
-    with local_server(Settings(max_states=sys.maxsize, max_time=math.inf), warm=searches) as address:
+    with local_server(Settings(max_states=sys.maxsize, max_time=math.inf, **sizes), warm=searches) as address:
         yield address
 
 

@@ -9,8 +9,9 @@ from freecell_service.cli.framework import Command, Status
 from freecell_service.cli.inputs import Source, naming_files, or_piped, read_start
 from freecell_service.cli.options import Limits, enum_option, with_limits, with_output
 from freecell_service.cli.output import Output
+from freecell_service.cli.stops import why_stopped
 from freecell_service.cli.values import COUNT, NUMBER, read_deals
-from freecell_service.cli.words import counted, why_stopped, word_for
+from freecell_service.cli.words import counted, word_for
 
 
 @click.command(cls=Command)

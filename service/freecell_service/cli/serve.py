@@ -136,3 +136,15 @@ def serve(log_level: str | None, log_format: str | None, **given: Any) -> None:
         transports.serve(Settings(**{name: value for name, value in given.items() if value is not None}))
     except SettingError as error:
         raise CommandError(str(error)) from None
+
+
+def from_environment(*names: str) -> dict[str, Any]:
+    """Those of these settings that have their `FREECELL_*` variable set."""
+    context, settings = click.Context(serve), {}
+    for option in serve.params:
+        if option.name in names and (text := option.resolve_envvar_value(context)):
+            try:
+                settings[option.name] = option.type_cast_value(context, text)
+            except click.BadParameter as error:
+                raise CommandError(f"{option.envvar}: {error.message}") from None
+    return settings

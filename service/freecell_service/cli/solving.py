@@ -10,6 +10,7 @@ from freecell_service.cli.framework import Command, Status
 from freecell_service.cli.inputs import GAME_HELP, GivenGame, with_game
 from freecell_service.cli.options import Limits, with_limits, with_output
 from freecell_service.cli.output import STYLES, Output, as_dict
+from freecell_service.cli.stops import why_stopped
 from freecell_service.cli.words import (
     counted,
     describe,
@@ -17,7 +18,6 @@ from freecell_service.cli.words import (
     hint_in_words,
     labelled,
     verdict_in_words,
-    why_stopped,
     word_for,
 )
 
@@ -46,7 +46,7 @@ def solve(game: GivenGame, short: bool, steps: bool, out: Output, limits: Limits
     if answer.verdict == Verdict.VERDICT_SOLVABLE:
         verdict = f"Solvable in {counted(len(moves), 'move')}."
     else:
-        verdict = verdict_in_words(answer.verdict, answer.stop_reason)
+        verdict = verdict_in_words(answer.verdict, answer.stop_reason, answer.states_searched)
     verdict += f" Searched {counted(answer.states_searched, 'position')}."
     status = out.conclude(_STATUSES[answer.verdict], verdict if out.is_terminal else f"# {verdict}")
     if steps:

@@ -1,34 +1,41 @@
-"""The command that decides a range of deals."""
+"""The command that decides a range or a list of deals."""
 
-import sys
+import json
+import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import click
-from rich import progress
 
 import freecell
 from freecell import Client, SolutionKind
 from freecell_service.cli.connection import with_client
+from freecell_service.cli.deal_lists import read_deal_list
+from freecell_service.cli.deal_sets import Deals
 from freecell_service.cli.framework import Command, Status
 from freecell_service.cli.options import Limits, enum_option, with_limits, with_output, with_rules
-from freecell_service.cli.output import Output, console_for
+from freecell_service.cli.output import Output
+from freecell_service.cli.progress import counting_deals, reading
+from freecell_service.cli.stops import lowered_budget
 from freecell_service.cli.sweep_file import resume
-from freecell_service.cli.sweep_rows import VERDICTS, Csv, JsonLines, Layout, Tally
+from freecell_service.cli.sweep_rows import VERDICTS, Columns, Row, Tally, csv_line
 from freecell_service.cli.values import COUNT, read_deals
-from freecell_service.cli.words import counted
+
+_LARGEST_BATCH = 20_000
 
 
 @click.command(cls=Command)
-@click.argument("deals", nargs=-1, required=True, metavar="FIRST-LAST")
+@click.argument("deals", nargs=-1, required=True, metavar="FIRST-LAST|FILE")
 @click.option(
     "-o",
     "--output",
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write rows to this file, or add those that it lacks: JSON Lines if it ends in .jsonl, else CSV.",
 )
+@click.option("--retry-unknown", is_flag=True, help="Search the file's unknown rows again, and replace them.")
 @enum_option(
     "--solutions", enum=SolutionKind, without=SolutionKind.SOLUTION_KIND_NONE, help="Also write solutions."
 )
@@ -45,6 +52,7 @@ from freecell_service.cli.words import counted
 def sweep(
     deals: tuple[str, ...],
     output: Path | None,
+    retry_unknown: bool,
     solutions: SolutionKind.ValueType | None,
     concurrency: int,
     out: Output,
@@ -52,61 +60,69 @@ def sweep(
     limits: Limits,
     client: Client,
 ) -> Status:
-    """Decide every deal in a range.
+    """Decide every deal in a range, or in a file of deal numbers (- for standard input).
 
     With --output, run the same command again to go on after Ctrl-C or a crash. Without it, rows go to
     standard output unless that is a terminal. The search limits are for each deal. The exit status is 0 if
     every deal was decided, and 3 if not.
     """
-    numbers = read_deals(deals)
-    for end in (numbers[0], numbers[-1]):
-        list(client.stream_deals(end, end))  # refuses a bad range before a file is made
-    layout, tally = Layout(rules, with_solutions=bool(solutions)), Tally(numbers)
+    if retry_unknown and output is None:
+        raise click.UsageError("--retry-unknown needs --output, the file that has the rows")
+    columns, tally = Columns(rules, with_solutions=bool(solutions)), Tally(_read_deals(deals, client))
     rows_are_output = output is None and (out.as_json or bool(solutions) or not out.is_terminal)
 
-    def results(gaps: list[range]) -> Iterator[freecell.DealVerdict]:
+    def results(wanted: Deals) -> Iterator[freecell.DealVerdict]:
         kind = solutions or SolutionKind.SOLUTION_KIND_NONE
-        for gap in gaps:
-            yield from client.solve_deals(
-                gap[0], gap[-1], rules=rules, solution_kind=kind, concurrency=concurrency, **limits
-            )
+        solve = partial(
+            client.solve_deals, rules=rules, solution_kind=kind, concurrency=concurrency, **limits
+        )
+        for batch in wanted.batches(_LARGEST_BATCH):
+            yield from solve(batch[0], batch[-1]) if isinstance(batch, range) else solve(numbers=batch)
 
     with ExitStack() as stack:
-        gaps, writer = [numbers], None
+        wanted = tally.deals
+        write = _printer(columns, as_json=out.as_json) if rows_are_output else lambda row: None
         if output is not None:
-            gaps, writer = stack.enter_context(resume(output, layout, tally))
-        elif rows_are_output:
-            writer = JsonLines(sys.stdout) if out.as_json else Csv.with_header(sys.stdout, layout.columns)
-        resumed, started = tally.total, time.monotonic()
-        bar = stack.enter_context(_progress_bar(hidden=rows_are_output and out.is_terminal))
-        pending = bar.track(results(gaps), total=len(numbers), completed=resumed)
-        try:
-            for result in pending:
-                if writer is not None:
-                    writer.write(layout.row(result))
-                tally.add(result.number, VERDICTS[result.verdict])
-        except (KeyboardInterrupt, freecell.FreeCellError):
-            bar.stop()
-            advice = " Run the same command to go on." if output else ""
-            click.echo(f"Stopped at {tally.total:,} of {counted(len(numbers), 'deal')}.{advice}", err=True)
-            raise
+            with reading(output) as show:
+                file = stack.enter_context(resume(output, columns, tally, show, retry_unknown=retry_unknown))
+            wanted, write = wanted - file.settled, file.write
+        resumed, started, lowered = tally.total, time.monotonic(), None
+        hidden = rows_are_output and out.is_terminal
+        advance = stack.enter_context(
+            counting_deals(resumed, len(tally.deals), can_resume=output is not None, hidden=hidden)
+        )
+        for result in results(wanted):
+            write(columns.row(result))
+            tally.add(result.number, VERDICTS[result.verdict])
+            advance(1)
+            if result.stop_reason and not lowered:
+                lowered = lowered_budget(result.stop_reason, result.states_searched)
     summary = tally.in_words(time.monotonic() - started, resumed)
     if rows_are_output:
         click.echo(summary, err=True)
     else:
         out.data(tally.as_json())
         out.say(summary)
+    if lowered:
+        click.echo(f"Some deals are unknown: {lowered}.", err=True)
     return Status.UNKNOWN if tally.counts["unknown"] else Status.YES
 
 
-def _progress_bar(*, hidden: bool) -> progress.Progress:
-    return progress.Progress(
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TaskProgressColumn(),
-        progress.TimeRemainingColumn(),
-        console=console_for(sys.stderr),
-        disable=hidden or not sys.stderr.isatty(),
-        transient=True,
-        redirect_stdout=False,
-    )
+def _read_deals(words: tuple[str, ...], client: Client) -> Deals:
+    """What reads as a range is one; a file with such a name is ./1-100."""
+    try:
+        numbers = read_deals(words)
+    except click.UsageError as error:
+        if len(words) == 1 and (words[0] == "-" or os.path.lexists(words[0])):
+            return read_deal_list(words[0])
+        raise click.UsageError(f"{error.message}, and no file has that name") from None
+    for end in (numbers[0], numbers[-1]):
+        list(client.stream_deals(end, end))  # refuses a bad range before a file is made
+    return Deals([numbers])
+
+
+def _printer(columns: Columns, *, as_json: bool) -> Callable[[Row], None]:
+    if as_json:
+        return lambda row: print(json.dumps(row), flush=True)
+    print(csv_line(columns.names), flush=True)
+    return lambda row: print(csv_line(row.values()), flush=True)

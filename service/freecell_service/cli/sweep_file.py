@@ -1,94 +1,151 @@
-"""Opens a sweep's file so that the sweep can go on, with no row lost or doubled.
+"""A sweep's file, opened so that the sweep can go on with no row lost or doubled.
 
-The file is only ever added to, in the encoding and dialect that it has. The one exception is a last row that
-a crash cut short, which is removed. A file that cannot be understood is refused untouched.
+Rows are added at the end, in the encoding and dialect that the file has; a last row that a crash cut short is
+removed first. Retried rows are put in place of the old ones in a copy, which then replaces the file. A file
+that cannot be understood is refused untouched.
 """
 
 import csv
 import itertools
 import re
-import sys
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
 
-import click
-
+from freecell_service.cli.deal_sets import Deals
 from freecell_service.cli.framework import CommandError
+from freecell_service.cli.guarded_file import GuardedFile
 from freecell_service.cli.sweep_formats import (
+    BOM,
     CsvFormat,
     DamagedRowError,
+    Fields,
     Format,
     JsonLinesFormat,
     Lines,
-    Record,
-    encoding_of,
+    whole_number,
 )
-from freecell_service.cli.sweep_rows import VERDICTS, Layout, Tally, Writer
-
-if sys.platform != "win32":
-    import fcntl
+from freecell_service.cli.sweep_rows import VERDICTS, Columns, Row, Tally
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-# As a spreadsheet may format it: 11982, 11,982, 11.982 or 11982.00.
-_WHOLE_NUMBER = re.compile(r"([1-9][0-9]{0,2}(?:[,.'\u2019\s][0-9]{3}){1,3}|-?[0-9]{1,20})(?:[.,]0{1,2})?")
-_SCIENTIFIC = re.compile(r"([1-9])[.,]([0-9]{1,20})e\+?([0-9]{1,2})")
 # 5.000 is five thousand, unless every number is shown with three decimals. The first row tells which.
 _PERHAPS_DECIMALS = re.compile(r"[0-9]{1,3}[.,]000")
 _LONGEST_QUOTE = 20
+_ROWS_A_REPORT = 4096
+_SEARCHING_TO_COPYING = 20  # retried rows are saved as often as takes a twentieth of the time
+
+OnProgress = Callable[[int, int], None]
+"""Is told how many bytes have been read, and of how many."""
 
 
 @contextmanager
-def resume(path: Path, layout: Layout, tally: Tally) -> Iterator[tuple[list[range], Writer]]:
-    """Counts the file's rows into `tally`. Yields the deals that it lacks, and a writer for their rows."""
-    name = click.format_filename(path)
-    if path.exists() and not path.is_file():
-        raise CommandError(f"{name} is not a regular file: leave out --output and redirect the output")
-    with path.open("a+", encoding=encoding_of(path), errors="surrogateescape", newline="") as file:
-        _lock(file, name)
-        try:
-            lines = Lines(file)
-            form = (JsonLinesFormat if path.suffix.lower() in _JSON_SUFFIXES else CsvFormat)(lines, layout)
-            gaps = _gaps(tally.deals, _runs(_count_rows(form, lines, layout, tally)))
-        except (ValueError, csv.Error) as error:
-            raise CommandError(f"cannot add to {name}: {error}") from error
-        lines.prepare_to_append()
-        yield gaps, form.writer()
-
-
-def _lock(file: TextIO, name: str) -> None:
-    if sys.platform != "win32":
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError as error:
-            raise CommandError(f"another sweep is writing {name}") from error
-
-
-def _count_rows(form: Format, lines: Lines, layout: Layout, tally: Tally) -> Iterator[int]:
-    """Yields each row's deal number."""
+def resume(
+    path: Path, columns: Columns, tally: Tally, on_progress: OnProgress, *, retry_unknown: bool
+) -> Iterator["SweepFile"]:
+    """Counts the file's rows into `tally`, but for those that are to be retried."""
+    file = GuardedFile(path)
     try:
-        for index, record in enumerate(form.records()):
-            if index == 0 and _PERHAPS_DECIMALS.fullmatch(word := _word(record, "number")):
-                raise ValueError(f"the number {word} is ambiguous; save the numbers without separators")
-            number, verdict = _interpret(record, layout)
-            tally.add(number, verdict)
-            yield number
-    except (ValueError, csv.Error) as error:
-        written = lines.last.rstrip("\0")  # a power cut can leave zeros where the data was to go
-        lines.is_torn = (
-            isinstance(error, DamagedRowError) and lines.is_unfinished() and form.could_start_row(written)
-        )
-        if not lines.is_torn:
-            raise ValueError(f"line {lines.number}: {error}") from error
+        kind = JsonLinesFormat if path.suffix.lower() in _JSON_SUFFIXES else CsvFormat
+        try:
+            rows = SweepFile(file, kind, columns)
+            rows.read(tally, on_progress, retry_unknown=retry_unknown)
+        except (ValueError, csv.Error) as error:
+            raise CommandError(f"cannot add to {file.name}: {error}") from error
+        try:
+            yield rows
+        finally:
+            rows.save_retried()
+        file.check()
+    finally:
+        file.stream.close()
 
 
-def _interpret(record: Record, layout: Layout) -> tuple[int, str]:
+class SweepFile:
+    def __init__(self, file: GuardedFile, kind: Callable[[Lines, Columns], Format], columns: Columns) -> None:
+        self.settled = Deals([])
+        """The deals whose rows stay as they are."""
+        self._file = file
+        self._columns = columns
+        self._lines = Lines(file.stream)
+        self._format = kind(self._lines, columns)
+        self._lines_to_retry: dict[int, range] = {}
+        self._retried: dict[range, Row] = {}
+        self._next_save = 0.0
+
+    def read(self, tally: Tally, on_progress: OnProgress, *, retry_unknown: bool) -> None:
+        lines, file = self._lines, self._file
+
+        def numbers() -> Iterator[int]:
+            for index, (number, verdict) in enumerate(self._verdicts(), 1):
+                if retry_unknown and verdict == "unknown" and number in tally.deals:
+                    self._lines_to_retry[number] = range(lines.first_of_record, lines.number + 1)
+                else:
+                    tally.add(number, verdict)
+                if index % _ROWS_A_REPORT == 0:
+                    on_progress(file.stream.buffer.tell(), file.size)
+                yield number
+
+        self.settled = _each_once(numbers()) - _each_once(self._lines_to_retry)
+        if lines.is_torn:
+            file.drop_end(lines.last)
+        elif lines.is_unfinished():
+            file.append(lines.newline)
+        file.append(self._format.missing_header())
+
+    def write(self, row: Row) -> None:
+        if lines := self._lines_to_retry.pop(int(row["number"]), None):
+            self._retried[lines] = row
+        else:
+            self._file.append(self._format.text(row))
+        if self._retried and time.monotonic() >= self._next_save:
+            self.save_retried()
+
+    def save_retried(self) -> None:
+        if self._retried:
+            began = time.monotonic()
+            self._file.replace(self._revised_lines())
+            self._retried.clear()
+            self._next_save = began + _SEARCHING_TO_COPYING * (time.monotonic() - began)
+
+    def _revised_lines(self) -> Iterator[str]:
+        """A row keeps its number of lines, so that those still to be retried stay where they were found."""
+        stream, copied = self._file.stream, 0
+        stream.seek(0)
+        for lines in sorted(self._retried, key=lambda lines: lines.start):
+            yield from itertools.islice(stream, lines.start - 1 - copied)
+            old = "".join(itertools.islice(stream, len(lines)))
+            self._file.check()
+            yield BOM if old.startswith(BOM) else ""
+            yield self._format.text(self._retried[lines], old.removeprefix(BOM))
+            copied = lines[-1]
+        yield from stream
+
+    def _verdicts(self) -> Iterator[tuple[int, str]]:
+        lines = self._lines
+        try:
+            for index, record in enumerate(self._format.records()):
+                if index == 0 and _PERHAPS_DECIMALS.fullmatch(word := _word(record, "number")):
+                    raise ValueError(f"the number {word} is ambiguous; save the numbers without separators")
+                yield _interpret(record, self._columns)
+        except (ValueError, csv.Error) as error:
+            written = lines.last.rstrip("\0")  # a power cut can leave zeros where the data was to go
+            lines.is_torn = (
+                isinstance(error, DamagedRowError)
+                and lines.is_unfinished()
+                and lines.first_of_record == lines.number
+                and self._format.could_start_row(written)
+            )
+            if not lines.is_torn:
+                raise ValueError(f"line {lines.first_of_record}: {error}") from error
+
+
+def _interpret(record: Fields, columns: Columns) -> tuple[int, str]:
     number = _whole_number(record, "number")
     verdict = _word(record, "verdict")
     if verdict not in VERDICTS.values():
         raise DamagedRowError(f"{verdict[:_LONGEST_QUOTE]!r} is not a verdict")
-    for column, wanted in layout.settings.items():
+    for column, wanted in columns.settings.items():
         found = _whole_number(record, column) if isinstance(wanted, int) else _word(record, column)
         if found != wanted:
             option = "--" + column.replace("_", "-")
@@ -96,27 +153,23 @@ def _interpret(record: Record, layout: Layout) -> tuple[int, str]:
     return number, verdict
 
 
-def _word(record: Record, column: str) -> str:
+def _word(record: Fields, column: str) -> str:
     word = str(record.get(column, "")).strip().lower()
     if not word:
         raise DamagedRowError(f"the row has no {column}")
     return word
 
 
-def _whole_number(record: Record, column: str) -> int:
+def _whole_number(record: Fields, column: str) -> int:
     word = _word(record, column)
-    if scientific := _SCIENTIFIC.fullmatch(word):
-        digits, length = scientific[1] + scientific[2], int(scientific[3]) + 1
-        if len(digits) >= length and not digits[length:].strip("0"):  # 1.2E+04 may have lost digits
-            return int(digits[:length])
-    match = _WHOLE_NUMBER.fullmatch(word)
-    if match is None:
+    number = int(word) if word.isdecimal() and len(word) < _LONGEST_QUOTE else whole_number(word)
+    if number is None:
         raise DamagedRowError(f"the {column} {word[:_LONGEST_QUOTE]!r} is not a whole number written in full")
-    return int(re.sub(r"[^-0-9]", "", match[1]))
+    return number
 
 
-def _runs(numbers: Iterable[int]) -> list[range]:
-    """The numbers as sorted runs of consecutive ones, which takes no memory for a file that is in order."""
+def _each_once(numbers: Iterable[int]) -> Deals:
+    """It takes no memory for a file that is in order."""
     runs: list[range] = []
     for number in numbers:
         if runs and runs[-1].stop == number:
@@ -127,10 +180,4 @@ def _runs(numbers: Iterable[int]) -> list[range]:
     for earlier, later in itertools.pairwise(runs):
         if later.start < earlier.stop:
             raise ValueError(f"deal {later.start} has two rows; delete one")
-    return runs
-
-
-def _gaps(deals: range, runs: list[range]) -> list[range]:
-    starts = [deals.start, *(max(run.stop, deals.start) for run in runs)]
-    stops = [*(min(run.start, deals.stop) for run in runs), deals.stop]
-    return [range(start, stop) for start, stop in zip(starts, stops, strict=True) if start < stop]
+    return Deals(runs)

@@ -1,22 +1,29 @@
 """Reads the records of a sweep's file as a crash, an editor or a spreadsheet may have left it."""
 
+import codecs
 import csv
 import itertools
 import json
-import os
 import re
 from collections.abc import Container, Iterable, Iterator, Mapping
-from pathlib import Path
 from typing import Protocol, TextIO, TypeAlias
 
-from freecell_service.cli.sweep_rows import Csv, JsonLines, Layout, Writer
+from freecell_service.cli.sweep_rows import VERDICTS, Columns, Row, csv_line
 
-Record: TypeAlias = Mapping[str, object]
+Fields: TypeAlias = Mapping[str, object]
 
-_BOM = "\ufeff"
-_DELIMITERS = ",;\t|"
+BOM = "\ufeff"
+DELIMITERS = ",;\t|"
+_LONGEST_LINE = 2**20
 _MOST_LINES_BEFORE_HEADER = 20
+_MOST_LINES_IN_ROW = 200
+_VERDICT = f"(?:{'|'.join(VERDICTS.values())})"
+_LIKE_A_ROW = re.compile(rf"(?im)(^|[{DELIMITERS}]) ?{_VERDICT}[{DELIMITERS}]|[{DELIMITERS}]{_VERDICT}\r?$")
+_UNCLOSED_QUOTE = 'a quote (") is not closed'
 _START_OF_JSON_ROW = '{"number": '
+# As a spreadsheet may format it: 11982, 11,982, 11.982 or 11982.00.
+_WHOLE_NUMBER = re.compile(r"([1-9][0-9]{0,2}(?:[,.'\u2019\s][0-9]{3}){1,3}|-?[0-9]{1,20})(?:[.,]0{1,2})?")
+_SCIENTIFIC = re.compile(r"([1-9])[.,]([0-9]{1,20})e\+?([0-9]{1,2})")
 
 
 class DamagedRowError(ValueError):
@@ -24,30 +31,43 @@ class DamagedRowError(ValueError):
         return f"{self.args[0]}; mend the line, or delete it to have its deal searched again"
 
 
-def encoding_of(path: Path) -> str:
-    """Any ASCII-based code page passes as UTF-8, since what is not ours is neither read nor rewritten."""
-    head = b""
-    if path.exists():
-        with path.open("rb") as file:
-            head = file.read(4)
-    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
-        first = head.decode(encoding, "replace")[:1]
-        if first == _BOM or "\0" < first <= "~":
-            return encoding
-    return "utf-8"
+def encoding_of(head: bytes) -> str:
+    """Any ASCII-based code page passes as UTF-8, since what is not ours is neither read nor changed."""
+    # Rows are added in the file's own byte order, which is named only for a text that has no mark.
+    unmarked = head.replace(codecs.BOM_UTF16_LE, b"#\0").replace(codecs.BOM_UTF16_BE, b"\0#")
+    return json.detect_encoding(unmarked).removesuffix("-sig")
+
+
+def whole_number(word: str) -> int | None:
+    if scientific := _SCIENTIFIC.fullmatch(word):
+        digits, length = scientific[1] + scientific[2], int(scientific[3]) + 1
+        if len(digits) >= length and not digits[length:].strip("0"):  # 1.2E+04 may have lost digits
+            return int(digits[:length])
+    match = _WHOLE_NUMBER.fullmatch(word)
+    return int(re.sub(r"[^-0-9]", "", match[1])) if match else None
+
+
+def split_row(line: str, delimiter: str, more: Iterable[str] = ()) -> list[str]:
+    """A quoted cell that the line leaves open goes on in `more`."""
+    return next(csv.reader(itertools.chain([line], more), delimiter=delimiter, skipinitialspace=True))
+
+
+def column_names(header: str, delimiter: str) -> list[str]:
+    return [re.sub(r"[\s-]+", "_", name.strip().lower()) for name in split_row(header, delimiter)]
 
 
 class Lines:
     """A file's lines, and where the reading has got to."""
 
     def __init__(self, file: TextIO) -> None:
-        self.file = file
+        self._file = file
         self.number = 0
+        self.first_of_record = 0
         self.last = ""
         self.is_torn = False
         """Whether the last line is the stump of one that a crash cut short."""
         file.seek(0)
-        first = file.readline()
+        first = file.readline(_LONGEST_LINE)
         self.newline = first[len(first.rstrip("\r\n")) :] or "\n"
         file.seek(0)
 
@@ -55,105 +75,129 @@ class Lines:
         return self
 
     def __next__(self) -> str:
-        self.last = next(self.file).removeprefix(_BOM)
+        if not (line := self._file.readline(_LONGEST_LINE)):
+            raise StopIteration
+        self.last = line.removeprefix(BOM)
         self.number += 1
+        if len(line) == _LONGEST_LINE:
+            raise ValueError(f"a line must have fewer than {_LONGEST_LINE:,} characters")
         return self.last
+
+    def starts(self) -> Iterator[str]:
+        """The first line of each record."""
+        for line in filter(str.strip, self):
+            self.first_of_record = self.number
+            yield line
 
     def is_unfinished(self) -> bool:
         return bool(self.last) and not self.last.endswith(("\r", "\n"))
 
-    def prepare_to_append(self) -> None:
-        size = self.file.seek(0, os.SEEK_END)
-        if self.is_torn:
-            self.file.truncate(size - len(self.last.encode(self.file.encoding, "surrogateescape")))
-        elif self.is_unfinished():
-            self.file.write(self.newline)
-
 
 class Format(Protocol):
-    def records(self) -> Iterator[Record]: ...
+    def records(self) -> Iterator[Fields]: ...
 
     def could_start_row(self, text: str) -> bool: ...
 
-    def writer(self) -> Writer: ...
+    def missing_header(self) -> str: ...
+
+    def text(self, row: Row, old: str = "") -> str:
+        """A row in the file's style. It keeps whatever the user added to the `old` one that it replaces."""
 
 
 class JsonLinesFormat:
-    def __init__(self, lines: Lines, layout: Layout) -> None:
+    def __init__(self, lines: Lines, wanted: Columns) -> None:
         self._lines = lines
-        self._layout = layout
+        self._wanted = wanted
 
-    def records(self) -> Iterator[Record]:
-        for line in filter(str.strip, self._lines):
+    def records(self) -> Iterator[Fields]:
+        for line in self._lines.starts():
             try:
                 record = json.loads(line)
             except (ValueError, RecursionError):
                 record = None
             if not isinstance(record, dict):
                 raise DamagedRowError("this is not a JSON object on one line")
-            _check_solutions(record, self._layout)
+            _check_solutions(record, self._wanted)
             yield record
 
     def could_start_row(self, text: str) -> bool:
         return _START_OF_JSON_ROW.startswith(text[: len(_START_OF_JSON_ROW)])
 
-    def writer(self) -> Writer:
-        return JsonLines(self._lines.file, self._lines.newline)
+    def missing_header(self) -> str:
+        return ""
+
+    def text(self, row: Row, old: str = "") -> str:
+        return (
+            json.dumps(json.loads(old) | row if old else row, ensure_ascii=old.isascii())
+            + self._lines.newline
+        )
 
 
 class CsvFormat:
-    def __init__(self, lines: Lines, layout: Layout) -> None:
+    def __init__(self, lines: Lines, wanted: Columns) -> None:
         self._lines = lines
-        self._layout = layout
-        self._columns: list[str] = []
+        self._wanted = wanted
+        self._columns = wanted.names
         self._delimiter = ","
-        self._read_header()
+        self._has_header = self._read_header()
 
-    def records(self) -> Iterator[Record]:
-        for row in _split(self._lines, self._delimiter):
+    def records(self) -> Iterator[Fields]:
+        for line in self._lines.starts():
+            row = self._cells(line)
             if "".join(row).strip():
                 yield dict(zip(self._columns, row, strict=False))
 
     def could_start_row(self, text: str) -> bool:
-        return not text or text[0].isdecimal()
+        return not text or text[0].isdecimal() or text[0] == "-"
 
-    def writer(self) -> Writer:
-        if not self._columns:
-            return Csv.with_header(self._lines.file, self._layout.columns)
-        return Csv(self._lines.file, self._columns, self._delimiter, self._lines.newline)
+    def missing_header(self) -> str:
+        return "" if self._has_header else csv_line(self._columns) + self._lines.newline
 
-    def _read_header(self) -> None:
-        header = ",".join(self._layout.columns)
+    def text(self, row: Row, old: str = "") -> str:
+        pairs = itertools.zip_longest(self._columns, split_row(old, self._delimiter), fillvalue="")
+        cells = [row.get(column, cell) for column, cell in pairs]
+        return csv_line(cells, self._delimiter) + self._lines.newline
+
+    def _cells(self, line: str) -> list[str]:
+        """A cell may have several lines, but one that swallows a row or the file's end is a slip."""
+        cells = split_row(line, self._delimiter, self._quoted_lines())
+        has_lines = self._lines.number > self._lines.first_of_record
+        if has_lines and any(_LIKE_A_ROW.search(cell) for cell in cells):
+            raise ValueError(_UNCLOSED_QUOTE)
+        return cells
+
+    def _quoted_lines(self) -> Iterator[str]:
+        yield from itertools.islice(self._lines, _MOST_LINES_IN_ROW)
+        raise ValueError(_UNCLOSED_QUOTE)
+
+    def _read_header(self) -> bool:
+        header = ",".join(self._wanted.names)
         line = ""
-        for line in itertools.islice(filter(str.strip, self._lines), _MOST_LINES_BEFORE_HEADER):
+        for line in itertools.islice(self._lines.starts(), _MOST_LINES_BEFORE_HEADER):
             if self._lines.number == 1 and header.startswith(line):
                 self._lines.is_torn = True
-                return
-            for delimiter in _DELIMITERS:
-                names = next(_split([line], delimiter))
-                columns = [re.sub(r"[\s-]+", "_", name.strip().lower()) for name in names]
+                return False
+            for delimiter in DELIMITERS:
+                columns = column_names(line, delimiter)
                 if {"number", "verdict"} <= set(columns):
-                    _check_columns(columns, self._layout)
+                    _check_columns(columns, self._wanted)
                     self._columns, self._delimiter = columns, delimiter
-                    return
+                    return True
         if line:
             raise ValueError(f"it is not a sweep's CSV file, which has the header {header}")
+        return False
 
 
-def _split(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-
-
-def _check_columns(columns: list[str], layout: Layout) -> None:
-    _check_solutions(columns, layout)
-    for column in layout.columns:
+def _check_columns(columns: list[str], wanted: Columns) -> None:
+    _check_solutions(columns, wanted)
+    for column in wanted.names:
         if column not in columns:
             raise ValueError(f"the column {column!r} is missing")
         if columns.count(column) > 1:
             raise ValueError(f"the column {column!r} is there twice")
 
 
-def _check_solutions(columns: Container[str], layout: Layout) -> None:
-    if ("solution" in columns) != ("solution" in layout.columns):
+def _check_solutions(columns: Container[str], wanted: Columns) -> None:
+    if ("solution" in columns) != ("solution" in wanted.names):
         how = "with" if "solution" in columns else "without"
         raise ValueError(f"it was swept {how} --solutions; do the same, or use another file")

@@ -2,13 +2,14 @@
 
 import bisect
 import csv
-import json
+import io
 from collections import Counter
-from collections.abc import Sequence
-from typing import Protocol, Self, TextIO, TypeAlias
+from collections.abc import Iterable
+from typing import TypeAlias
 
 import freecell
 from freecell import AutoPlay, StopReason, Supermove, Verdict
+from freecell_service.cli.deal_sets import Deals
 from freecell_service.cli.words import counted, word_for
 from freecell_service.game import STANDARD_FREE_CELLS
 
@@ -18,7 +19,7 @@ VERDICTS = {value: word_for(Verdict, value) for value in Verdict.values() if val
 _MOST_LISTED = 20
 
 
-class Layout:
+class Columns:
     """Each row repeats the settings that its answer depends on, so that a file cannot mix two games."""
 
     def __init__(self, rules: freecell.Rules, *, with_solutions: bool) -> None:
@@ -29,7 +30,7 @@ class Layout:
             self.settings["auto_play"] = word_for(AutoPlay, rules.auto_play or AutoPlay.AUTO_PLAY_NONE)
         # It comes last because it is one digit: a row that has it was written whole.
         self.settings["cells"] = rules.free_cells if rules.HasField("free_cells") else STANDARD_FREE_CELLS
-        self.columns = list(self.row(freecell.DealVerdict(verdict=Verdict.VERDICT_UNKNOWN)))
+        self.names = list(self.row(freecell.DealVerdict(verdict=Verdict.VERDICT_UNKNOWN)))
 
     def row(self, result: freecell.DealVerdict) -> Row:
         row: Row = {
@@ -43,44 +44,17 @@ class Layout:
         return row | self.settings
 
 
-class Writer(Protocol):
-    def write(self, row: Row) -> None:
-        """Hands a whole row to the operating system, so that it outlives a crash of this process."""
-
-
-class Csv:
-    def __init__(
-        self, stream: TextIO, columns: Sequence[str], delimiter: str = ",", newline: str = "\n"
-    ) -> None:
-        self._stream = stream
-        self._columns = columns
-        self._writer = csv.writer(stream, delimiter=delimiter, lineterminator=newline)
-
-    @classmethod
-    def with_header(cls, stream: TextIO, columns: Sequence[str]) -> Self:
-        writer = cls(stream, columns)
-        writer.write({column: column for column in columns})
-        return writer
-
-    def write(self, row: Row) -> None:
-        self._writer.writerow([row.get(column, "") for column in self._columns])
-        self._stream.flush()
-
-
-class JsonLines:
-    def __init__(self, stream: TextIO, newline: str = "\n") -> None:
-        self._stream = stream
-        self._newline = newline
-
-    def write(self, row: Row) -> None:
-        self._stream.write(json.dumps(row) + self._newline)
-        self._stream.flush()
+def csv_line(cells: Iterable[object], delimiter: str = ",") -> str:
+    """Without a line ending."""
+    line = io.StringIO()
+    csv.writer(line, delimiter=delimiter).writerow(cells)
+    return line.getvalue().removesuffix("\r\n")
 
 
 class Tally:
-    """Counts the verdicts of the deals in a range, and keeps the lowest numbers of the exceptional ones."""
+    """Counts the verdicts of a sweep's deals, and keeps the lowest numbers of the exceptional ones."""
 
-    def __init__(self, deals: range) -> None:
+    def __init__(self, deals: Deals) -> None:
         self.deals = deals
         self.counts: Counter[str] = Counter()
         self._lowest: dict[str, list[int]] = {"unsolvable": [], "unknown": []}
@@ -98,11 +72,13 @@ class Tally:
 
     def as_json(self) -> dict[str, object]:
         counts = {verdict: self.counts[verdict] for verdict in VERDICTS.values()}
-        return {"first": self.deals[0], "last": self.deals[-1], **counts}
+        return {"first": self.deals.runs[0][0], "last": self.deals.runs[-1][-1], **counts}
 
     def in_words(self, seconds: float, resumed: int) -> str:
         counts = ", ".join(f"{self.counts[verdict]:,} {verdict}" for verdict in VERDICTS.values())
-        lines = [f"Deals {self.deals[0]}-{self.deals[-1]}: {counts}."]
+        first, *others = self.deals.runs
+        title = counted(len(self.deals), "listed deal") if others else f"Deals {first[0]}-{first[-1]}"
+        lines = [f"{title}: {counts}."]
         for verdict, numbers in self._lowest.items():
             if numbers:
                 rest = self.counts[verdict] - len(numbers)

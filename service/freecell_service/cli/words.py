@@ -4,16 +4,11 @@ from typing import Any
 
 import freecell
 from freecell_service import game
+from freecell_service.cli.stops import why_stopped
 
 ENDINGS = {
     freecell.GameState.GAME_STATE_WON: "The game is won.",
     freecell.GameState.GAME_STATE_STUCK: "The game is stuck: no move is left.",
-}
-_STOPS = {
-    freecell.StopReason.STOP_REASON_STATE_LIMIT: "the search reached its state limit; raise --max-states",
-    freecell.StopReason.STOP_REASON_TIME_LIMIT: "the search ran out of time; raise --time-limit",
-    freecell.StopReason.STOP_REASON_MEMORY_LIMIT: "the server ran out of memory for searches",
-    freecell.StopReason.STOP_REASON_DEADLINE: "the call's deadline came; raise --timeout",
 }
 
 
@@ -27,16 +22,14 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def why_stopped(reason: freecell.StopReason.ValueType) -> str:
-    return _STOPS.get(reason, "the search stopped early")
-
-
-def verdict_in_words(verdict: freecell.Verdict.ValueType, stop_reason: freecell.StopReason.ValueType) -> str:
+def verdict_in_words(
+    verdict: freecell.Verdict.ValueType, stop_reason: freecell.StopReason.ValueType, states: int | None = None
+) -> str:
     if verdict == freecell.Verdict.VERDICT_SOLVABLE:
         return "Solvable."
     if verdict == freecell.Verdict.VERDICT_UNSOLVABLE:
         return "Unsolvable: no sequence of moves wins."
-    return f"Unknown: {why_stopped(stop_reason)}."
+    return f"Unknown: {why_stopped(stop_reason, states)}."
 
 
 def hint_in_words(hint: freecell.GetHintResponse) -> str:
