@@ -1,4 +1,4 @@
-"""Imports point one way: cli → transports → core → analysis → solver → game. The client stands alone."""
+"""Imports point one way: cli → transports → core → analysis, proof → solver → game. The client is apart."""
 
 import ast
 import sys
@@ -15,9 +15,10 @@ ALLOWED = {
     "game": set(),
     "solver": {"game", "llvmlite", "numba", "numpy"},
     "analysis": {"game", "solver", "numpy"},
-    "core": {"game", "solver", "analysis", "settings", "prometheus_client", "freecell", "google"},
+    "proof": {"game", "solver"},
+    "core": {"game", "solver", "analysis", "proof", "settings", "prometheus_client", "freecell", "google"},
     "transports": {"core", "solver", "settings", "prometheus_client", "structlog", *GRPC},
-    "cli": {"game", "solver", "transports", "settings", "click", "rich", *GRPC},
+    "cli": {"game", "solver", "proof", "transports", "settings", "click", "rich", *GRPC},
 }
 
 

@@ -1,0 +1,40 @@
+"""Commands for certificates that a game is lost."""
+
+import click
+
+from freecell_service.cli.framework import Command, CommandError, Status
+from freecell_service.cli.options import with_output
+from freecell_service.cli.output import Output
+from freecell_service.cli.values import COUNT
+from freecell_service.proof import checker
+
+_RESULTS = {checker.HOLDS: "holds", checker.FAILS: "fails", checker.UNDECIDED: "undecided"}
+
+
+@click.command(cls=Command)
+@click.argument("file", type=click.Path(dir_okay=False, allow_dash=True))
+@click.option(
+    "--max-outlines",
+    type=COUNT,
+    default=checker.MAX_OUTLINES,
+    help=f"Give up after this many outlines. Default: {checker.MAX_OUTLINES:,}, which take about 1 GB.",
+)
+@with_output
+def verify(file: str, max_outlines: int, out: Output) -> Status:
+    """Check a certificate that a game is lost, without the solver or a server.
+
+    FILE is what `freecell prove` wrote, or - for standard input.
+
+    Exit status: 0 it holds, 1 it does not, 2 it is unreadable, 3 the check reached its limit.
+    """
+    try:
+        with click.open_file(file, "rb") as stream:
+            game = checker.read(stream)
+    except checker.MalformedError as error:
+        name = "standard input" if file == "-" else click.format_filename(file)
+        raise CommandError(f"{name}: {error}") from error
+    board = checker.board(game)
+    out.say(board)
+    status, count = checker.check(game, max_outlines, checker.show_progress)
+    out.data({"result": _RESULTS[status], "outlines": count, "board": board})
+    return out.conclude(Status(status), checker.conclusion(game, status, count))
