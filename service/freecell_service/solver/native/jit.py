@@ -6,6 +6,7 @@ from typing import Any, TypeVar, cast
 import numba
 
 from freecell_service.solver.native.cache import KernelCache
+from freecell_service.solver.native.compiler import Helper
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -15,12 +16,12 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 def inline(function: _Function) -> _Function:
     """Compiles a helper that only other kernels can call, into each of them."""
-    return cast(_Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(_Function, Helper(function, forceinline=True, **_OPTIONS))
 
 
 def routine(function: _Function) -> _Function:
     """Like `inline`, for a helper too large or too seldom used to be worth copying."""
-    return cast(_Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(_Function, Helper(function, **_OPTIONS))
 
 
 def entry_point(function: _Function) -> _Function:
