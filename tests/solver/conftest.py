@@ -1,8 +1,8 @@
 import pytest
 
-from freecell_service.game import Supermove
 from freecell_service.solver import MemoryBudget, Solver
 from freecell_service.solver.engine import Engine, load_weights
+from freecell_service.solver.kernels.schedule import Decider
 
 
 @pytest.fixture(scope="session")
@@ -12,6 +12,6 @@ def solver():
 
 @pytest.fixture
 def engine():
-    engine = Engine(load_weights("dive"))
-    engine.set_supermove(Supermove.STANDARD)
+    engine = Engine(Decider)
+    engine.record.scout.evaluator.weights[:] = load_weights("dive")
     return engine

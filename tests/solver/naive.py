@@ -1,8 +1,20 @@
 """Slow, obvious twins of the kernels, and positions to compare them on."""
 
-from freecell_service.game import DECK, Position, Rules, Supermove, rank_of
+import heapq
+
+from freecell_service.game import DECK, Position, Rules, Setup, Supermove, Variant, rank_of
 
 SINGLE_CARDS = Rules(supermove=Supermove.SINGLE_CARD)
+GAMES = [
+    *map(Setup.of, Variant),
+    *(Setup.of(columns=columns) for columns in (4, 7, 10)),
+    Setup.of(Variant.BAKERS_GAME, columns=9),
+    Setup.of(Variant.BAKERS_GAME_KINGS_ONLY, columns=6),
+]
+
+
+def name_of(setup):
+    return f"{setup.variant.peer_name}-{setup.columns}"
 
 
 def identity(position):
@@ -14,33 +26,41 @@ def successors(position, rules=SINGLE_CARDS):
     return [position.play(move, rules) for move in position.legal_moves(rules)]
 
 
+def disorder(position):
+    """The cards in play, and twice those that lie above a lower one. It only orders the search."""
+    above_lower = sum(
+        card > min(cards[: at + 1]) for cards in position.columns for at, card in enumerate(cards)
+    )
+    return 2 * above_lower - sum(position.foundations)
+
+
 def can_be_won(position, most):
     """Tries every move, and forces none. Gives None after `most` positions."""
-    seen, stack = {identity(position)}, [position]
-    while stack:
+    seen, waiting = {identity(position)}, [(0, 0, position)]
+    while waiting:
         if len(seen) > most:
             return None
-        position = stack.pop()
+        *_, position = heapq.heappop(waiting)
         if position.is_won:
             return True
-        for successor in sorted(successors(position), key=lambda after: sum(after.foundations)):
+        for successor in successors(position):
             if identity(successor) not in seen:
                 seen.add(identity(successor))
-                stack.append(successor)
+                heapq.heappush(waiting, (disorder(successor), -len(seen), successor))
     return False
 
 
-def endgame(rng, cell_count, lowest, highest, evenly=False):
+def endgame(rng, setup, lowest, highest, evenly=False):
     """Uneven foundations, with the other cards strewn over cells and columns."""
     middle = rng.randint(lowest, highest)
     foundations = tuple(min(13, max(0, middle + rng.randint(-2, 2))) for _ in range(4))
     cards = [card for card in DECK if rank_of(card) > foundations[card % 4]]
     rng.shuffle(cards)
-    cells = tuple(cards.pop() if cards and rng.random() < 0.7 else None for _ in range(cell_count))
-    columns = [[] for _ in range(8)]
+    cells = tuple(cards.pop() if cards and rng.random() < 0.7 else None for _ in range(setup.free_cells))
+    columns = [[] for _ in range(setup.columns)]
     for index, card in enumerate(cards):
-        (columns[index % 8] if evenly else rng.choice(columns)).append(card)
-    return Position(tuple(map(tuple, columns)), cells, foundations)
+        (columns[index % setup.columns] if evenly else rng.choice(columns)).append(card)
+    return Position(tuple(map(tuple, columns)), cells, foundations, setup.variant)
 
 
 def wander(rng, position, steps):

@@ -15,7 +15,7 @@ SINGLE_CARDS = Rules(supermove=Supermove.SINGLE_CARD)
         pytest.param(range(1, 501), 4, Rules(), SolutionKind.NONE, 38_859, 0, id="dives"),
         pytest.param(range(1, 51), 4, Rules(), SolutionKind.ANY, 2_691, 4_498, id="polish"),
         pytest.param(range(1, 4), 4, SINGLE_CARDS, SolutionKind.SHORT, 284_969, 235, id="beams"),
-        pytest.param(range(1, 41), 2, Rules(), SolutionKind.NONE, 246_348, 0, id="sweeps"),
+        pytest.param(range(1, 41), 2, Rules(), SolutionKind.NONE, 246_348, 0, id="floods"),
         pytest.param([11982], 4, Rules(), SolutionKind.NONE, 61_643, 0, id="proof"),
         pytest.param([138026], 3, Rules(), SolutionKind.NONE, 1_138_931, 0, id="probes"),
     ],

@@ -1,23 +1,22 @@
 import itertools
 import random
+from dataclasses import replace
 from functools import partial
 
 import pytest
 
 from freecell_service.game import AutoPlay, Game, Position, Rules, Setup, Supermove
 from freecell_service.solver import Limits, SolutionKind, Verdict
-from tests.solver.naive import endgame, identity, successors, wander
+from tests.solver.naive import GAMES, endgame, identity, successors, wander
 
 LIMITS = Limits(20_000)
 
 
 def games(rng):
-    for _ in range(25):
-        cells = rng.randint(0, 7)
-        yield endgame(rng, cells, 0, 8)
-        yield list(
-            wander(rng, Position.deal(rng.randint(1, 10**6), free_cells=max(cells, 2)), rng.randint(1, 6))
-        )[-1]
+    for setup in [Setup.of(free_cells=rng.randint(0, 8)) for _ in range(12)] + GAMES * 2:
+        yield endgame(rng, setup, 0, 8)
+        start = Position.from_deal(rng.randint(1, 10**6), replace(setup, free_cells=max(setup.free_cells, 2)))
+        yield list(wander(rng, start, rng.randint(1, 6)))[-1]
 
 
 @pytest.mark.parametrize("auto_play", AutoPlay)
@@ -42,7 +41,7 @@ def test_solutions_win_and_read_like_a_persons(solver, supermove, auto_play):
             if move.card == following.card:
                 in_one_move = map(identity, successors(positions[at], rules))
                 assert identity(positions[at + 2]) not in in_one_move, "a card takes a detour"
-    assert won >= 25
+    assert won >= 35
 
 
 @pytest.mark.parametrize("cells", range(4))

@@ -1,11 +1,12 @@
 import random
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
 from freecell_service.game import DealNumberError, Position, Rules, Setup, Supermove
 from freecell_service.solver import Limits, MemoryBudget, SolutionKind, Solver, Verdict
-from tests.solver.naive import can_be_won, endgame
+from tests.solver.naive import GAMES, can_be_won, endgame, name_of
 
 AMPLE = Limits(5_000_000)
 
@@ -13,12 +14,35 @@ AMPLE = Limits(5_000_000)
 def test_verdicts_equal_a_naive_search(solver):
     rng, seen = random.Random(1), Counter()
     for cells, lowest, highest in [(0, 0, 8), (0, 4, 9), (1, 0, 2), (1, 7, 9), (2, 8, 10)] * 30:
-        position = endgame(rng, cells, lowest, highest, evenly=True)
+        position = endgame(rng, Setup.of(free_cells=cells), lowest, highest, evenly=True)
         if (expected := can_be_won(position, 250)) is not None:
             verdict = solver.solve(position, Rules(), AMPLE).verdict
             assert verdict is (Verdict.SOLVABLE if expected else Verdict.UNSOLVABLE), repr(position)
             seen[verdict] += 1
     assert min(seen[Verdict.SOLVABLE], seen[Verdict.UNSOLVABLE]) >= 25
+
+
+@pytest.mark.parametrize("setup", GAMES[1:], ids=name_of)
+def test_verdicts_in_other_games_equal_a_naive_search(solver, setup):
+    rng, seen = random.Random(name_of(setup)), Counter()
+    for _ in range(300):
+        cells, highest = (2, 9) if seen[Verdict.SOLVABLE] < seen[Verdict.UNSOLVABLE] else (0, 4)
+        game = replace(setup, free_cells=rng.randint(0, cells))
+        position = endgame(rng, game, highest - 4, highest, evenly=True)
+        if (expected := can_be_won(position, 300)) is not None:
+            verdict = solver.solve(position, Rules(), AMPLE).verdict
+            assert verdict is (Verdict.SOLVABLE if expected else Verdict.UNSOLVABLE), repr(position)
+            seen[verdict] += 1
+        if min(seen[Verdict.SOLVABLE], seen[Verdict.UNSOLVABLE]) >= 6:
+            return
+    pytest.fail(f"too few positions were small enough: {seen}")
+
+
+@pytest.mark.parametrize("setup", GAMES[1:], ids=name_of)
+def test_a_batch_of_another_game_says_what_single_searches_say(solver, setup):
+    numbers, limits = range(1, 21), Limits(20_000)
+    singly = [solver.solve(Position.from_deal(n, setup), Rules(), limits, SolutionKind.NONE) for n in numbers]
+    assert solver.solve_deals(numbers, setup, Rules(), limits) == singly
 
 
 @pytest.mark.parametrize("number", [11982, 146692, 186216, 455889, 495505, 512118, 517776, 781948, -1, -2])
@@ -64,6 +88,7 @@ def test_a_batch_refuses_a_deal_that_does_not_exist(solver, number):
 
 
 def test_earlier_searches_leave_no_trace(solver):
+    solver.solve(Position.deal(3, variant="seahaven"), Rules(Supermove.SINGLE_CARD), Limits(9000))
     solver.solve(Position.deal(-2), Rules(), Limits(300_000))
     solver.solve(
         Position.deal(7, free_cells=3), Rules(Supermove.SINGLE_CARD), Limits(9000), SolutionKind.SHORT

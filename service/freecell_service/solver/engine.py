@@ -2,17 +2,20 @@
 
 import functools
 from pathlib import Path
+from typing import Generic, TypeVar
 
 import numpy as np
 
-from freecell_service.game import Position, Setup, Supermove, Variant
+from freecell_service.game import STANDARD_SETUP, Position, Setup, Supermove, Variant
 from freecell_service.solver.kernels.cardsets import CARDS, NO_CARD, RANKS
 from freecell_service.solver.kernels.entry import find_plan, goal_depth, spell_out
+from freecell_service.solver.kernels.frame import MAX_CELLS, MAX_COLUMNS
 from freecell_service.solver.kernels.search import Search
 from freecell_service.solver.kernels.spelling import MOST_STEPS_PER_RUN
-from freecell_service.solver.kernels.state import COLUMNS, MAX_CELLS
-from freecell_service.solver.kernels.table import Memory
-from freecell_service.solver.native.records import Array, zeros
+from freecell_service.solver.kernels.tree import Memory
+from freecell_service.solver.native.records import Array, Record, zeros
+
+_Kind = TypeVar("_Kind", bound=Record)
 
 WEIGHTS = Path(__file__).with_name("weights")
 
@@ -26,45 +29,55 @@ def load_weights(name: str) -> Array:
 
 
 @functools.cache
-def _capacities(supermove: Supermove) -> Array:
-    """The rule as a table, in the shape of `Setting.capacity`."""
-    table = np.empty((2, MAX_CELLS + 1, COLUMNS + 1), np.int8)
+def _capacities(variant: Variant, supermove: Supermove) -> Array:
+    """The rule as a table, in the shape of `Frame.capacity`."""
+    table = np.empty((2, MAX_CELLS + 1, MAX_COLUMNS + 1), np.int8)
     for to_empty, cells, columns in np.ndindex(table.shape):
-        most = supermove.capacity(Variant.FREECELL, cells, columns, to_empty_column=bool(to_empty))
+        most = supermove.capacity(variant, cells, columns, to_empty_column=bool(to_empty))
         table[to_empty, cells, columns] = min(most, RANKS)
     return table
 
 
-class Engine:
-    def __init__(self, weights: Array) -> None:
-        self.box = zeros(1, Search.dtype())
-        self.search = Search.inside(self.box)
-        self.search.evaluator.weights[:] = weights
+class Engine(Generic[_Kind]):
+    """Holds a record with a `Search` in its field `search`, such as a `Decider` or a `Beam`."""
+
+    def __init__(self, kind: type[_Kind]) -> None:
+        self.box = zeros(1, kind.dtype())
+        self.record = kind.inside(self.box)
+        self._search_box = self.box["search"]
+        self.search = Search.inside(self._search_box)
         # Reaching into a record is slow from Python, so the parts that change often are looked up once.
-        self._start = self.search.start
-        self._piles = self._start.piles.data.cast("B")
-        self._capacity = self.search.setting.capacity
-        self._cell_count = 0
+        self._piles = self.search.start.piles.data.cast("B")
+        self._capacity = self.search.frame.capacity
+        self._supermove = Supermove.STANDARD
+        self._write_setup(STANDARD_SETUP)
 
     def set_position(self, position: Position) -> None:
-        piles = (*position.columns, [card for card in position.cells if card is not None])
         self.set_setup(position.setup)
+        unused = [()] * (MAX_COLUMNS - len(position.columns))
+        piles = (*position.columns, *unused, [card for card in position.cells if card is not None])
         self._piles[:] = b"".join([bytes(pile).ljust(CARDS + 1, _END_OF_PILE) for pile in piles])
 
     def set_setup(self, setup: Setup) -> None:
-        if (setup.variant, setup.columns) != (Variant.FREECELL, COLUMNS):
-            raise NotImplementedError(setup)
-        count = setup.free_cells
-        if count != self._cell_count:
-            self._cell_count = self._start.cell_count = count
+        """For numbered deals. A position brings its own."""
+        if setup != self._setup:
+            self._write_setup(setup)
 
     def set_supermove(self, supermove: Supermove) -> None:
-        self._capacity[:] = _capacities(supermove)
+        self._supermove = supermove
+        self._capacity[:] = _capacities(self._setup.variant, supermove)
+
+    def _write_setup(self, setup: Setup) -> None:
+        self._setup, frame, variant = setup, self.search.frame, setup.variant
+        frame.columns, frame.cell_count = setup.columns, setup.free_cells
+        frame.by_suit, frame.dealt_to_cells = variant.builds_by_suit, len(variant.dealt_cells)
+        frame.fillers = sum(1 << card for card in variant.column_fillers)
+        self.set_supermove(self._supermove)
 
     def winning_steps(self, memory: Memory, supermove: Supermove) -> Array:
         """All the steps of a search that has won, with its runs split to fit this rule."""
-        plan = np.empty((goal_depth(self.box, memory), 2), np.int64)
-        plan = plan[: find_plan(plan, self.box, memory)]
+        plan = np.empty((goal_depth(self._search_box, memory), 2), np.int64)
+        plan = plan[: find_plan(plan, self._search_box, memory)]
         self.set_supermove(supermove)  # only now: the plan is traced under the rule of the search
         steps = np.empty((len(plan) * MOST_STEPS_PER_RUN + CARDS, 2), np.int64)
-        return steps[: spell_out(steps, plan, self.box)]
+        return steps[: spell_out(steps, plan, self._search_box)]

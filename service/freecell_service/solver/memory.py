@@ -7,8 +7,8 @@ import numpy as np
 from freecell_service.solver.kernels.dive import LONGEST_DIVE
 from freecell_service.solver.kernels.moves import MAX_MOVES
 from freecell_service.solver.kernels.queue import Option
-from freecell_service.solver.kernels.scouting import Stop
-from freecell_service.solver.kernels.table import FIRST_SLOTS, SLOTS_PER_NODE, Memory, Node
+from freecell_service.solver.kernels.scouting import Waypoint
+from freecell_service.solver.kernels.tree import FIRST_SLOTS, SLOTS_PER_NODE, Memory, Node
 from freecell_service.solver.native.records import zeros
 
 RESIDENT_NODES = 1 << 17
@@ -19,7 +19,7 @@ SMALL_SEARCH_BYTES = 64 << 20
 
 _GROWTH = 1.125
 _SLOT = np.dtype(np.uint32)
-_NODE, _OPTION, _STOP = Node.dtype(), Option.dtype(), Stop.dtype()
+_NODE, _OPTION, _WAYPOINT = Node.dtype(), Option.dtype(), Waypoint.dtype()
 
 
 class MemoryBudget:
@@ -72,13 +72,13 @@ class Arena:
         self.room = room
         return True
 
-    def reserve(self, nodes: int, stops: int) -> bool:
+    def reserve(self, nodes: int, waypoints: int) -> bool:
         """Gives a new search all that it may need at once."""
         self.release()
-        if nodes <= RESIDENT_NODES and stops <= len(self._resident.stops):
+        if nodes <= RESIDENT_NODES and waypoints <= len(self._resident.waypoints):
             return True
-        size = _table_bytes(nodes) + stops * (_STOP.itemsize + MAX_MOVES * _OPTION.itemsize)
-        return self._take(size) and self._move_to(nodes, stops)
+        size = _table_bytes(nodes) + waypoints * (_WAYPOINT.itemsize + MAX_MOVES * _OPTION.itemsize)
+        return self._take(size) and self._move_to(nodes, waypoints)
 
     def release(self) -> None:
         self.memory, self.room = self._resident, RESIDENT_NODES
@@ -91,9 +91,9 @@ class Arena:
         self._taken = total
         return True
 
-    def _move_to(self, nodes: int, stops: int) -> bool:
+    def _move_to(self, nodes: int, waypoints: int) -> bool:
         try:
-            self.memory = allocate(nodes, stops)
+            self.memory = allocate(nodes, waypoints)
         except OSError:  # the system has no more to give
             return False
         return True
@@ -107,11 +107,11 @@ def _table_bytes(nodes: int) -> int:
     return nodes * _NODE.itemsize + _slot_count(nodes) * _SLOT.itemsize
 
 
-def allocate(nodes: int, stops: int) -> Memory:
+def allocate(nodes: int, waypoints: int) -> Memory:
     """Nodes and options are numbered from 1."""
     return Memory(
         nodes=zeros(nodes + 1, _NODE),
         slots=zeros(max(_slot_count(nodes), FIRST_SLOTS), _SLOT),
-        options=zeros(stops * MAX_MOVES + 1, _OPTION),
-        stops=zeros(stops, _STOP),
+        options=zeros(waypoints * MAX_MOVES + 1, _OPTION),
+        waypoints=zeros(waypoints, _WAYPOINT),
     )

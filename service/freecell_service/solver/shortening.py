@@ -2,7 +2,7 @@
 
 from freecell_service.game import AutoPlay, Pile, Position, Rules, Supermove
 from freecell_service.solver.engine import Engine, load_weights
-from freecell_service.solver.kernels.beam import LAYER_STRETCH
+from freecell_service.solver.kernels.beam import LAYER_STRETCH, Beam
 from freecell_service.solver.kernels.entry import advance_beam, start_beam
 from freecell_service.solver.kernels.search import Status
 from freecell_service.solver.limits import Limits
@@ -23,7 +23,8 @@ def beam_widths(kind: SolutionKind, rules: Rules) -> list[int]:
 class Shortener:
     def __init__(self, arena: Arena) -> None:
         self._arena = arena
-        self._engine = Engine(load_weights("beam"))
+        self._engine = Engine(Beam)
+        self._engine.record.scout.evaluator.weights[:] = load_weights("beam")
 
     def shorten(self, won: Result, position: Position, rules: Rules, width: int, limits: Limits) -> Result:
         """The same result with the beam's states added, and with its solution if that is shorter."""
@@ -32,7 +33,9 @@ class Shortener:
         layers = sum(not (home_is_free and move.destination is Pile.FOUNDATION) for move in won.moves)
         nodes_per_width = LAYER_STRETCH * (layers + 1)
         width = min(width, (limits.max_states - won.states) // nodes_per_width)
-        if not (layers and width and arena.reserve(width * nodes_per_width, stops=2 * LAYER_STRETCH * width)):
+        if not (
+            layers and width and arena.reserve(width * nodes_per_width, waypoints=2 * LAYER_STRETCH * width)
+        ):
             return won
         engine.set_position(position)
         engine.set_supermove(rules.supermove)

@@ -1,9 +1,9 @@
 """The compiled search. Kernels trust their input, allocate nothing, and write only to their arguments.
 
-The game      cardsets, state, moves, board, deals, relaxed
+The game      cardsets, frame, building, state, moves, board, deals, relaxed
 Evaluation    features, evaluation
-Storage       table, queue, search
-Searching     sweep and probe (prove), scouting, dive (wins), beam (shortens), schedule
+Storage       tree, queue, search
+Searching     flood and probe (prove), scouting, dive (wins), beam (shortens), schedule
 Solutions     plan, spelling
 From Python   entry
 """

@@ -1,91 +1,87 @@
 """A state spread out into columns, which moving runs and scoring need, and proving does not.
 
 A column is a *base* that is just as it started, under a *run*. The run's *head* is fixed or a foot.
-Both parts are plain sets, since the setting knows the order of the one and ranks give that of the other.
+Both parts are plain sets, since the frame knows the order of the one and ranks give that of the other.
 """
 
 from typing import Annotated
 
 import numpy as np
 
-from freecell_service.solver.kernels.cardsets import (
-    FAR,
-    NEAR,
-    NO_CARD,
+from freecell_service.solver.kernels.building import (
     children,
-    lowest,
-    only,
+    children_by,
     parent,
-    up_to,
-    without_lowest,
 )
+from freecell_service.solver.kernels.cardsets import FAR, NEAR, NO_CARD, lowest, only, up_to, without_lowest
+from freecell_service.solver.kernels.frame import MAX_COLUMNS, Frame
 from freecell_service.solver.kernels.moves import (
     TO_EMPTY_COLUMN,
     add_move,
     capacity,
     empty_columns,
 )
-from freecell_service.solver.kernels.state import COLUMNS, Setting, State, child_on, last_fixed
+from freecell_service.solver.kernels.state import State, child_on, last_fixed
 from freecell_service.solver.native.intrinsics import count_ones, signed
 from freecell_service.solver.native.jit import inline
 from freecell_service.solver.native.records import Array, Record
 
-NO_COLUMN = COLUMNS
+NO_COLUMN = MAX_COLUMNS
 
 
 class Board(Record):
-    fixed_heads: Annotated[Array, np.uint64, COLUMNS]
+    fixed_heads: Annotated[Array, np.uint64, MAX_COLUMNS]
     """`NO_CARD` where there is no base."""
-    runs: Annotated[Array, np.int64, COLUMNS]
+    runs: Annotated[Array, np.int64, MAX_COLUMNS]
     column_of: Annotated[Array, np.uint8, TO_EMPTY_COLUMN + 1]
     """For the cards of runs. It is `NO_COLUMN` for those in cells, and for targets that are not cards."""
     in_runs: int
 
 
 @inline
-def spread(board: Board, setting: Setting, state: State) -> None:
+def spread(board: Board, frame: Frame, state: State) -> None:
     """A column that still has fixed cards keeps the place that it started in."""
     buried = in_runs = 0
     for place in range(len(board.column_of)):
         board.column_of[place] = NO_COLUMN
-    for column in range(COLUMNS):
-        board.fixed_heads[column] = head = last_fixed(setting, column, state.fixed)
-        buried |= setting.beneath[head]
+    for column in range(frame.columns):
+        board.fixed_heads[column] = head = last_fixed(frame, column, state.fixed)
+        buried |= frame.beneath[head]
     feet = state.feet & ~buried
-    for column in range(COLUMNS):
+    for column in range(frame.columns):
         head = signed(board.fixed_heads[column])
         if head == NO_CARD:
             head, feet = lowest(feet), without_lowest(feet)
-        board.runs[column] = _mark_run(board, state, head, column)
+        board.runs[column] = _mark_run(board, frame, state, head, column)
         in_runs |= board.runs[column]
     board.in_runs = in_runs
 
 
 @inline
-def _mark_run(board: Board, state: State, card: int, column: int) -> int:
+def _mark_run(board: Board, frame: Frame, state: State, card: int, column: int) -> int:
     run = 0
     while card != NO_CARD:
         run |= only(card)
         board.column_of[card] = column
-        card = lowest(child_on(state, card))
+        card = lowest(child_on(frame, state, card))
     return run
 
 
 @inline
-def add_run_moves(moves: Array, count: int, board: Board, setting: Setting, state: State) -> int:
+def add_run_moves(moves: Array, count: int, board: Board, frame: Frame, state: State) -> int:
     """Adds moves of several cards to a list. They are short cuts, so some of little use are left out."""
-    longest = capacity(setting, state, False)
+    longest = capacity(frame, state, False)
     covered = board.in_runs & ~state.exposed
-    fitting = covered & children(state.exposed)
+    fitting = covered & children(frame, state.exposed)
     while fitting:
         card, fitting = lowest(fitting), without_lowest(fitting)
         cards = up_to(board.runs[board.column_of[card]], card)
         if count_ones(cards) <= longest:
             for side in (NEAR, FAR):
-                if state.exposed & only(parent(card, side)):
-                    count = add_move(moves, count, cards, parent(card, side))
-    if empty_columns(state):
-        longest, heads = capacity(setting, state, True), covered & state.fixed
+                if children_by(frame, state.exposed, side) & only(card):
+                    count = add_move(moves, count, cards, parent(frame, card, side))
+    if empty_columns(frame, state):
+        longest, heads = capacity(frame, state, True), covered & state.fixed & frame.fillers
         while heads:
             run, heads = board.runs[board.column_of[lowest(heads)]], without_lowest(heads)
             if count_ones(run) <= longest:

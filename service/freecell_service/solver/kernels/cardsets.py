@@ -60,12 +60,6 @@ def suit_below(card: int) -> int:
 
 
 @inline
-def parent(card: int, side: int) -> int:
-    """One of the two cards that this one may be put on, `NEAR` or `FAR`."""
-    return (card + SUITS) ^ side
-
-
-@inline
 def swap_suits(cards: int, side: int) -> int:
     """Each card's counterpart of the other colour, `NEAR` or `FAR`."""
     lower = CLUBS | (HEARTS if side == NEAR else DIAMONDS)
@@ -86,28 +80,6 @@ def twins(cards: int) -> int:
 
 
 @inline
-def children(cards: int) -> int:
-    """Every card that may be put on one of these."""
-    return opposites(cards) >> SUITS
-
-
-@inline
-def parents(cards: int) -> int:
-    """Every card that one of these may be put on."""
-    return opposites(cards) << SUITS & DECK
-
-
-@inline
 def next_home(home: int) -> int:
     """The cards that the foundations take next."""
     return (home << SUITS | ACES) & DECK & ~home
-
-
-@inline
-def forced_home(home: int) -> int:
-    """The cards that can go home at once without losing any win (docs/solver.md has the argument)."""
-    in_play = DECK & ~home
-    others = opposites(in_play)
-    may_take_a_child = others << SUITS
-    child_must_wait = others << 2 * SUITS | twins(in_play) << 3 * SUITS
-    return next_home(home) & ~(may_take_a_child & child_must_wait)

@@ -2,10 +2,10 @@
 
 from freecell_service.solver.kernels import queue
 from freecell_service.solver.kernels.queue import PRIORITIES
-from freecell_service.solver.kernels.scouting import follow_best, offer_moves, stop_at
+from freecell_service.solver.kernels.scouting import Scout, follow_best, offer_moves, set_waypoint
 from freecell_service.solver.kernels.search import Search
 from freecell_service.solver.kernels.state import State
-from freecell_service.solver.kernels.table import Memory
+from freecell_service.solver.kernels.tree import Memory
 from freecell_service.solver.native.jit import inline
 
 LONGEST_DIVE = 400
@@ -14,15 +14,15 @@ PATIENCE = 40
 
 
 @inline
-def dive(search: Search, memory: Memory, node: int, state: State) -> None:
-    queue.clear(search.queue)
-    stop_at(memory, 0, node, state)
-    best, best_stop = PRIORITIES, 0
-    for stop in range(LONGEST_DIVE):
-        offer_moves(search, memory, stop)
-        if not follow_best(search, memory, stop + 1):
+def dive(scout: Scout, search: Search, memory: Memory, node: int, state: State) -> None:
+    queue.clear(scout.queue)
+    set_waypoint(memory, 0, node, state)
+    best, best_at = PRIORITIES, 0
+    for waypoint in range(LONGEST_DIVE):
+        offer_moves(scout, search, memory, waypoint)
+        if not follow_best(scout, search, memory, waypoint + 1):
             return
-        if search.queue.best < best:
-            best, best_stop = search.queue.best, stop
-        elif stop - best_stop >= PATIENCE:
+        if scout.queue.best < best:
+            best, best_at = scout.queue.best, waypoint
+        elif waypoint - best_at >= PATIENCE:
             return

@@ -1,18 +1,19 @@
 """The kernels that Python calls. Those that search return the status and the number of states.
 
-Each takes its search in a *box*, an array of one, which Numba unwraps twenty times faster than a record.
+Each takes its record in a *box*, an array of one, which Numba unwraps twenty times faster than a record:
+a `Decider`, a `Beam`, or for a solution the `Search` inside either.
 """
 
 from freecell_service.solver.kernels import beam, deals, plan, schedule, spelling
-from freecell_service.solver.kernels.search import Status, begin
-from freecell_service.solver.kernels.table import Memory
+from freecell_service.solver.kernels.search import Status
+from freecell_service.solver.kernels.tree import Memory
 from freecell_service.solver.native.jit import entry_point
 from freecell_service.solver.native.records import Array
 
 
 @entry_point
 def start_search(box: Array, memory: Memory, max_states: int) -> None:
-    begin(box[0], memory, max_states)
+    schedule.start(box[0], memory, max_states)
 
 
 @entry_point
@@ -28,8 +29,9 @@ def decide_deals(
 
     The search of the last one may be unfinished, and can be taken on with `advance`.
     """
+    search = box[0].search
     for index in range(len(numbers)):
-        deals.deal(box[0].start, numbers[index])
+        deals.deal(search.start, search.frame, numbers[index])
         start_search(box, memory, max_states)
         status, states = advance(box, memory, room, steps)
         outcomes[index, 0], outcomes[index, 1] = status, states

@@ -12,8 +12,9 @@ from freecell_service.solver.kernels import features
 from freecell_service.solver.kernels.board import Board
 from freecell_service.solver.kernels.cardsets import CARDS, NO_CARD, highest, lowest, without_lowest
 from freecell_service.solver.kernels.features import ANY_COLUMN, ROWS, SOURCE_COLUMN, TARGET_COLUMN
+from freecell_service.solver.kernels.frame import MAX_COLUMNS, Frame, Start
 from freecell_service.solver.kernels.moves import Move
-from freecell_service.solver.kernels.state import COLUMNS, Setting, Start, State
+from freecell_service.solver.kernels.state import State
 from freecell_service.solver.native.intrinsics import (
     LANES,
     WORD_BITS,
@@ -39,21 +40,21 @@ class Evaluator(Record):
     """A row for each feature, then the weights of the output."""
     unmoved: Annotated[Array, np.int16, CARDS + 1, LANES]
     """For each card, the sum for it and all beneath it, as long as it has not moved."""
-    as_source: Annotated[Array, np.int16, COLUMNS + 1, LANES]
-    as_target: Annotated[Array, np.int16, COLUMNS + 1, LANES]
+    as_source: Annotated[Array, np.int16, MAX_COLUMNS + 1, LANES]
+    as_target: Annotated[Array, np.int16, MAX_COLUMNS + 1, LANES]
     """What each column adds to a move from it or to it. `NO_COLUMN` adds nothing."""
     traits: Annotated[Array, np.uint8, WORD_BITS]
 
 
 @routine
-def weigh_unmoved_cards(evaluator: Evaluator, setting: Setting, start: Start) -> None:
-    for column in range(COLUMNS):
+def weigh_unmoved_cards(evaluator: Evaluator, frame: Frame, start: Start) -> None:
+    for column in range(frame.columns):
         total = zero_vector()
         for place in range(CARDS):
             card = signed(start.piles[column, place])
             if card == NO_CARD:
                 break
-            total = add(total, load(evaluator.weights, features.unmoved_feature(setting, card)))
+            total = add(total, load(evaluator.weights, features.unmoved_feature(frame, card)))
             for under in range(place):
                 lower = signed(start.piles[column, under])
                 total = add(total, load(evaluator.weights, features.covering_feature(card, lower)))
@@ -61,14 +62,14 @@ def weigh_unmoved_cards(evaluator: Evaluator, setting: Setting, start: Start) ->
 
 
 @inline
-def weigh_position(evaluator: Evaluator, board: Board, setting: Setting, state: State) -> Vector:
+def weigh_position(evaluator: Evaluator, board: Board, frame: Frame, state: State) -> Vector:
     """The part of the hidden layer that all moves share. Also prepares the evaluator to score them."""
     weights, traits = evaluator.weights, evaluator.traits
-    features.note_traits(traits, board, state)
-    total = add_rows(zero_vector(), weights, features.table_features(setting, state), 0)
-    for column in range(COLUMNS):
+    features.note_traits(traits, board, frame, state)
+    total = add_rows(zero_vector(), weights, features.table_features(frame, state), 0)
+    for column in range(frame.columns):
         head = signed(board.fixed_heads[column])
-        rows = features.column_features(setting, traits, head, board.runs[column], state.home)
+        rows = features.column_features(frame, traits, head, board.runs[column], state.home)
         total = add_rows(add(total, load(evaluator.unmoved, head)), weights, rows, ANY_COLUMN)
         store(evaluator.as_source, column, add_rows(zero_vector(), weights, rows, SOURCE_COLUMN))
         store(evaluator.as_target, column, add_rows(zero_vector(), weights, rows, TARGET_COLUMN))
@@ -80,11 +81,9 @@ def weigh_position(evaluator: Evaluator, board: Board, setting: Setting, state: 
 
 
 @inline
-def score(
-    evaluator: Evaluator, board: Board, setting: Setting, state: State, shared: Vector, move: Move
-) -> int:
+def score(evaluator: Evaluator, board: Board, frame: Frame, state: State, shared: Vector, move: Move) -> int:
     source = load(evaluator.as_source, signed(board.column_of[highest(move.cards)]))
     target = load(evaluator.as_target, signed(board.column_of[move.target]))
-    rows = features.move_features(setting, evaluator.traits, state, move)
+    rows = features.move_features(frame, evaluator.traits, state, move)
     hidden = add_rows(add(shared, add(source, target)), evaluator.weights, rows, 0)
     return rectified_dot(hidden, load(evaluator.weights, OUTPUT_ROW)) >> SCORE_SHIFT

@@ -6,25 +6,28 @@ Features tell of ranks and of relations between suits, never of a suit itself.
 from typing import NamedTuple
 
 from freecell_service.solver.kernels.board import Board
+from freecell_service.solver.kernels.building import (
+    children,
+    forced_home,
+    parents,
+)
 from freecell_service.solver.kernels.cardsets import (
     DECK,
     NO_CARD,
     RANKS,
     SUITS,
     TWIN,
-    children,
-    forced_home,
     highest,
     lowest,
     next_home,
     only,
-    parents,
     rank,
     suit_below,
     without_lowest,
 )
+from freecell_service.solver.kernels.frame import MAX_CELLS, Frame
 from freecell_service.solver.kernels.moves import TO_CELL, Move, empty_cells, empty_columns
-from freecell_service.solver.kernels.state import MAX_CELLS, Setting, State, support_of
+from freecell_service.solver.kernels.state import State, support_of
 from freecell_service.solver.native.intrinsics import count_ones, signed, transpose, unsigned
 from freecell_service.solver.native.jit import inline
 from freecell_service.solver.native.records import Array
@@ -98,14 +101,14 @@ def _trait_row(group: Group, variant: int, traits: Array, card: int) -> int:
 
 
 @inline
-def note_traits(traits: Array, board: Board, state: State) -> None:
+def note_traits(traits: Array, board: Board, frame: Frame, state: State) -> None:
     """Writes a byte for each card, which tells what it would be good for if it were exposed."""
     wanted = next_home(state.home)
-    forced_or_soon_wanted = forced_home(state.home) | wanted << SUITS & DECK
-    fits_now = children(state.exposed)
-    fits_later = children(board.in_runs & ~state.exposed | state.cells)
-    takes_from_cell = parents(state.cells)
-    takes_a_run = parents(board.in_runs & (state.fixed | state.feet))
+    forced_or_soon_wanted = forced_home(frame, state.home) | wanted << SUITS & DECK
+    fits_now = children(frame, state.exposed)
+    fits_later = children(frame, board.in_runs & ~state.exposed | state.cells)
+    takes_from_cell = parents(frame, state.cells)
+    takes_a_run = parents(frame, board.in_runs & (state.fixed | state.feet))
     transpose(
         traits,
         (wanted, forced_or_soon_wanted, fits_now, takes_from_cell, takes_a_run, state.fixed, fits_later),
@@ -121,36 +124,36 @@ def covering_feature(upper: int, lower: int) -> int:
 
 
 @inline
-def unmoved_feature(setting: Setting, card: int) -> int:
-    own_parents, beneath = parents(only(card)), setting.beneath[card]
+def unmoved_feature(frame: Frame, card: int) -> int:
+    own_parents, beneath = parents(frame, only(card)), frame.beneath[card]
     blocks_its_suit = beneath & suit_below(card) != 0
-    is_on_parent = setting.support[card] & own_parents != 0
+    is_on_parent = frame.support[card] & own_parents != 0
     return _row(
         UNMOVED, rank(card), 4 * count_ones(beneath & own_parents) + 2 * blocks_its_suit + is_on_parent
     )
 
 
 @inline
-def _depth(setting: Setting, base: int, run: int, card: int) -> int:
+def _depth(frame: Frame, base: int, run: int, card: int) -> int:
     """How many cards lie on a card of this column."""
-    in_base = count_ones((base | run) & ~setting.beneath[card]) - 1
+    in_base = count_ones((base | run) & ~frame.beneath[card]) - 1
     in_run = count_ones(run & (only(card) - 1))
     return in_run + (in_base - in_run) * (base >> card & 1)
 
 
 @inline
-def column_features(setting: Setting, traits: Array, fixed_head: int, run: int, home: int) -> tuple[int, ...]:
-    base = setting.beneath[fixed_head]
+def column_features(frame: Frame, traits: Array, fixed_head: int, run: int, home: int) -> tuple[int, ...]:
+    base = frame.beneath[fixed_head]
     cards = base | run
     wanted = next_home(home)
     now, soon = cards & wanted, cards & wanted << SUITS
     return (
         _row(RUN, 2 * rank(highest(run) + SUITS) + (base != 0), count_ones(run)),
-        _row(LOWEST, rank(lowest(cards)), _depth(setting, base, run, lowest(cards))),
-        _row(NEXT, count_ones(now), _depth(setting, base, run, lowest(now))),
-        _row(SOON, count_ones(soon), _depth(setting, base, run, lowest(soon))),
+        _row(LOWEST, rank(lowest(cards)), _depth(frame, base, run, lowest(cards))),
+        _row(NEXT, count_ones(now), _depth(frame, base, run, lowest(now))),
+        _row(SOON, count_ones(soon), _depth(frame, base, run, lowest(soon))),
         _trait_row(HEAD, without_lowest(run) != 0, traits, highest(run) if run else NO_CARD),
-        _trait_row(SECOND, 0, traits, lowest(setting.support[fixed_head])),
+        _trait_row(SECOND, 0, traits, lowest(frame.support[fixed_head])),
     )
 
 
@@ -162,17 +165,17 @@ def cell_features(traits: Array, card: int, home: int) -> tuple[int, ...]:
 
 
 @inline
-def table_features(setting: Setting, state: State) -> tuple[int, ...]:
+def table_features(frame: Frame, state: State) -> tuple[int, ...]:
     slowest = rank(lowest(DECK & ~state.home))
     return (
-        _row(ROOM, empty_cells(setting, state), empty_columns(state)),
+        _row(ROOM, empty_cells(frame, state), empty_columns(frame, state)),
         _row(HOME, slowest, rank(highest(state.home) + SUITS) - slowest),
-        _row(RULE, 0, setting.capacity[0, MAX_CELLS, 0] > 1),
+        _row(RULE, 0, frame.capacity[0, MAX_CELLS, 0] > 1),
     )
 
 
 @inline
-def move_features(setting: Setting, traits: Array, state: State, move: Move) -> tuple[int, ...]:
+def move_features(frame: Frame, traits: Array, state: State, move: Move) -> tuple[int, ...]:
     card = highest(move.cards)
     origin = FROM_CELL * ((state.cells | state.fixed) >> card & 1) + FROM_FOOT * (
         (state.feet | state.fixed) >> card & 1
@@ -182,6 +185,6 @@ def move_features(setting: Setting, traits: Array, state: State, move: Move) -> 
     return (
         MOVE.first_row + (origin * DESTINATIONS + destination) * RANKS + rank(card),
         _trait_row(MOVED, to_cell, traits, card),
-        _trait_row(UNCOVERED, to_cell, traits, lowest(support_of(setting, state, card))),
+        _trait_row(UNCOVERED, to_cell, traits, lowest(support_of(frame, state, card))),
         _trait_row(TARGET, 0, traits, move.target),
     )

@@ -2,21 +2,23 @@
 
 from typing import NamedTuple
 
+from freecell_service.solver.kernels.building import (
+    children_by,
+    forced_home,
+    parent,
+)
 from freecell_service.solver.kernels.cardsets import (
     CARDS,
     FAR,
     NEAR,
-    SUITS,
-    forced_home,
     highest,
     lowest,
     next_home,
     only,
-    parent,
-    swap_suits,
     without_lowest,
 )
-from freecell_service.solver.kernels.state import COLUMNS, MAX_CELLS, Setting, State, support_of
+from freecell_service.solver.kernels.frame import Frame
+from freecell_service.solver.kernels.state import State, support_of
 from freecell_service.solver.native.intrinsics import count_ones, signed
 from freecell_service.solver.native.jit import inline
 from freecell_service.solver.native.records import Array
@@ -24,9 +26,8 @@ from freecell_service.solver.native.records import Array
 # Where a move can take a card, other than onto another card.
 TO_CELL, TO_HOME, TO_EMPTY_COLUMN = range(CARDS, CARDS + 3)
 
-_MOST_EXPOSED = 2 * COLUMNS  # in the relaxed game
-MAX_MOVES = SUITS + 2 * _MOST_EXPOSED + _MOST_EXPOSED + (_MOST_EXPOSED - 1 + MAX_CELLS)
-"""Home, onto a card, to a cell, to an empty column."""
+MAX_MOVES = 75
+"""Above what any position has. It sets when the tree's index grows, and so is part of a search's course."""
 
 
 class Move(NamedTuple):
@@ -37,23 +38,23 @@ class Move(NamedTuple):
 
 
 @inline
-def empty_cells(setting: Setting, state: State) -> int:
-    return setting.cell_count - count_ones(state.cells)
+def empty_cells(frame: Frame, state: State) -> int:
+    return frame.cell_count - count_ones(state.cells)
 
 
 @inline
-def empty_columns(state: State) -> int:
-    return COLUMNS - count_ones(state.feet)
+def empty_columns(frame: Frame, state: State) -> int:
+    return frame.columns - count_ones(state.feet)
 
 
 @inline
-def capacity(setting: Setting, state: State, to_empty_column: bool) -> int:
+def capacity(frame: Frame, state: State, to_empty_column: bool) -> int:
     taken = signed(to_empty_column)
-    return signed(setting.capacity[taken, empty_cells(setting, state), empty_columns(state) - taken])
+    return signed(frame.capacity[taken, empty_cells(frame, state), empty_columns(frame, state) - taken])
 
 
 @inline
-def list_card_moves(moves: Array, setting: Setting, state: State) -> int:
+def list_card_moves(moves: Array, frame: Frame, state: State) -> int:
     """Writes a row of (cards, target) for each move of a single card, and returns how many.
 
     Proofs rest on this list. It leaves out only what swaps one cell or empty column for another.
@@ -61,14 +62,14 @@ def list_card_moves(moves: Array, setting: Setting, state: State) -> int:
     free = state.exposed | state.cells
     count = _add_each(moves, 0, free & next_home(state.home), TO_HOME)
     for side in (NEAR, FAR):
-        cards = free & swap_suits(state.exposed, side) >> SUITS
+        cards = free & children_by(frame, state.exposed, side)
         while cards:
-            count = add_move(moves, count, cards & -cards, parent(lowest(cards), side))
+            count = add_move(moves, count, cards & -cards, parent(frame, lowest(cards), side))
             cards = without_lowest(cards)
-    if empty_cells(setting, state):
+    if empty_cells(frame, state):
         count = _add_each(moves, count, state.exposed, TO_CELL)
-    if empty_columns(state):
-        count = _add_each(moves, count, free & ~state.feet, TO_EMPTY_COLUMN)
+    if empty_columns(frame, state):
+        count = _add_each(moves, count, free & ~state.feet & frame.fillers, TO_EMPTY_COLUMN)
     return count
 
 
@@ -92,18 +93,18 @@ def _add_each(moves: Array, count: int, cards: int, target: int) -> int:
 
 
 @inline
-def shift(setting: Setting, state: State, move: Move) -> State:
+def shift(frame: Frame, state: State, move: Move) -> State:
     """The state right after a legal move."""
     cards, target = move
     card = highest(cards)
     head, rest = only(card), ~only(card)
-    exposed = (state.exposed | support_of(setting, state, card)) & ~cards & ~only(target)
+    exposed = (state.exposed | support_of(frame, state, card)) & ~cards & ~only(target)
     stays_on_board = (target != TO_CELL) & (target != TO_HOME)
     onto_card = target < TO_CELL
     return State(
         state.fixed & rest,
-        state.near & rest | head * (onto_card & (target == parent(card, NEAR))),
-        state.far & rest | head * (onto_card & (target == parent(card, FAR))),
+        state.near & rest | head * (onto_card & (target == parent(frame, card, NEAR))),
+        state.far & rest | head * (onto_card & (target == parent(frame, card, FAR))),
         state.feet & rest | head * (target == TO_EMPTY_COLUMN),
         state.cells & rest | head * (target == TO_CELL),
         state.home | head * (target == TO_HOME),
@@ -112,20 +113,20 @@ def shift(setting: Setting, state: State, move: Move) -> State:
 
 
 @inline
-def forced_cards(state: State) -> int:
-    return (state.exposed | state.cells) & forced_home(state.home)
+def forced_cards(frame: Frame, state: State) -> int:
+    return (state.exposed | state.cells) & forced_home(frame, state.home)
 
 
 @inline
-def settle(setting: Setting, state: State) -> State:
+def settle(frame: Frame, state: State) -> State:
     """The state once no forced move is left."""
     while True:
-        cards = forced_cards(state)
+        cards = forced_cards(frame, state)
         if not cards:
             return state
-        state = shift(setting, state, Move(cards & -cards, TO_HOME))
+        state = shift(frame, state, Move(cards & -cards, TO_HOME))
 
 
 @inline
-def play(setting: Setting, state: State, move: Move) -> State:
-    return settle(setting, shift(setting, state, move))
+def play(frame: Frame, state: State, move: Move) -> State:
+    return settle(frame, shift(frame, state, move))

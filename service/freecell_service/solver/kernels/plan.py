@@ -6,7 +6,11 @@ meaning when the steps before it change. Forced moves are left out.
 
 import enum
 
-from freecell_service.solver.kernels.cardsets import TWIN, next_home, only
+from freecell_service.solver.kernels.building import (
+    stand_in,
+)
+from freecell_service.solver.kernels.cardsets import next_home, only
+from freecell_service.solver.kernels.frame import Frame
 from freecell_service.solver.kernels.moves import (
     TO_CELL,
     TO_EMPTY_COLUMN,
@@ -18,8 +22,8 @@ from freecell_service.solver.kernels.moves import (
     play,
 )
 from freecell_service.solver.kernels.search import Search, root_state
-from freecell_service.solver.kernels.state import Setting, State, is_won, run_from, support_of
-from freecell_service.solver.kernels.table import ROOT, Memory
+from freecell_service.solver.kernels.state import State, is_won, run_from, support_of
+from freecell_service.solver.kernels.tree import ROOT, Memory
 from freecell_service.solver.native.intrinsics import count_ones, signed
 from freecell_service.solver.native.jit import inline, routine
 from freecell_service.solver.native.records import Array
@@ -54,22 +58,23 @@ def _trace(plan: Array, search: Search, memory: Memory) -> int:
 
 
 @inline
-def judge(setting: Setting, state: State, card: int, target: int) -> tuple[Step, Move]:
-    """What a step comes to in this state. If its target is covered, the target's twin will do."""
-    cards = run_from(state, card)
+def judge(frame: Frame, state: State, card: int, target: int) -> tuple[Step, Move]:
+    """What a step comes to in this state. If its target is covered, the target's stand-in will do."""
+    cards = run_from(frame, state, card)
     is_single = cards == only(card)
     if target == TO_HOME:
         is_there, fits = 0, is_single and (cards & next_home(state.home)) != 0
     elif target == TO_CELL:
-        is_there, fits = state.cells & only(card), is_single and empty_cells(setting, state) > 0
+        is_there, fits = state.cells & only(card), is_single and empty_cells(frame, state) > 0
     elif target == TO_EMPTY_COLUMN:
         is_there = state.feet & only(card)
-        fits = empty_columns(state) > 0 and count_ones(cards) <= capacity(setting, state, True)
+        may_fill = (frame.fillers & only(card)) != 0 and empty_columns(frame, state) > 0
+        fits = may_fill and count_ones(cards) <= capacity(frame, state, True)
     else:
-        is_there = support_of(setting, state, card) & only(target)
+        is_there = support_of(frame, state, card) & only(target)
         if not state.exposed & only(target):
-            target ^= TWIN
-        fits = (state.exposed & only(target)) != 0 and count_ones(cards) <= capacity(setting, state, False)
+            target = stand_in(frame, target)
+        fits = (state.exposed & only(target)) != 0 and count_ones(cards) <= capacity(frame, state, False)
     if is_there or state.home & only(card):
         return Step.NEEDLESS, Move(cards, target)
     is_free = (cards & (state.exposed | state.cells)) != 0
@@ -77,18 +82,18 @@ def judge(setting: Setting, state: State, card: int, target: int) -> tuple[Step,
 
 
 @routine
-def _replay(plan: Array, setting: Setting, state: State, first: int, length: int, rewrite: bool) -> int:
+def _replay(plan: Array, frame: Frame, state: State, first: int, length: int, rewrite: bool) -> int:
     """The length of the plan without its needless steps from `first` on, or `_FAILS` if it does not win."""
     kept = first
     for index in range(first, length):
         card, target = plan[index, CARD], plan[index, TARGET]
         if target == _DROPPED:
             continue
-        step, move = judge(setting, state, card, target)
+        step, move = judge(frame, state, card, target)
         if step == Step.ILLEGAL:
             return _FAILS
         if step == Step.LEGAL:
-            state = play(setting, state, move)
+            state = play(frame, state, move)
             if rewrite:
                 plan[kept, CARD], plan[kept, TARGET] = card, move.target
             kept += 1
@@ -104,7 +109,7 @@ def _next_target(plan: Array, index: int, length: int) -> int:
 
 
 @routine
-def _improve(plan: Array, setting: Setting, state: State, index: int, length: int) -> int:
+def _improve(plan: Array, frame: Frame, state: State, index: int, length: int) -> int:
     """Tries the plan without this step, then with its card going straight to where it goes next.
 
     Returns the new length, or `_FAILS` if neither is better. Going home is better even at the same
@@ -114,22 +119,24 @@ def _improve(plan: Array, setting: Setting, state: State, index: int, length: in
     for other in (_DROPPED, _next_target(plan, index, length)):
         plan[index, TARGET] = other
         good_enough = length if other == TO_HOME else length - 1
-        if other != target and _replay(plan, setting, state, index, length, False) <= good_enough:
-            return _replay(plan, setting, state, index, length, True)
+        if other != target and _replay(plan, frame, state, index, length, False) <= good_enough:
+            return _replay(plan, frame, state, index, length, True)
     plan[index, TARGET] = target
     return _FAILS
 
 
 @routine
-def polish(plan: Array, length: int, setting: Setting, root: State) -> int:
+def polish(plan: Array, length: int, frame: Frame, root: State) -> int:
     """Takes out every step that the win can do without, and returns the new length."""
     improved = True
     while improved:
         improved, state, index = False, root, 0
         while index < length:
-            new_length = _improve(plan, setting, state, index, length)
+            new_length = _improve(plan, frame, state, index, length)
             if new_length == _FAILS:
-                state = play(setting, state, Move(run_from(state, plan[index, CARD]), plan[index, TARGET]))
+                state = play(
+                    frame, state, Move(run_from(frame, state, plan[index, CARD]), plan[index, TARGET])
+                )
                 index += 1
             else:
                 improved, length = True, new_length
@@ -139,4 +146,4 @@ def polish(plan: Array, length: int, setting: Setting, root: State) -> int:
 @routine
 def find_plan(plan: Array, search: Search, memory: Memory) -> int:
     """Writes the polished plan of a won search, which takes at most `goal_depth` rows. Returns its length."""
-    return polish(plan, _trace(plan, search, memory), search.setting, root_state(search, memory))
+    return polish(plan, _trace(plan, search, memory), search.frame, root_state(search, memory))

@@ -17,7 +17,7 @@ class Option(Record):
     cards: int
     target: Annotated[int, np.uint16]
     origin: Annotated[int, np.uint16]
-    """The stop that the move is played from."""
+    """The waypoint that the move is played from."""
     below: Annotated[int, np.uint32]
 
 

@@ -1,22 +1,31 @@
 """Following the network's advice, as dives and beams do.
 
-A *stop* is a position that a scout has come to. Its moves are scored and queued, but only those that
+A *waypoint* is a position that a scout has come to. Its moves are scored and queued, but only those that
 leave the queue again are ever played, which is about one in ten.
 """
 
 from freecell_service.solver.kernels import queue
-from freecell_service.solver.kernels.board import add_run_moves, spread
-from freecell_service.solver.kernels.evaluation import score, weigh_position
+from freecell_service.solver.kernels.board import Board, add_run_moves, spread
+from freecell_service.solver.kernels.evaluation import Evaluator, score, weigh_position, weigh_unmoved_cards
 from freecell_service.solver.kernels.moves import Move, list_card_moves, listed_move, play
+from freecell_service.solver.kernels.queue import Queue
 from freecell_service.solver.kernels.search import Search, is_running, reach
 from freecell_service.solver.kernels.state import State, pack
-from freecell_service.solver.kernels.table import Memory, hash_of
+from freecell_service.solver.kernels.tree import Memory, hash_of
 from freecell_service.solver.native.jit import inline, routine
 from freecell_service.solver.native.records import Record
 from freecell_service.solver.native.scheduling import let_others_run
 
 
-class Stop(Record):
+class Scout(Record):
+    evaluator: Evaluator
+    board: Board
+    queue: Queue
+    scouted: int
+    """How many times the moves of a position were scored."""
+
+
+class Waypoint(Record):
     node: int
     fixed: int
     near: int
@@ -28,58 +37,64 @@ class Stop(Record):
 
 
 @inline
-def stop_at(memory: Memory, stop: int, node: int, state: State) -> None:
-    record = memory.stops[stop]
+def start_scout(scout: Scout, search: Search) -> None:
+    weigh_unmoved_cards(scout.evaluator, search.frame, search.start)
+    scout.scouted = 0
+
+
+@inline
+def set_waypoint(memory: Memory, waypoint: int, node: int, state: State) -> None:
+    record = memory.waypoints[waypoint]
     record.fixed, record.near, record.far, record.feet, record.cells, record.home, record.exposed = state
     record.node = node
     memory.nodes[node].scouted = True
 
 
 @inline
-def state_at(memory: Memory, stop: int) -> State:
-    record = memory.stops[stop]
+def state_at(memory: Memory, waypoint: int) -> State:
+    record = memory.waypoints[waypoint]
     return State(
         record.fixed, record.near, record.far, record.feet, record.cells, record.home, record.exposed
     )
 
 
 @inline
-def list_moves(search: Search, state: State) -> int:
+def list_moves(scout: Scout, search: Search, state: State) -> int:
     """Spreads a state out on the board, fills `search.moves`, and returns how many there are."""
-    spread(search.board, search.setting, state)
-    count = list_card_moves(search.moves, search.setting, state)
-    return add_run_moves(search.moves, count, search.board, search.setting, state)
+    spread(scout.board, search.frame, state)
+    count = list_card_moves(search.moves, search.frame, state)
+    return add_run_moves(search.moves, count, scout.board, search.frame, state)
 
 
 @routine
-def offer_moves(search: Search, memory: Memory, stop: int) -> None:
-    state = state_at(memory, stop)
-    count = list_moves(search, state)
-    shared = weigh_position(search.evaluator, search.board, search.setting, state)
+def offer_moves(scout: Scout, search: Search, memory: Memory, waypoint: int) -> None:
+    state = state_at(memory, waypoint)
+    count = list_moves(scout, search, state)
+    shared = weigh_position(scout.evaluator, scout.board, search.frame, state)
     for index in range(count):
         move = listed_move(search.moves, index)
-        points = score(search.evaluator, search.board, search.setting, state, shared, move)
-        queue.push(search.queue, memory.options, stop, move, points)
-    search.scouted += 1
-    let_others_run(search.scouted)
+        points = score(scout.evaluator, scout.board, search.frame, state, shared, move)
+        queue.push(scout.queue, memory.options, waypoint, move, points)
+    scout.scouted += 1
+    let_others_run(scout.scouted)
 
 
 @inline
-def follow(search: Search, memory: Memory, origin: int, move: Move, stop: int) -> bool:
-    """Plays a move from one stop, and makes another there. Fails if a scout has been there before."""
-    state = play(search.setting, state_at(memory, origin), move)
-    node = reach(search, memory, memory.stops[origin].node, move, pack(state), hash_of(pack(state)))
+def follow(search: Search, memory: Memory, origin: int, move: Move, waypoint: int) -> bool:
+    """Plays a move from one waypoint, and makes another there. Fails if a scout has been there before."""
+    state = play(search.frame, state_at(memory, origin), move)
+    node = reach(search, memory, memory.waypoints[origin].node, move, pack(state), hash_of(pack(state)))
     if memory.nodes[node].scouted or not is_running(search):
         return False
-    stop_at(memory, stop, node, state)
+    set_waypoint(memory, waypoint, node, state)
     return True
 
 
 @routine
-def follow_best(search: Search, memory: Memory, stop: int) -> bool:
-    """Makes a stop after the best move in the queue that leads somewhere new, if there is one."""
-    while is_running(search) and not queue.is_empty(search.queue):
-        origin, move = queue.pop(search.queue, memory.options)
-        if follow(search, memory, origin, move, stop):
+def follow_best(scout: Scout, search: Search, memory: Memory, waypoint: int) -> bool:
+    """Makes a waypoint after the best move in the queue that leads somewhere new, if there is one."""
+    while is_running(search) and not queue.is_empty(scout.queue):
+        origin, move = queue.pop(scout.queue, memory.options)
+        if follow(search, memory, origin, move, waypoint):
             return True
     return False

@@ -1,6 +1,7 @@
 """Spelling a plan out for the caller's rules: runs that are too long are split, and forced moves added."""
 
 from freecell_service.solver.kernels.cardsets import lowest, without_lowest
+from freecell_service.solver.kernels.frame import Frame
 from freecell_service.solver.kernels.moves import (
     TO_CELL,
     TO_EMPTY_COLUMN,
@@ -15,7 +16,7 @@ from freecell_service.solver.kernels.moves import (
 )
 from freecell_service.solver.kernels.plan import CARD, TARGET, Step, judge, polish
 from freecell_service.solver.kernels.search import Search
-from freecell_service.solver.kernels.state import Setting, State, run_from, set_up, support_of
+from freecell_service.solver.kernels.state import State, run_from, set_up, support_of
 from freecell_service.solver.native.intrinsics import count_ones
 from freecell_service.solver.native.jit import inline, routine
 from freecell_service.solver.native.records import Array
@@ -30,14 +31,14 @@ def spell_out(steps: Array, plan: Array, search: Search) -> int:
 
     `steps` needs `MOST_STEPS_PER_RUN` rows for each of the plan's, and one for each card.
     """
-    setting = search.setting
-    start = set_up(setting, search.start)
-    root = settle(setting, start)
-    length = _split_runs(steps, plan, setting, root)
+    frame = search.frame
+    start = set_up(frame, search.start)
+    root = settle(frame, start)
+    length = _split_runs(steps, plan, frame, root)
     if length > len(plan):
-        length = polish(steps, length, setting, root)
+        length = polish(steps, length, frame, root)
     _move_to_end(steps, steps, length)
-    return _add_forced_moves(steps, len(steps) - length, setting, start)
+    return _add_forced_moves(steps, len(steps) - length, frame, start)
 
 
 @inline
@@ -52,34 +53,34 @@ def _move_to_end(steps: Array, plan: Array, length: int) -> None:
 
 
 @routine
-def _split_runs(steps: Array, plan: Array, setting: Setting, state: State) -> int:
+def _split_runs(steps: Array, plan: Array, frame: Frame, state: State) -> int:
     """Steps still to be made wait at the end of `steps`, and finished ones gather at its start."""
     _move_to_end(steps, plan, len(plan))
     done, waiting = 0, len(steps) - len(plan)
     while waiting < len(steps):
         card, target = steps[waiting, CARD], steps[waiting, TARGET]
-        step, move = judge(setting, state, card, target)
+        step, move = judge(frame, state, card, target)
         if step == Step.ILLEGAL:
-            upper, shelf = _part_to_set_aside(setting, state, move)
+            upper, shelf = _part_to_set_aside(frame, state, move)
             waiting -= 2
             _write(steps, waiting, upper, shelf)
             _write(steps, waiting + 1, card, target)
-            _write(steps, waiting + 2, upper, lowest(support_of(setting, state, upper)))
+            _write(steps, waiting + 2, upper, lowest(support_of(frame, state, upper)))
             continue
         waiting += 1
         if step == Step.LEGAL:
             _write(steps, done, card, move.target)
-            state, done = play(setting, state, move), done + 1
+            state, done = play(frame, state, move), done + 1
     return done
 
 
 @inline
-def _part_to_set_aside(setting: Setting, state: State, move: Move) -> tuple[int, int]:
+def _part_to_set_aside(frame: Frame, state: State, move: Move) -> tuple[int, int]:
     """The head of an upper part of a run, and where it can wait while the rest moves."""
-    size, by_cells = count_ones(move.cards), empty_cells(setting, state) + 1
+    size, by_cells = count_ones(move.cards), empty_cells(frame, state) + 1
     if size <= by_cells:
         return lowest(move.cards), TO_CELL
-    spare_columns = empty_columns(state) - (move.target == TO_EMPTY_COLUMN)
+    spare_columns = empty_columns(frame, state) - (move.target == TO_EMPTY_COLUMN)
     cards = move.cards
     for _ in range(max(size - (by_cells << spare_columns - 1), min(by_cells, size - by_cells)) - 1):
         cards = without_lowest(cards)
@@ -87,15 +88,15 @@ def _part_to_set_aside(setting: Setting, state: State, move: Move) -> tuple[int,
 
 
 @routine
-def _add_forced_moves(steps: Array, waiting: int, setting: Setting, state: State) -> int:
+def _add_forced_moves(steps: Array, waiting: int, frame: Frame, state: State) -> int:
     for done in range(len(steps)):
-        if forced_cards(state):
-            card, target = lowest(forced_cards(state)), TO_HOME
+        if forced_cards(frame, state):
+            card, target = lowest(forced_cards(frame, state)), TO_HOME
         elif waiting < len(steps):
             card, target = steps[waiting, CARD], steps[waiting, TARGET]
             waiting += 1
         else:
             return done
         _write(steps, done, card, target)
-        state = shift(setting, state, Move(run_from(state, card), target))
+        state = shift(frame, state, Move(run_from(frame, state, card), target))
     return len(steps)

@@ -7,18 +7,18 @@ from typing import Annotated
 
 import numpy as np
 
-from benchmarks.tuning.gradient import Network, backpropagate
-from freecell_service.solver.kernels import table
+from freecell_service.solver.kernels import tree
 from freecell_service.solver.kernels.evaluation import score, weigh_position
 from freecell_service.solver.kernels.moves import MAX_MOVES, TO_HOME, Move, listed_move, play
 from freecell_service.solver.kernels.plan import CARD, TARGET
-from freecell_service.solver.kernels.scouting import list_moves
+from freecell_service.solver.kernels.scouting import Scout, list_moves
 from freecell_service.solver.kernels.search import Search, root_state
 from freecell_service.solver.kernels.state import Key, State, pack, run_from, unpack
-from freecell_service.solver.kernels.table import ROOT, Memory, hash_of, key_of
+from freecell_service.solver.kernels.tree import ROOT, Memory, hash_of, key_of
 from freecell_service.solver.native.intrinsics import count_ones, signed
 from freecell_service.solver.native.jit import inline, routine
 from freecell_service.solver.native.records import Array, Record
+from training.gradient import Network, backpropagate
 
 POINTS_PER_NAT = 8
 """A move that scores this much worse is e times less likely to be the plan's."""
@@ -57,16 +57,16 @@ class Lesson(Record):
 
 @routine
 def _add_example(
-    lesson: Lesson, search: Search, state: State, stage: int, chosen: Move, weight: float
+    lesson: Lesson, scout: Scout, search: Search, state: State, stage: int, chosen: Move, weight: float
 ) -> None:
     example = lesson.examples[lesson.size]
     lesson.size += 1
     example.key[0], example.key[1], example.key[2] = pack(state)
-    example.stage, example.chosen, example.move_count = stage, _NONE, list_moves(search, state)
-    shared = weigh_position(search.evaluator, search.board, search.setting, state)
+    example.stage, example.chosen, example.move_count = stage, _NONE, list_moves(scout, search, state)
+    shared = weigh_position(scout.evaluator, scout.board, search.frame, state)
     for index in range(example.move_count):
         move = listed_move(search.moves, index)
-        points = score(search.evaluator, search.board, search.setting, state, shared, move)
+        points = score(scout.evaluator, scout.board, search.frame, state, shared, move)
         example.odds[index] = weight * np.exp(-points / POINTS_PER_NAT)
         if move == chosen:
             example.chosen = index
@@ -74,7 +74,7 @@ def _add_example(
 
 @inline
 def _state_of(search: Search, example: Example) -> State:
-    return unpack(search.setting, Key(example.key[0], example.key[1], example.key[2]))
+    return unpack(search.frame, Key(example.key[0], example.key[1], example.key[2]))
 
 
 @inline
@@ -83,29 +83,31 @@ def _work_left(state: State) -> int:
 
 
 @routine
-def add_plan(lesson: Lesson, search: Search, memory: Memory, plan: Array, is_beam: bool) -> None:
+def add_plan(
+    lesson: Lesson, scout: Scout, search: Search, memory: Memory, plan: Array, is_beam: bool
+) -> None:
     """Starts a lesson with the positions along the plan."""
     lesson.size = stage = 0
-    for node in range(search.table.size + 1):
+    for node in range(search.tree.size + 1):
         lesson.stages[node] = _NONE
     state = root_state(search, memory)
     for step in range(len(plan)):
-        node, _ = table.find(search.table, memory, pack(state), hash_of(pack(state)))
+        node, _ = tree.find(search.tree, memory, pack(state), hash_of(pack(state)))
         lesson.stages[node] = stage
-        move = Move(run_from(state, plan[step, CARD]), plan[step, TARGET])
+        move = Move(run_from(search.frame, state, plan[step, CARD]), plan[step, TARGET])
         if not (is_beam and move.target == TO_HOME):
-            _add_example(lesson, search, state, stage, move, 1.0)
+            _add_example(lesson, scout, search, state, stage, move, 1.0)
             stage += 1
-        state = play(search.setting, state, move)
+        state = play(search.frame, state, move)
 
 
 @routine
-def excuse_detours(lesson: Lesson, search: Search, memory: Memory) -> None:
+def stage_detours(lesson: Lesson, search: Search, memory: Memory) -> None:
     """Positions that polishing took off the path won too, so they count as the plan's, at a like stage."""
     node, stage = signed(memory.nodes[search.goal].parent), lesson.size - 1
     while node > ROOT:
         if lesson.stages[node] == _NONE:
-            work = _work_left(unpack(search.setting, key_of(memory, node)))
+            work = _work_left(unpack(search.frame, key_of(memory, node)))
             while stage and _work_left(_state_of(search, lesson.examples[stage])) < work:
                 stage -= 1
             lesson.stages[node] = stage
@@ -113,11 +115,13 @@ def excuse_detours(lesson: Lesson, search: Search, memory: Memory) -> None:
 
 
 @routine
-def add_dead_ends(lesson: Lesson, search: Search, memory: Memory, about: int, is_beam: bool) -> None:
+def add_dead_ends(
+    lesson: Lesson, scout: Scout, search: Search, memory: Memory, about: int, is_beam: bool
+) -> None:
     """Adds a sample of the other positions that were scouted."""
     steps, weight = lesson.size, 1.0 if is_beam else _DEAD_END_WEIGHT
-    share = min(1.0, about / max(1, search.scouted - steps))
-    for node in range(ROOT + 1, search.table.size + 1):
+    share = min(1.0, about / max(1, scout.scouted - steps))
+    for node in range(ROOT + 1, search.tree.size + 1):
         record = memory.nodes[node]
         if lesson.stages[node] == _NONE:
             lesson.stages[node] = stage = lesson.stages[record.parent] + (
@@ -129,8 +133,8 @@ def add_dead_ends(lesson: Lesson, search: Search, memory: Memory, about: int, is
                 and lesson.size < _MOST_EXAMPLES
                 and np.random.random() < share
             ):
-                state = unpack(search.setting, key_of(memory, node))
-                _add_example(lesson, search, state, stage, Move(0, 0), weight / share)
+                state = unpack(search.frame, key_of(memory, node))
+                _add_example(lesson, scout, search, state, stage, Move(0, 0), weight / share)
 
 
 @routine
@@ -155,7 +159,7 @@ def assess(lesson: Lesson, steps: int, is_beam: bool) -> float:
 
 
 @routine
-def learn(network: Network, lesson: Lesson, search: Search) -> None:
+def learn(network: Network, lesson: Lesson, scout: Scout, search: Search) -> None:
     """Adds an assessed lesson's gradient. Small slopes are sampled, which spares most of the work."""
     for example in lesson.examples[: lesson.size]:
         matters = False
@@ -169,4 +173,4 @@ def learn(network: Network, lesson: Lesson, search: Search) -> None:
             lesson.slopes[index] = slope
             matters |= slope != 0
         if matters:
-            backpropagate(network, search, _state_of(search, example), lesson.slopes)
+            backpropagate(network, scout, search, _state_of(search, example), lesson.slopes)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from benchmarks.tuning.lessons import POINTS_PER_NAT
 from freecell_service.solver.kernels import features
 from freecell_service.solver.kernels.evaluation import OUTPUT_ROW, SCORE_SHIFT
 from freecell_service.solver.native.intrinsics import LANES
 from freecell_service.solver.native.records import Array
+from training.lessons import POINTS_PER_NAT
 
 _HIDDEN_SCALE = 256
 _OUTPUT_SCALE = (POINTS_PER_NAT << SCORE_SHIFT) // _HIDDEN_SCALE

@@ -1,4 +1,4 @@
-"""Every position that a search has met, with an index to find it by. Whole keys are compared."""
+"""Every position that a search has met, with its parent, and an index of them. Whole keys are compared."""
 
 from typing import Annotated, NamedTuple
 
@@ -33,8 +33,8 @@ class Node(Record):
     card: Annotated[int, np.uint8]
     target: Annotated[int, np.uint8]
     """With `card`, the move that led here from the parent."""
-    swept: Annotated[bool, np.bool_]
-    """Whether the sweep is done with it: its successors are in the table, or a probe proved it lost."""
+    expanded: Annotated[bool, np.bool_]
+    """Whether the flood is done with it: its successors are in the tree, or a probe proved it lost."""
     scouted: Annotated[bool, np.bool_]
     """Whether its moves have been scored."""
 
@@ -47,11 +47,11 @@ class Memory(NamedTuple):
     """Open addressing. A slot holds a node's number, and in its spare high bits a part of the key's hash."""
     options: Array
     """For `queue`."""
-    stops: Array
+    waypoints: Array
     """For `scouting`."""
 
 
-class Table(Record):
+class Tree(Record):
     size: int
     """Nodes are numbered from `ROOT` up to this."""
     indexed: int
@@ -75,15 +75,15 @@ def hash_of(key: Key) -> int:
 
 
 @inline
-def expect(table: Table, memory: Memory, hashed: int) -> None:
+def expect(tree: Tree, memory: Memory, hashed: int) -> None:
     """Hides the wait for memory in a later `find`."""
-    prefetch(memory.slots, hashed & (table.slot_count - 1))
+    prefetch(memory.slots, hashed & (tree.slot_count - 1))
 
 
 @inline
-def find(table: Table, memory: Memory, key: Key, hashed: int) -> tuple[int, int]:
+def find(tree: Tree, memory: Memory, key: Key, hashed: int) -> tuple[int, int]:
     """The node with this key or `NO_NODE`, and the slot where it is or belongs."""
-    low_bits = table.slot_count - 1
+    low_bits = tree.slot_count - 1
     slot = hashed & low_bits
     while memory.slots[slot] != NO_NODE:
         entry = signed(memory.slots[slot])
@@ -94,12 +94,12 @@ def find(table: Table, memory: Memory, key: Key, hashed: int) -> tuple[int, int]
 
 
 @inline
-def insert(table: Table, memory: Memory, key: Key, hashed: int, slot: int) -> int:
-    node = table.size = table.indexed = table.size + 1
+def insert(tree: Tree, memory: Memory, key: Key, hashed: int, slot: int) -> int:
+    node = tree.size = tree.indexed = tree.size + 1
     record = memory.nodes[node]
     record.first, record.second, record.third = key
-    record.swept = record.scouted = False
-    memory.slots[slot] = hashed & -table.slot_count | node
+    record.expanded = record.scouted = False
+    memory.slots[slot] = hashed & -tree.slot_count | node
     return node
 
 
@@ -110,56 +110,56 @@ def link(memory: Memory, node: int, parent: int, move: Move) -> None:
 
 
 @inline
-def shrink_to(table: Table, memory: Memory, size: int) -> None:
+def shrink_to(tree: Tree, memory: Memory, size: int) -> None:
     """Removes the newest nodes. No older one can have been pushed past their slots, so all stay findable."""
-    for node in range(table.size, size, -1):
+    for node in range(tree.size, size, -1):
         key = key_of(memory, node)
-        _, slot = find(table, memory, key, hash_of(key))
+        _, slot = find(tree, memory, key, hash_of(key))
         memory.slots[slot] = NO_NODE
-    table.size = table.indexed = size
+    tree.size = tree.indexed = size
 
 
 @inline
-def clear(table: Table, memory: Memory) -> None:
-    table.size = table.indexed = table.cleared = 0
-    table.slot_count = FIRST_SLOTS
-    _clear_slots(table, memory, FIRST_SLOTS)
+def clear(tree: Tree, memory: Memory) -> None:
+    tree.size = tree.indexed = tree.cleared = 0
+    tree.slot_count = FIRST_SLOTS
+    _clear_slots(tree, memory, FIRST_SLOTS)
 
 
 @inline
-def is_ready(table: Table) -> bool:
-    return table.indexed == table.size
+def is_ready(tree: Tree) -> bool:
+    return tree.indexed == tree.size
 
 
 @inline
-def make_room(table: Table, memory: Memory, nodes: int) -> bool:
+def make_room(tree: Tree, memory: Memory, nodes: int) -> bool:
     """Whether the index can take this many more nodes. If not, does a small piece of doubling it."""
-    if not is_ready(table):
-        _rebuild_a_piece(table, memory)
-    elif (table.size + nodes) * SLOTS_PER_NODE > table.slot_count:
-        table.slot_count, table.indexed, table.cleared = 2 * table.slot_count, 0, 0
+    if not is_ready(tree):
+        _rebuild_a_piece(tree, memory)
+    elif (tree.size + nodes) * SLOTS_PER_NODE > tree.slot_count:
+        tree.slot_count, tree.indexed, tree.cleared = 2 * tree.slot_count, 0, 0
     else:
         return True
     return False
 
 
 @inline
-def _clear_slots(table: Table, memory: Memory, count: int) -> None:
-    slots = memory.slots[table.cleared : table.cleared + count]
+def _clear_slots(tree: Tree, memory: Memory, count: int) -> None:
+    slots = memory.slots[tree.cleared : tree.cleared + count]
     for slot in range(count):
         slots[slot] = NO_NODE
-    table.cleared += count
+    tree.cleared += count
 
 
 @routine
-def _rebuild_a_piece(table: Table, memory: Memory) -> None:
-    if table.cleared < table.slot_count:
-        _clear_slots(table, memory, _SLOTS_PER_PIECE)
+def _rebuild_a_piece(tree: Tree, memory: Memory) -> None:
+    if tree.cleared < tree.slot_count:
+        _clear_slots(tree, memory, _SLOTS_PER_PIECE)
         return
-    last = min(table.size, table.indexed + _NODES_PER_PIECE)
-    for node in range(table.indexed + 1, last + 1):
-        expect(table, memory, hash_of(key_of(memory, min(node + _PREFETCH_DISTANCE, table.size))))
+    last = min(tree.size, tree.indexed + _NODES_PER_PIECE)
+    for node in range(tree.indexed + 1, last + 1):
+        expect(tree, memory, hash_of(key_of(memory, min(node + _PREFETCH_DISTANCE, tree.size))))
         key = key_of(memory, node)
-        _, slot = find(table, memory, key, hash_of(key))
-        memory.slots[slot] = hash_of(key) & -table.slot_count | node
-    table.indexed = last
+        _, slot = find(tree, memory, key, hash_of(key))
+        memory.slots[slot] = hash_of(key) & -tree.slot_count | node
+    tree.indexed = last

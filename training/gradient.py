@@ -9,9 +9,9 @@ from freecell_service.solver.kernels.board import NO_COLUMN
 from freecell_service.solver.kernels.cardsets import CARDS, NO_CARD, highest, lowest, without_lowest
 from freecell_service.solver.kernels.evaluation import OUTPUT_ROW
 from freecell_service.solver.kernels.moves import Move, listed_move
-from freecell_service.solver.kernels.scouting import list_moves
+from freecell_service.solver.kernels.scouting import Scout, list_moves
 from freecell_service.solver.kernels.search import Search
-from freecell_service.solver.kernels.state import COLUMNS, State
+from freecell_service.solver.kernels.state import State
 from freecell_service.solver.native.intrinsics import LANES, count_ones, signed
 from freecell_service.solver.native.jit import inline, routine
 from freecell_service.solver.native.records import Array, Record
@@ -31,16 +31,16 @@ class Network(Record):
 
 
 @routine
-def backpropagate(network: Network, search: Search, state: State, slopes: Array) -> None:
+def backpropagate(network: Network, scout: Scout, search: Search, state: State, slopes: Array) -> None:
     """Adds to the gradient, given the slope of the loss by the score of each of a state's moves."""
-    count = list_moves(search, state)
-    shared = _describe_position(network.rows, search, state)
+    count = list_moves(scout, search, state)
+    shared = _describe_position(network.rows, scout, search, state)
     for lane in range(LANES):
         network.position_sum[lane] = network.position_slope[lane] = 0
     _gather(network.position_sum, network.weights, network.rows[:shared])
     for index in range(count):
         if slopes[index]:
-            end = _describe_move(network.rows, shared, search, state, listed_move(search.moves, index))
+            end = _describe_move(network.rows, shared, scout, search, state, listed_move(search.moves, index))
             _backpropagate_move(network, network.rows[shared:end], np.float32(slopes[index]))
     _scatter(network.position_slope, network.gradient, network.rows[:shared])
 
@@ -82,33 +82,35 @@ def _append(rows: Array, end: int, new_rows: tuple[int, ...], offset: int) -> in
 
 
 @routine
-def _describe_column(rows: Array, end: int, search: Search, state: State, column: int, role: int) -> int:
+def _describe_column(
+    rows: Array, end: int, scout: Scout, search: Search, state: State, column: int, role: int
+) -> int:
     if column == NO_COLUMN:
         return end
-    head, run = signed(search.board.fixed_heads[column]), search.board.runs[column]
-    column_rows = features.column_features(search.setting, search.evaluator.traits, head, run, state.home)
+    head, run = signed(scout.board.fixed_heads[column]), scout.board.runs[column]
+    column_rows = features.column_features(search.frame, scout.evaluator.traits, head, run, state.home)
     return _append(rows, end, column_rows, role)
 
 
 @inline
-def _describe_unmoved_cards(rows: Array, end: int, search: Search, column: int) -> int:
-    head, pile = signed(search.board.fixed_heads[column]), search.start.piles[column]
-    for place in range(0 if head == NO_CARD else count_ones(search.setting.beneath[head]) + 1):
+def _describe_unmoved_cards(rows: Array, end: int, scout: Scout, search: Search, column: int) -> int:
+    head, pile = signed(scout.board.fixed_heads[column]), search.start.piles[column]
+    for place in range(0 if head == NO_CARD else count_ones(search.frame.beneath[head]) + 1):
         card = signed(pile[place])
-        end = _append(rows, end, (features.unmoved_feature(search.setting, card),), 0)
+        end = _append(rows, end, (features.unmoved_feature(search.frame, card),), 0)
         for lower in pile[:place]:
             end = _append(rows, end, (features.covering_feature(card, signed(lower)),), 0)
     return end
 
 
 @inline
-def _describe_position(rows: Array, search: Search, state: State) -> int:
-    traits = search.evaluator.traits
-    features.note_traits(traits, search.board, state)
-    end = _append(rows, 0, features.table_features(search.setting, state), 0)
-    for column in range(COLUMNS):
-        end = _describe_unmoved_cards(rows, end, search, column)
-        end = _describe_column(rows, end, search, state, column, features.ANY_COLUMN)
+def _describe_position(rows: Array, scout: Scout, search: Search, state: State) -> int:
+    traits = scout.evaluator.traits
+    features.note_traits(traits, scout.board, search.frame, state)
+    end = _append(rows, 0, features.table_features(search.frame, state), 0)
+    for column in range(search.frame.columns):
+        end = _describe_unmoved_cards(rows, end, scout, search, column)
+        end = _describe_column(rows, end, scout, search, state, column, features.ANY_COLUMN)
     cells = state.cells
     while cells:
         end = _append(rows, end, features.cell_features(traits, lowest(cells), state.home), 0)
@@ -117,9 +119,9 @@ def _describe_position(rows: Array, search: Search, state: State) -> int:
 
 
 @inline
-def _describe_move(rows: Array, end: int, search: Search, state: State, move: Move) -> int:
-    source = signed(search.board.column_of[highest(move.cards)])
-    target = signed(search.board.column_of[move.target])
-    end = _append(rows, end, features.move_features(search.setting, search.evaluator.traits, state, move), 0)
-    end = _describe_column(rows, end, search, state, source, features.SOURCE_COLUMN)
-    return _describe_column(rows, end, search, state, target, features.TARGET_COLUMN)
+def _describe_move(rows: Array, end: int, scout: Scout, search: Search, state: State, move: Move) -> int:
+    source = signed(scout.board.column_of[highest(move.cards)])
+    target = signed(scout.board.column_of[move.target])
+    end = _append(rows, end, features.move_features(search.frame, scout.evaluator.traits, state, move), 0)
+    end = _describe_column(rows, end, scout, search, state, source, features.SOURCE_COLUMN)
+    return _describe_column(rows, end, scout, search, state, target, features.TARGET_COLUMN)

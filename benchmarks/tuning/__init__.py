@@ -1,1 +1,0 @@
-"""Makes the solver's weights by self-play: `python -m benchmarks.tuning`. It needs only Numba and NumPy."""

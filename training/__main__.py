@@ -1,0 +1,105 @@
+"""Trains one of the solver's two networks from a fixed seed, and writes it over the one in the package."""
+
+import argparse
+from typing import NamedTuple
+
+import numpy as np
+
+from freecell_service.game import Setup, Supermove
+from freecell_service.solver.engine import WEIGHTS, Engine
+from freecell_service.solver.kernels.beam import Beam
+from freecell_service.solver.kernels.dive import LONGEST_DIVE
+from freecell_service.solver.kernels.schedule import Decider
+from freecell_service.solver.kernels.tree import Memory
+from freecell_service.solver.memory import allocate
+from freecell_service.solver.native.records import Array, zeros
+from training import selfplay
+from training.gradient import Network
+from training.lessons import MOST_NODES, Lesson
+from training.weights import Adam, first_weights, to_fixed_point
+
+SEED = 1
+TRAINING_DEALS = range(3_000_000, 2**31)
+"""Far from the deals that benchmarks measure."""
+WARM_UP_BATCHES = 50
+REPORTS = 10
+
+
+def _with_cells(*counts: int) -> tuple[Setup, ...]:
+    return tuple(Setup.of(free_cells=count) for count in counts)
+
+
+class Course(NamedTuple):
+    batches: int
+    batch_size: int
+    rate: float
+    """The learning rate at the start. It falls in a straight line to zero."""
+    setups: tuple[Setup, ...] = _with_cells(*[4] * 9, 3, 3, 3, 2, 2, 1, 5)
+    supermoves: tuple[Supermove, ...] = (Supermove.STANDARD,)
+    beam_width: int = 0
+
+
+_BASICS = Course(batches=2500, batch_size=32, rate=0.004)
+_BEAMS = Course(
+    batches=3000,
+    batch_size=16,
+    rate=0.006,
+    setups=_with_cells(*[4] * 8, 3, 5),
+    supermoves=(Supermove.STANDARD, Supermove.SINGLE_CARD),
+    beam_width=16,
+)
+CURRICULA = {
+    "dive": [_BASICS, Course(batches=24_000, batch_size=64, rate=0.008)],
+    "beam": [_BASICS, _BEAMS, _BEAMS._replace(batches=12_000, batch_size=24, beam_width=64)],
+}
+
+
+def train(network_box: Array, course: Course, rng: np.random.Generator) -> None:
+    network, lesson_box = Network.inside(network_box), zeros(1, Lesson.dtype())
+    engine = Engine(Beam if course.beam_width else Decider)
+    memory, optimiser = allocate(MOST_NODES, LONGEST_DIVE + 1), Adam(network.weights, network.gradient)
+    recent, played = [], 0
+    for batch in range(1, course.batches + 1):
+        engine.record.scout.evaluator.weights[:] = to_fixed_point(network.weights)
+        engine.set_supermove(course.supermoves[batch % len(course.supermoves)])
+        numbers = rng.integers(TRAINING_DEALS.start, TRAINING_DEALS.stop, course.batch_size)
+        for number, game in zip(numbers.tolist(), rng.choice(len(course.setups), len(numbers)), strict=True):
+            engine.set_setup(course.setups[game])
+            if _wins(engine.box, memory, number, course.beam_width):
+                recent.append(
+                    selfplay.study(network_box, lesson_box, engine.box, memory, course.beam_width > 0)
+                )
+        played += len(numbers)
+        optimiser.step(course.rate * min(1, batch / WARM_UP_BATCHES) * (1 - batch / course.batches))
+        if played * REPORTS >= course.batches * course.batch_size:
+            steps, scouted, loss = np.array([win for win in recent if win[0]]).T
+            print(
+                f"batch {batch}: {len(steps) / played:.1%} won, "
+                f"{steps.mean():.1f} steps, median {np.median(scouted):.0f} scouted, loss {loss.mean():.1f}",
+                flush=True,
+            )
+            recent, played = [], 0
+
+
+def _wins(box: Array, memory: Memory, number: int, beam_width: int) -> bool:
+    if beam_width:
+        return selfplay.beam_through(box, memory, number, beam_width)
+    return selfplay.dive_through(box, memory, number)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
+    parser.add_argument("network", choices=CURRICULA)
+    name = parser.parse_args().network
+
+    rng, network_box = np.random.default_rng(SEED), zeros(1, Network.dtype())
+    network = Network.inside(network_box)
+    selfplay.seed(SEED)
+    network.weights[:] = first_weights(rng)
+    for course in CURRICULA[name]:
+        train(network_box, course, rng)
+    np.savez_compressed(WEIGHTS / f"{name}.npz", weights=to_fixed_point(network.weights))
+
+
+if __name__ == "__main__":
+    main()

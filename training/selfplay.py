@@ -1,0 +1,59 @@
+"""Playing deals with the present weights, and learning from those that are won."""
+
+import numba
+import numpy as np
+
+from freecell_service.solver.kernels import schedule
+from freecell_service.solver.kernels.beam import advance_beam, start_beam
+from freecell_service.solver.kernels.deals import deal
+from freecell_service.solver.kernels.plan import find_plan, goal_depth
+from freecell_service.solver.kernels.search import Status
+from freecell_service.solver.kernels.tree import Memory
+from freecell_service.solver.native.records import Array
+from training import lessons
+from training.lessons import LONGEST_PLAN, MOST_NODES
+
+_DIVE_STATES = 4000
+_DIVE_DEAD_ENDS, _BEAM_DEAD_ENDS = 60, 200
+
+
+@numba.njit
+def seed(number: int) -> None:
+    np.random.seed(number)
+
+
+@numba.njit
+def dive_through(box: Array, memory: Memory, number: int) -> bool:
+    """Says whether the deal was won."""
+    decider = box[0]
+    deal(decider.search.start, decider.search.frame, number)
+    schedule.start(decider, memory, _DIVE_STATES)
+    return schedule.advance(decider, memory, MOST_NODES, MOST_NODES)[0] == Status.WON.value
+
+
+@numba.njit
+def beam_through(box: Array, memory: Memory, number: int, width: int) -> bool:
+    beam = box[0]
+    deal(beam.search.start, beam.search.frame, number)
+    start_beam(beam, memory, MOST_NODES // 2, True)
+    return advance_beam(beam, memory, width, LONGEST_PLAN)[0] == Status.WON.value
+
+
+@numba.njit
+def study(
+    network_box: Array, lesson_box: Array, box: Array, memory: Memory, is_beam: bool
+) -> tuple[int, int, float]:
+    """Learns from a won search. Returns its steps, the positions scouted and the loss; zeros if too long."""
+    network, lesson, scout, search = network_box[0], lesson_box[0], box[0].scout, box[0].search
+    plan = np.empty((goal_depth(search, memory), 2), np.int64)
+    length = find_plan(plan, search, memory)
+    if not 0 < length <= LONGEST_PLAN:
+        return 0, 0, 0.0
+    lessons.add_plan(lesson, scout, search, memory, plan[:length], is_beam)
+    steps = lesson.size
+    lessons.stage_detours(lesson, search, memory)
+    dead_ends = _BEAM_DEAD_ENDS if is_beam else _DIVE_DEAD_ENDS
+    lessons.add_dead_ends(lesson, scout, search, memory, dead_ends, is_beam)
+    loss = lessons.assess(lesson, steps, is_beam)
+    lessons.learn(network, lesson, scout, search)
+    return steps, scout.scouted, loss
