@@ -13,7 +13,7 @@ SINGLE_CARDS = Rules(supermove=Supermove.SINGLE_CARD)
     ("numbers", "cells", "rules", "kind", "states", "moves"),
     [
         pytest.param(range(1, 501), 4, Rules(), SolutionKind.NONE, 38_859, 0, id="dives"),
-        pytest.param(range(1, 51), 4, Rules(), SolutionKind.ANY, 2_691, 4_498, id="polish"),
+        pytest.param(range(1, 51), 4, Rules(), SolutionKind.ANY, 2_691, 4_493, id="polish"),
         pytest.param(range(1, 4), 4, SINGLE_CARDS, SolutionKind.SHORT, 284_969, 235, id="beams"),
         pytest.param(range(1, 41), 2, Rules(), SolutionKind.NONE, 246_348, 0, id="floods"),
         pytest.param([11982], 4, Rules(), SolutionKind.NONE, 61_643, 0, id="proof"),

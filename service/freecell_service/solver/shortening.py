@@ -30,6 +30,7 @@ class Shortener:
         """The same result with the beam's states added, and with its solution if that is shorter."""
         engine, arena = self._engine, self._arena
         home_is_free = rules.auto_play is AutoPlay.NONE
+        finish_early = home_is_free or width == NARROW_BEAM
         layers = sum(not (home_is_free and move.destination is Pile.FOUNDATION) for move in won.moves)
         nodes_per_width = LAYER_STRETCH * (layers + 1)
         width = min(width, (limits.max_states - won.states) // nodes_per_width)
@@ -44,7 +45,8 @@ class Shortener:
         won = won._replace(states=won.states + states)
         if status != Status.WON:
             return won
-        moves, notations = perform(engine.winning_steps(arena.memory, rules.supermove), position, rules)
+        steps = engine.winning_steps(arena.memory, rules.supermove)
+        moves, notations = perform(steps, position, rules, finish_early=finish_early)
         return won._replace(moves=moves, notations=notations) if len(moves) < len(won.moves) else won
 
     def _run(self, width: int, layers: int, limits: Limits) -> tuple[int, int]:

@@ -16,6 +16,7 @@ from freecell_service.game import (
     Rules,
     format_move,
 )
+from freecell_service.game.finishing import blockers, finishing_order
 from freecell_service.solver.kernels.moves import TO_CELL, TO_EMPTY_COLUMN, TO_HOME
 from freecell_service.solver.native.records import Array
 
@@ -23,11 +24,19 @@ _HOME = Pile.FOUNDATION
 _CACHED_MOVES = 1 << 14
 
 
-def perform(steps: Array, position: Position, rules: Rules) -> tuple[tuple[Move, ...], tuple[str, ...]]:
-    """The player's moves for some steps, and their texts. Raises unless they are legal and win."""
+def perform(
+    steps: Array, position: Position, rules: Rules, *, finish_early: bool = True
+) -> tuple[tuple[Move, ...], tuple[str, ...]]:
+    """The player's moves for some steps, and their texts. Raises unless they are legal and win.
+
+    With `finish_early`, the cards go straight home as soon as they all can. Only under auto-play can that
+    take more moves than the steps that it replaces.
+    """
     player = _Player(position, rules)
     play = player.play if rules.auto_play is AutoPlay.NONE else player.play_beside_auto_play
     for card, target in steps.tolist():
+        if target != TO_HOME and finish_early and not player.blockers and player.finish():
+            break
         play(card, target)
     while player.postponed:
         player.catch_up()
@@ -54,6 +63,8 @@ class _Player:
         self.moves: list[Move] = []
         self.notations: list[str] = []
         self.postponed: deque[Card] = deque()
+        self.blockers = set(blockers(position.columns))
+        """Those that have not moved yet. They spare most steps the question whether the game can finish."""
         self._piles = self.table.piles
         self._places = {card: pile for pile, cards in self._piles.items() for card in cards}
 
@@ -66,8 +77,18 @@ class _Player:
         self.moves.append(self.table.move(move))
         self.notations.append(notation)
         self._places[card] = destination
+        self.blockers.discard(card)
         if count > 1:
-            self._places.update(dict.fromkeys(self._piles[destination][-count:], destination))
+            run = self._piles[destination][-count:]
+            self._places.update(dict.fromkeys(run, destination))
+            self.blockers.difference_update(run)
+
+    def finish(self) -> bool:
+        """Sends all the cards home if they can go, and says whether they could."""
+        order = finishing_order(self.table.layout())
+        for card in order:
+            self._send_home(card)
+        return bool(order)
 
     def play_beside_auto_play(self, card: Card, target: int) -> None:
         """Sends a card home only once it is in the way, since auto-play may do that for nothing."""
@@ -82,7 +103,9 @@ class _Player:
         self._play_with_auto_play(card, target)
 
     def catch_up(self) -> None:
-        card = self.postponed.popleft()
+        self._send_home(self.postponed.popleft())
+
+    def _send_home(self, card: Card) -> None:
         if self._places[card] is not _HOME:
             self._play_with_auto_play(card, TO_HOME)
 
