@@ -26,6 +26,8 @@ class FreeCellError(Exception):
 
     reason: str | None = None
     """The service's stable reason, such as "ILLEGAL_MOVE". None if the service did not send the error."""
+    field: str | None = None
+    """The part of the request that is at fault, such as "game.moves_text", if the service named one."""
 
 
 class InvalidRequestError(FreeCellError, ValueError):
@@ -113,7 +115,7 @@ def translate(cause: grpc.RpcError) -> FreeCellError:
     else:
         kind = _BY_REASON.get(reason, FreeCellError)
     error = kind(cause.details() or cause.code().name)
-    error.reason = reason
+    error.reason, error.field = reason, trailers.get("freecell-error-field")
     if isinstance(error, IllegalMoveError):
         error.index = int(trailers["freecell-error-index"])
         error.violation = _violation_named(trailers["freecell-error-violation"])

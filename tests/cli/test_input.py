@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+PASTED = Path(__file__).with_name("pasted")
+
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 def test_files_and_standard_input_in_any_encoding(run, encoding):
@@ -15,6 +17,76 @@ def test_files_and_standard_input_in_any_encoding(run, encoding):
     assert run("show 'my board' moves").stdout == expected
     assert run("show - moves", board).stdout == expected
     assert run("show 617 -", moves).stdout == expected
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "utf-32"])
+def test_suit_symbols_in_wide_encodings(run, encoding):
+    assert run("identify", run("deal 617").stdout.replace("D", "♦").encode(encoding)).stdout == "617\n"
+
+
+@pytest.mark.parametrize(("encoding", "title"), [("cp1252", "\u201cLösung\u201d"), ("cp1251", "Игра 617")])
+def test_what_a_code_page_loses_is_no_card_or_move(run, encoding, title):
+    board = f"{title}\n" + run("deal 617").stdout.replace(" ", "\u00a0")
+    assert run("identify", board.encode(encoding)).stdout == "617\n"
+    assert run("show 617 -", f"{title}\n1a\u00a02b".encode(encoding)).stdout == run("show 617 1a 2b").stdout
+
+
+@pytest.mark.parametrize(
+    ("given", "same_as"),
+    [
+        ("own-display.txt", "617 1a 2b"),
+        ("column-footer.txt", "617"),
+        ("json.txt", "617"),
+        ("fence-js.txt", "24"),
+        ("suit-first.txt", "617"),
+        ("ms100000", "100000"),
+    ],
+)
+def test_boards_as_people_post_them(run, monkeypatch, given, same_as):
+    monkeypatch.chdir(PASTED)
+    assert run(f"show {given}").stdout == run(f"show {same_as}").stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("show colon-rows.txt", "look like rows"),
+        ("show colon-rows-blank.txt", "look like rows"),
+        ("show top-row-cells.txt", "look like rows"),
+        ("show screen-midgame.txt", "look like rows"),
+        ("show suit-first-zero-based.txt", "line 1: 'D12' is not a card"),
+        ("show one-line-deck.txt", "'Deck:'"),
+        ("show board-and-moves.txt", "these are moves"),
+        ("check 617 board-and-moves.txt", "there is a board here"),
+        ("show 31415926535897932384", "PySolFC"),
+    ],
+)
+def test_posts_that_cannot_be_read_get_their_cause(fails, monkeypatch, line, cause):
+    monkeypatch.chdir(PASTED)
+    assert cause in fails(line)
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("11 fewer-cells.txt --windows", "win with --cells 2."),
+        ("11 fewer-cells.txt", "win with --cells 2, and with --windows"),
+        ("617 f-foundation.txt", "the foundation is written h"),
+    ],
+)
+def test_check_says_what_would_make_posted_moves_win(run, monkeypatch, line, advice):
+    monkeypatch.chdir(PASTED)
+    assert advice in run(f"check {line}", status=1).stdout
+
+
+def test_check_notices_a_deal_number_that_reads_as_a_move(run):
+    moves = "24\n" + run("solve 24").stdout
+    assert "win without the deal's number" in run("check 24", moves, status=1).stdout
+
+
+@pytest.mark.parametrize("limit", ["2m", "1.5 s", "500ms", "1e3", ".5", "inf"])
+def test_a_time_limit_is_written_like_the_server_s_times(run, limit):
+    assert run(f"solve 1 --time-limit '{limit}'").stdout.startswith("# Solvable")
 
 
 def test_a_file_never_hides_a_number_or_a_move(run):
@@ -59,7 +131,7 @@ def test_a_mistyped_board_is_named_with_both_cards(run, fails):
         ("solve .", "directory"),
         ("check 617 absent.txt", "absent.txt: No such file"),
         ("check 617 9z", "'9z'"),
-        ("check 617 1a\udcff", "1a"),
+        ("check 617 1a \udcff", "is not a move"),
         ("check 617 wrong.txt", "wrong.txt: "),
         ("check 617 -", "standard input is empty"),
         ("check - -", "only one"),

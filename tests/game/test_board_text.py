@@ -1,3 +1,4 @@
+import json
 import random
 import re
 from itertools import zip_longest
@@ -6,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from freecell_service.game import Game, Position, PositionError, format_columns, parse_moves
+from freecell_service.game import Game, Position, PositionError, format_deal, parse_moves
 from tests.game.positions import games, seeded
 
 DEAL = Position.deal(24)
-COLUMNS = format_columns(Position.deal(24).names().columns)
+COLUMNS = format_deal(Position.deal(24).names().columns)
 PLAYED = Game.replay(DEAL, parse_moves("4h 7a 7b 7h 1c 1d a1 7a 74 7h ch 2c 27 2h 7h 2h")).position
 """Column 7 is empty, and the foundations and all four cells are in use."""
 CARD = r"\b([A2-9TJQK])([CDHS])\b"
@@ -88,6 +89,13 @@ SPELLINGS = {
     "terminal colours": lambda text: re.sub(CARD, "\x1b[1;31m\\g<0>\x1b[0m", text),
     "bold": lambda text: re.sub(CARD, r"**\g<0>**", text),
     "code fence": lambda text: f"```text\n{text}```\n",
+    "a fence whose tag is a card": lambda text: f"```js\n{text}```\n",
+    "suit first": lambda text: re.sub(CARD, lambda card: card[2].lower() + card[1], text),
+    "suit symbol first": lambda text: suits(text, "{1}{0}"),
+    "column numbers below": lambda text: text + "1  2  3  4  5  6  7  8\n",
+    "column names above": lambda text: "C1 C2 C3 C4 C5 C6 C7 C8\n" + text,
+    "rulers": lambda text: f"-- -- -- -- -- -- -- --\n{text}(0) (1) (2) (3) (4) (5) (6) (7)\n=======\n",
+    "no-break spaces lost in a code page": lambda text: text.replace(" ", "\ufffd"),
     "fc-solve's surroundings": lambda text: (
         f"-=-=-=-=-=-=-\n\n{text}\n\n==========\n\nThis game is solveable.\n"
     ),
@@ -110,6 +118,14 @@ def test_every_spelling_reads_like_the_clean_one(form, spelling):
         pysol(PLAYED).replace("\n\n", "\n-\n") + "\n",
         pysol(PLAYED).replace("\n\n", "\n(empty)\n"),
         sheet(pysol(PLAYED), ","),
+        json.dumps(PLAYED.names()._asdict()),
+        json.dumps(PLAYED.names()._asdict(), indent=2, sort_keys=True),
+        json.dumps(
+            PLAYED.names()._asdict() | {"columns": [{"cards": each} for each in PLAYED.names().columns]}
+        ),
+        headings(PLAYED) + "".join(f"{cards}\n" for cards in PLAYED.names().columns) + "\n",
+        headings(PLAYED)
+        + "".join(f"Column {n}: {' '.join(c)}\n" for n, c in enumerate(PLAYED.names().columns, 1)),
         str(PLAYED).removeprefix(headings(PLAYED)) + "\n" + headings(PLAYED),
         re.sub(r"\b([CDHS])-([A2-9])", r"\2\1", str(PLAYED)),
         headings(PLAYED)
@@ -133,6 +149,28 @@ def test_cells_fill_in_order_unless_a_dash_holds_a_place():
         "",
         "",
     ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Deck: " + ROWS.replace("\n", " "),
+        "Game 24\ndeck: " + ROWS,
+        "Deck:\n" + COLUMNS,
+        json.dumps(DEAL.names().columns),
+        json.dumps(list(zip_longest(*DEAL.names().columns)), indent=1),
+    ],
+)
+def test_ways_to_write_a_fresh_deal(text):
+    assert Position.from_text(text) == DEAL
+
+
+def test_an_array_keeps_its_empty_cells_and_its_line_numbers():
+    position = DEAL.play("1c")
+    text = json.dumps(position.names()._asdict(), indent=1)
+    assert Position.from_text(text) == position
+    with pytest.raises(PositionError, match="line 11: '5X'"):
+        Position.from_text(text.replace("5H", "5X"))
 
 
 def replace_line(text, index, change):
@@ -160,14 +198,21 @@ EIGHT_ROWS = Game.replay(DEAL, parse_moves("4b 4c 6d 2a b1")).position
         (str(PLAYED).removeprefix(str(PLAYED).splitlines()[0]), "AC, AD, AH, AS, .* are missing"),
         ("Foundations: S-A\n" + COLUMNS, r"AS \(line 5, the foundations on line 1\) is repeated"),
         ("Foundations: S-1\n" + COLUMNS, "line 1: 'S-1' is not a foundation"),
-        (COLUMNS + COLUMNS, "line 9: .* ninth"),
+        (COLUMNS + COLUMNS, r"AC \(line 2, line 10\), .* are repeated"),
         (COLUMNS + "The end\n", "line 9: 'The' is not a card"),
         (str(PLAYED) * 2, "line 11: the foundations were already given on line 1"),
         ("FC: - -\n" + COLUMNS, "line 1: 2 cells are listed"),
         ("Freecels: - -\n" + COLUMNS, "line 1: 'Freecels:' is not a card"),
-        (pysol(PLAYED).replace("\n\n", "\n"), "lines 3 to 9 have 7 columns, not 8"),
+        (pysol(PLAYED).replace("\n\n", "\n"), "lines 3 to 9: this game has 8 columns, not 7: .* colon"),
         (pysol(PLAYED) + "\n", "blank lines can make 8 in more than one way"),
         ("".join(f"{8 - n}: {line}\n" for n, line in enumerate(COLUMNS.splitlines())), "line 1: .* numbered"),
+        (COLUMNS + "\nMy moves:\n4h 7a 7b 7h 1c\n", "line 11: these are moves"),
+        ("4h 7a 7b 7h 1c 12\n" + COLUMNS, "line 1: these are moves"),
+        (COLUMNS.replace("4C", "C4"), "line 1: 'C4' is not a card"),
+        (ROWS.replace("\n", " "), "line 1 has all the cards.* 'Deck:'"),
+        ("Deck: " + ROWS.replace(" AS", "") + "FC: AS", "a deck has all the cards"),
+        (ROWS.replace("2H QD", "- 2H QD"), "line 7: a gap among cards means that they are in rows"),
+        ("Title\n" * 200 + COLUMNS, "line 201: only 200 lines"),
         (COLUMNS.replace("2H", "#NAME?"), "line 1: the spreadsheet has put #NAME\\?"),
     ],
 )

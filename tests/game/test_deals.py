@@ -5,7 +5,7 @@ from pysol_cards.cards import CardRenderer
 from pysol_cards.deal_game import Game as PySolGame
 from pysol_cards.random_base import RandomBase
 
-from freecell_service.game import LAST_DEAL, DealNumberError, Position, Setup, deal_names, format_columns
+from freecell_service.game import LAST_DEAL, DealNumberError, Position, Setup, deal_names, format_deal
 
 EDGES = [1, 617, 11982, 32000, 10**6, 2**31 - 1, 2**31, 2**31 + 1, 2**32 - 1, 2**32, 2**32 + 1, LAST_DEAL]
 
@@ -14,7 +14,7 @@ def test_deals_equal_those_of_pysol_cards():
     rng = random.Random(1)
     for number in EDGES + [rng.randint(1, top) for top in (32000, 2**32, LAST_DEAL) for _ in range(300)]:
         expected = PySolGame("freecell", number, RandomBase.DEALS_MS).calc_layout_string(CardRenderer(True))
-        assert format_columns(deal_names(number, Setup.of())[0]) == expected
+        assert format_deal(*deal_names(number, Setup.of())) == expected
         assert Position.deal(number).names().columns == [line.split() for line in expected.splitlines()]
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from freecell_service.game import Move, NotationError, Pile, parse_move, parse_moves
+from freecell_service.game import Move, NotationError, Pile, Position, Setup, parse_move, parse_moves
 
 MOVES = [
     Move(Pile.COLUMN_3, Pile.CELL_A),
@@ -68,6 +68,10 @@ def test_fc_solve_s_sentences_count_piles_from_zero():
         ("3a,#NAME?,4b", "the spreadsheet has put #NAME"),
         ("Move a card from stack 8 to freecell 0", "there is no stack 8"),
         ("Move a card from stack 1 to the talon", "not one of fc-solve's moves"),
+        ("617 3a 4b", "'617' is not a move: put a deal number before the moves on a line of its own"),
+        (str(Position.deal(1)) + "3a 4b", "there is a board here"),
+        ("-=-=-=-=-\n" + str(Position.deal(1)), "fc-solve's output with boards and no moves: run it with -m"),
+        ("3a\n" * 20_001, "line 20001: only 20,000 lines"),
         ("x" * 5000, r"'x{12}\.\.\.'"),
     ],
 )
@@ -82,6 +86,20 @@ def test_unreadable_moves_are_refused_with_their_line_and_cause(text, message):
 def test_a_line_that_might_hold_a_move_is_never_skipped_as_a_title(first_line):
     with pytest.raises(NotationError, match="line 1"):
         parse_moves(first_line + "\n3a 4b")
+
+
+def test_nine_ten_and_k_are_piles_only_in_a_game_that_has_them():
+    widest = Setup.of(columns=10, free_cells=8)
+    moves = parse_moves("c10 810 101 1010 110v2 9k\nMove a card from stack 9 to freecell 7", widest)
+    assert [f"{move.source.symbol}>{move.destination.symbol}" for move in moves] == [
+        *("c>10", "8>10", "10>1", "10>10", "1>10", "9>k", "10>k")
+    ]
+    for text, setup in (("9a", Setup.of()), ("101", Setup.of(columns=9)), ("1k", Setup.of(free_cells=7))):
+        with pytest.raises(NotationError, match="is not a move"):
+            parse_moves(text, setup)
+    assert parse_moves("Solved in 101 moves\n3a") == MOVES[:1]
+    with pytest.raises(NotationError, match="line 1"):
+        parse_moves("Solved in 101 moves\n3a", widest)
 
 
 def test_a_single_move_is_exactly_one():

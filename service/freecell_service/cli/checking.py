@@ -1,5 +1,10 @@
 """Commands that apply the rules, without searching."""
 
+import contextlib
+import copy
+import re
+from collections.abc import Iterator
+
 import click
 
 import freecell
@@ -10,6 +15,7 @@ from freecell_service.cli.inputs import GAME_HELP, GivenGame, with_game, with_ga
 from freecell_service.cli.options import WINDOWS, with_output
 from freecell_service.cli.output import STYLES, Output
 from freecell_service.cli.words import ENDINGS, counted, describe, describe_automatic, labelled
+from freecell_service.game import MAX_FREE_CELLS
 
 
 @click.command(cls=Command, epilog=GAME_HELP)
@@ -85,7 +91,7 @@ def check(game: GivenGame, require_win: bool, out: Output, client: Client) -> St
     else:
         status = out.conclude(Status.NO if require_win else Status.YES, f"Legal, but not won after {played}.")
     out.board(replay.position)
-    advice = _advice_on_windows(game, client)
+    advice = _advice(game, len(replay.position.cells), client)
     out.data(replay, **({"advice": advice} if advice else {}))
     if advice:
         out.say(advice, STYLES[Status.UNKNOWN])
@@ -98,14 +104,39 @@ def _end(state: GameState.ValueType, out: Output) -> Status:
     return Status.NO if state == GameState.GAME_STATE_STUCK else Status.YES
 
 
-def _advice_on_windows(game: GivenGame, client: Client) -> str | None:
-    """For a game that does not win, whether it would under the other conventions."""
-    other = freecell.Rules()
-    other.CopyFrom(game.rules)
-    other.MergeFrom(WINDOWS)
-    advice = "These moves win with --windows, the conventions of published solutions."
-    if other == game.rules:
-        other.ClearField("auto_play")
-        other.ClearField("empty_column_move")
-        advice = "These moves win without --windows."
-    return advice if client.validate_game(game.message(other)).won else None
+def _advice(game: GivenGame, cells: int, client: Client) -> str | None:
+    """For a game that does not win, the smallest change that makes it."""
+    for other, advice in _other_games(game, cells):
+        with contextlib.suppress(freecell.InvalidRequestError):  # a board may need its cells
+            if client.validate_game(other).won:
+                return f"These moves win {advice}."
+    return None
+
+
+def _other_games(game: GivenGame, cells: int) -> Iterator[tuple[freecell.Game, str]]:
+    """What a move to an empty column takes depends on the free cells, so fewer can win where more do not."""
+    conventions = _changed(game.rules, WINDOWS)
+    switch = "with --windows, the conventions of published solutions"
+    if conventions == game.rules:
+        conventions.ClearField("auto_play")
+        conventions.ClearField("empty_column_move")
+        switch = "without --windows"
+    yield game.message(conventions), switch
+    moves = game.listed_moves()
+    mended = [re.sub(r"f$", "h", move) for move in moves]
+    for rules, also in ((game.rules, ""), (conventions, f", and {switch}")):
+        if mended != moves:
+            yield game.after(mended).message(rules), f"with h for the foundation, since f is a cell{also}"
+        if moves[:1] == [str(game.start)]:
+            yield game.after(moves[1:]).message(rules), f"without the deal's number before them{also}"
+        for count in (*reversed(range(cells)), *range(cells + 1, MAX_FREE_CELLS + 1)):
+            yield (
+                game.message(_changed(rules, freecell.Rules(free_cells=count))),
+                f"with --cells {count}{also}",
+            )
+
+
+def _changed(rules: freecell.Rules, change: freecell.Rules) -> freecell.Rules:
+    changed = copy.deepcopy(rules)
+    changed.MergeFrom(change)
+    return changed

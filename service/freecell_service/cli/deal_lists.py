@@ -10,8 +10,9 @@ import click
 
 from freecell_service.cli.deal_sets import Deals
 from freecell_service.cli.framework import CommandError
+from freecell_service.cli.inputs import decode_text
 from freecell_service.cli.sweep_formats import DELIMITERS, column_names, split_row, whole_number
-from freecell_service.game import LAST_DEAL, decode_text
+from freecell_service.game import LAST_DEAL
 
 LARGEST_FILE = 64 * 2**20
 MOST_ENTRIES = 2_000_000
@@ -40,7 +41,7 @@ def read_deal_list(path: str) -> Deals:
     if len(data) > LARGEST_FILE:
         raise CommandError(f"{name}: a list of deals may have up to {LARGEST_FILE >> 20} MiB")
     try:
-        return _parse(decode_text(data), lambda warning: click.echo(f"{name}: {warning}", err=True))
+        return _parse(decode_text(data, name), lambda warning: click.echo(f"{name}: {warning}", err=True))
     except (ValueError, csv.Error) as error:
         raise CommandError(f"{name}: {error}") from error
 

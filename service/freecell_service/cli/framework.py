@@ -35,7 +35,7 @@ class CommandError(click.ClickException):
 
 def without_field(error: freecell.FreeCellError) -> str:
     """The service's message starts with a field of the request, which means nothing on a command line."""
-    return re.sub(r"^[a-z_.\[\]0-9]+: ", "", str(error)) if error.reason else str(error)
+    return str(error).removeprefix(f"{error.field}: ") if error.field else str(error)
 
 
 class Program(click.Group):

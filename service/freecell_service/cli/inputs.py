@@ -1,6 +1,7 @@
 """The GAME and MOVES arguments: numbers, files, standard input or text."""
 
 import functools
+import json
 import os
 import re
 import sys
@@ -15,8 +16,8 @@ import click
 import freecell
 from freecell_service.cli.framework import CommandError, without_field
 from freecell_service.cli.options import with_rules
-from freecell_service.cli.values import read_number
-from freecell_service.game import EncodingError, decode_text, parse_moves
+from freecell_service.cli.values import read_deal
+from freecell_service.game import parse_moves
 
 GAME_HELP = (
     "GAME is a deal number, a board file, or - for standard input. MOVES are the moves played so far: "
@@ -26,6 +27,7 @@ GAME_HELP = (
 _STANDARD_INPUT = "-"
 _LARGEST_FILE = 2**20  # more than the service takes, even in UTF-32
 _LIKE_A_MOVE = re.compile(r"[1-8a-h]{2}(v[0-9a-f]{1,2})?", re.IGNORECASE)
+_NOT_TEXT = re.compile(r"[\0-\x06]|^\{\\rtf|^%PDF")
 _LIKE_A_PATH = re.compile(r"[^\s,]*[./\\][^\s,.]+")
 
 
@@ -74,10 +76,7 @@ def or_piped(argument: str | None) -> str:
 
 def read_start(argument: str) -> int | Source:
     """A number is always a deal; a file with such a name is ./617."""
-    number = read_number(argument)
-    if number is not None:
-        if abs(number) >= 2**63:
-            raise CommandError("the deal number is far out of range")
+    if (number := read_deal(argument)) is not None:
         return number
     if "\n" in argument:
         return _typed(argument)
@@ -112,10 +111,17 @@ def _read_file(path: str) -> Source:
             data = file.read(_LARGEST_FILE + 1)
     if len(data) > _LARGEST_FILE:
         raise CommandError(f"{name} is too large to be a board or a list of moves")
-    try:
-        return Source(decode_text(data), name)
-    except EncodingError as error:
-        raise CommandError(f"{name}: {error}") from error
+    return Source(decode_text(data, name), name)
+
+
+def decode_text(data: bytes, name: str) -> str:
+    """Cards, moves and numbers are ASCII, so what a code page loses here is never one of them."""
+    text = data.decode(json.detect_encoding(data), "replace")
+    if _NOT_TEXT.search(text):
+        raise CommandError(
+            f"{name}: this is a workbook, document or other binary file: save it as text or CSV"
+        )
+    return text
 
 
 def read_game(start: str, moves: tuple[str, ...], rules: freecell.Rules) -> GivenGame:
@@ -130,8 +136,8 @@ def naming_files(board: int | Source, moves: Source | None = None) -> Iterator[N
     try:
         yield
     except freecell.InvalidRequestError as error:
-        field = str(error).partition(":")[0].rpartition(".")[2]
-        source = {"board_text": board, "moves_text": moves}.get(field)
+        sources = {"board_text": board, "game.board_text": board, "game.moves_text": moves}
+        source = sources.get(error.field or "")
         if isinstance(source, Source) and source.name:
             raise CommandError(f"{source.name}: {without_field(error)}") from error
         raise

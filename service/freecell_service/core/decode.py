@@ -3,6 +3,7 @@
 import enum
 from collections.abc import Mapping, Sequence, Sized
 from functools import cache
+from itertools import islice
 from typing import TypeVar
 
 from google.protobuf.descriptor import EnumDescriptor
@@ -31,7 +32,7 @@ from freecell_service.game import (
     check_deal_number,
     parse_card,
     parse_move,
-    parse_moves,
+    read_moves,
 )
 from freecell_service.settings import Settings
 from freecell_service.solver import SolutionKind
@@ -183,7 +184,7 @@ def budget(message: search_pb2.Budget | None, settings: Settings) -> tuple[int, 
 def _game_parts(message: game_pb2.Game) -> tuple[Position, list[Move], Rules]:
     _check_fields_known("game", message)
     setup, game_rules = rules("game.rules", message.rules)
-    moves = _moves(message)
+    moves = _moves(message, setup)
     match message.WhichOneof("start"):
         case "deal_number":
             with blaming("game.deal_number"):
@@ -215,7 +216,7 @@ def _board(field: str, text: str, setup: Setup) -> Position:
         return Position.from_text(text, setup)
 
 
-def _moves(message: game_pb2.Game) -> list[Move]:
+def _moves(message: game_pb2.Game, setup: Setup) -> list[Move]:
     if not message.moves_text:
         _check_size("game.moves", message.moves, MAX_MOVES, "moves")
         return _listed_moves(message.moves[:])
@@ -223,8 +224,11 @@ def _moves(message: game_pb2.Game) -> list[Move]:
         raise _invalid("give moves or moves_text, not both", "game")
     _check_size("game.moves_text", message.moves_text.encode(), MAX_MOVE_TEXT_BYTES, "bytes")
     with blaming("game.moves_text"):
-        moves = parse_moves(message.moves_text)
-    _check_size("game.moves_text", moves, MAX_MOVES, "moves")
+        moves = list(islice(read_moves(message.moves_text, setup), MAX_MOVES + 1))
+    if len(moves) > MAX_MOVES:
+        raise RefusalError(
+            Reason.TOO_LARGE, f"the moves are over the limit of {MAX_MOVES:,}", "game.moves_text"
+        )
     return moves
 
 

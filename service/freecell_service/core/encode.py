@@ -19,7 +19,7 @@ from freecell_service.game import (
     Rules,
     Violation,
     deal_names,
-    format_columns,
+    format_deal,
 )
 from freecell_service.solver import Result, SolutionKind, StopReason, Verdict
 
@@ -41,7 +41,7 @@ _STATES = {state: game_pb2.GameState.Value(f"GAME_STATE_{state.name}") for state
 def fill_deal(message: game_pb2.Deal, number: int) -> None:
     columns, cells = deal_names(number, STANDARD_SETUP)
     message.number = number
-    message.text = format_columns(columns)
+    message.text = format_deal(columns, cells)
     _fill_piles(message.position, columns, cells, _EMPTY_FOUNDATIONS)
 
 

@@ -21,7 +21,6 @@ from freecell_service.game.cards import (
 from freecell_service.game.deals import LAST_DEAL, check_deal, check_deal_number, deal_names
 from freecell_service.game.errors import (
     DealNumberError,
-    EncodingError,
     GameError,
     IllegalMoveError,
     NotationError,
@@ -39,9 +38,8 @@ from freecell_service.game.rules import (
     Rules,
     Supermove,
 )
-from freecell_service.game.text.board_text import format_columns
-from freecell_service.game.text.decoding import decode_text
-from freecell_service.game.text.move_text import format_move, parse_move, parse_moves
+from freecell_service.game.text.board_text import format_deal
+from freecell_service.game.text.move_text import format_move, parse_move, parse_moves, read_moves
 from freecell_service.game.variants import (
     MAX_COLUMNS,
     MAX_FREE_CELLS,
@@ -72,7 +70,6 @@ __all__ = [
     "Card",
     "DealNumberError",
     "EmptyColumnMove",
-    "EncodingError",
     "Game",
     "GameError",
     "GameState",
@@ -94,13 +91,13 @@ __all__ = [
     "check_deal",
     "check_deal_number",
     "deal_names",
-    "decode_text",
-    "format_columns",
+    "format_deal",
     "format_move",
     "is_red",
     "parse_card",
     "parse_move",
     "parse_moves",
     "rank_of",
+    "read_moves",
     "suit_of",
 ]

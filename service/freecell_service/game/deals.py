@@ -55,11 +55,15 @@ def check_deal_number(number: int) -> None:
 def check_deal(number: int, setup: Setup) -> None:
     """Raises unless this game has a deal of this number."""
     check_deal_number(number)
-    dealt_cells = setup.variant.dealt_cells
-    if number in SPECIAL_DEALS and (dealt_cells or setup.columns != STANDARD_COLUMNS):
+    if number in SPECIAL_DEALS and (setup.variant.dealt_cells or setup.columns != STANDARD_COLUMNS):
         raise DealNumberError(
             f"deal {number} is not shuffled, so only games that deal all cards to eight columns have it"
         )
+    check_dealt_cells(setup)
+
+
+def check_dealt_cells(setup: Setup) -> None:
+    dealt_cells = setup.variant.dealt_cells
     if dealt_cells and dealt_cells[-1] >= setup.free_cells:
         raise GameError(
             f"{setup.variant.title} deals a card to {CELLS[dealt_cells[-1]].in_words}, "
@@ -81,6 +85,13 @@ def _deal(
 ) -> tuple[tuple[tuple[_Face, ...], ...], tuple[_Face | _Blank, ...]]:
     check_deal(number, setup)
     cards = _shuffle(number, deck) if number > 0 else [deck[card] for card in SPECIAL_DEALS[number]]
+    return lay_out(cards, setup, blank)
+
+
+def lay_out(
+    cards: list[_Face], setup: Setup, blank: _Blank
+) -> tuple[tuple[tuple[_Face, ...], ...], tuple[_Face | _Blank, ...]]:
+    """Deals the cards in this order, using up the list. The game must pass `check_dealt_cells`."""
     cells: list[_Face | _Blank] = [blank] * setup.free_cells
     for cell in reversed(setup.variant.dealt_cells):
         cells[cell] = cards.pop()

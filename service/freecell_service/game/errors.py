@@ -49,10 +49,6 @@ class NotationError(GameError):
     """A move or a card that cannot be read, or a move that names a column that the game lacks."""
 
 
-class EncodingError(GameError):
-    """Bytes that are not text."""
-
-
 class IllegalMoveError(GameError):
     """A readable move that breaks a rule. `index` counts from 0 among the moves that were replayed."""
 

@@ -96,9 +96,7 @@ class Position:
 
     @classmethod
     def from_text(cls, text: str, setup: Setup = STANDARD_SETUP) -> Self:
-        columns, cells, foundations = parse_board(text, setup)
-        check_column_count(len(columns), setup)
-        return cls(columns, cells, foundations, setup.variant)
+        return cls(*parse_board(text, setup), setup.variant)
 
     @classmethod
     def from_names(
@@ -146,7 +144,7 @@ class Position:
 
     def play(self, move: Move | str, rules: Rules = STANDARD_RULES) -> "Position":
         """The position after a move and the automatic ones that follow it. Raises `IllegalMoveError`."""
-        return self.turn(parse_move(move) if isinstance(move, str) else move, rules).position
+        return self.turn(parse_move(move, self.setup) if isinstance(move, str) else move, rules).position
 
     def turn(self, move: Move, rules: Rules = STANDARD_RULES) -> Turn:
         """Like `play`, and also tells what moved."""

@@ -22,7 +22,8 @@ def game_already_won() -> IllegalMoveError:
 
 def no_such_cell(cell: Pile, free_cells: int) -> IllegalMoveError:
     cells = _counted(free_cells, "free cell") if free_cells else "no free cells"
-    return _error(ViolationReason.NO_SUCH_CELL, f"there is no {cell.in_words}: this game has {cells}")
+    slip = ", and the foundation is written h" if cell is Pile.CELL_F else ""
+    return _error(ViolationReason.NO_SUCH_CELL, f"there is no {cell.in_words}: this game has {cells}{slip}")
 
 
 def from_foundation() -> IllegalMoveError:

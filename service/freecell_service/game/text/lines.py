@@ -1,4 +1,4 @@
-"""Text as editors, spreadsheets and web pages leave it, cut into lines and words for the two parsers."""
+"""Text as editors, spreadsheets and web pages leave it, cut into lines and words in linear time."""
 
 import re
 import unicodedata
@@ -9,17 +9,21 @@ from typing import NamedTuple
 from freecell_service.game.errors import GameError, NotationError, PositionError
 
 FIELD_SEPARATORS = ",;|\t"
+LOST = "\N{REPLACEMENT CHARACTER}"
+"""What is left of a byte from a Windows code page."""
 
-_QUOTES = "\"'`\u2018\u2019\u201c\u201d\u201e«»[]"
+_QUOTES = "\"'`\u2018\u2019\u201c\u201d\u201e«»"
 # Byte-order marks, zero-width and direction marks, soft hyphens, emoji selectors, and the end of a DOS file.
 _INVISIBLE = "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad\ufe0e\ufe0f\x1a"
-# A terminal's colours, and Markdown's code fences and bold type.
-_MARKUP = re.compile(r"\x1b\[[0-9;]*m|```[a-z]{3,12}(?=\r?\n)|\*\*")
 _DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212"
-_PLAIN = str.maketrans(_DASHES, "-" * len(_DASHES), _QUOTES + _INVISIBLE)
-_WORD = re.compile(rf"[^\s{FIELD_SEPARATORS}]+")
+_PLAIN = dict.fromkeys(_DASHES, "-") | dict.fromkeys(_QUOTES + _INVISIBLE, "")
+# A terminal's colours, a code fence's tag unless it is a move, and bold type.
+_MARKUP = re.compile(r"\x1b\[[0-9;]*m|(?<=```)(?![a-h][1-8a-h]\b)[a-z]\w{0,11}(?= *\r?\n)|\*\*")
+# Beside a word that survived, it was a no-break space or a quote.
+_LOST_SPACE = re.compile(rf"(?<=[!-~]){LOST}+|(?<!{LOST}){LOST}++(?=[!-~])")
+_WORD = re.compile(rf"[^\s{FIELD_SEPARATORS}\[\]{{}}]+")
 
-_SPREADSHEET_ERROR = re.compile(r"(?:NAME\?|REF!|VALUE!|NUM!|DIV/0!|N/A)")
+_SPREADSHEET_ERROR = re.compile(r"NAME\?|REF!|VALUE!|NUM!|DIV/0!|N/A")
 _RULE = re.compile(r"[-=_*+~:\u2500-\u257f]{3,}")
 _NO_CONTENT = re.compile(
     r"sep=.?$|This game is solveable|Total number of states checked is|This scan generated|Reading the board"
@@ -32,21 +36,36 @@ class Line(NamedTuple):
     text: str
     """Without its comment and quotes, but still with its spacing."""
     words: list[str]
-    """Empty for a line that is blank, or only empty fields, or only a drawn rule."""
+    """Empty for a line that is only brackets or a drawn rule."""
+    blanks_above: int
 
 
-def read_lines(text: str) -> list[Line]:
-    """Leaves out the lines that are only a comment, or only something that fc-solve or Excel says."""
-    plain = unicodedata.normalize("NFKC", _MARKUP.sub("", text)).translate(_PLAIN)
-    lines = []
-    for number, whole in enumerate(plain.replace("\r\r\n", "\n").splitlines(), 1):
-        content, has_comment, comment = whole.partition("#")
-        if has_comment and (error := _SPREADSHEET_ERROR.match(comment)):
+def read_lines(text: str, most: int) -> Iterator[Line]:
+    """The lines with content, of which there may be `most`, and then an empty one for the text's end."""
+    number = blanks = count = 0
+    for number, whole in enumerate(_plain(text).replace("\r\r\n", "\n").splitlines(), 1):
+        if not whole.strip(" " + FIELD_SEPARATORS):
+            blanks += 1
+            continue
+        content, _, comment = whole.partition("#")
+        if comment and (error := _SPREADSHEET_ERROR.match(comment)):
             raise NotationError(f"line {number}: the spreadsheet has put #{error[0]} in place of a value")
-        words = split_words(content)
-        if (words or not has_comment) and not _NO_CONTENT.match(content.lstrip()):
-            lines.append(Line(number, content, [] if all(map(_RULE.fullmatch, words)) else words))
-    return lines
+        if content.strip() and not _NO_CONTENT.match(content.lstrip()):
+            if (count := count + 1) > most:
+                raise NotationError(f"line {number}: only {most:,} lines may hold more than a comment")
+            words = split_words(content)
+            yield Line(number, content, [] if all(map(_RULE.fullmatch, words)) else words, blanks)
+            blanks = 0
+    yield Line(number + 1, "", [], blanks)
+
+
+def _plain(text: str) -> str:
+    """Normalised a character at a time: NFKC is quadratic in a run of accents, and can make 18 of one."""
+    text = _MARKUP.sub("", text)
+    forms = {each: unicodedata.normalize("NFKC", each) for each in set(text) if not each.isascii()}
+    table = {each: _PLAIN.get(form, form) for each, form in forms.items() if len(form) <= len("10")}
+    text = text.translate(str.maketrans(table | _PLAIN))
+    return _LOST_SPACE.sub(" ", text) if LOST in forms else text
 
 
 @contextmanager
