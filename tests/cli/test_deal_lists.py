@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from freecell_service.cli import deal_lists
-from freecell_service.cli.deal_sets import Deals
+from freecell_service.game.deal_sets import Deals
 
 LISTS = [
     "617\n11982\n11983\n",
@@ -45,6 +45,7 @@ def test_a_list_is_read_as_it_was_meant(tmp_path, text, encoding):
         ("1\nl7", "line 2: 'l7'"),
         ("1\n0", "line 2: there is no deal 0"),
         ("8589934592", "1 to 8,589,934,591"),
+        ("number,cells\n#N/A,4\n2,4", "line 2: '#N/A'"),
         ("9-3", "backwards"),
         ("1 " * 11, "up to 10 numbers"),
         ("PK\x03\x04\0\0", "text"),

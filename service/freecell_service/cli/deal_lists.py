@@ -8,11 +8,11 @@ from itertools import islice
 
 import click
 
-from freecell_service.cli.deal_sets import Deals
 from freecell_service.cli.framework import CommandError
 from freecell_service.cli.inputs import decode_text
 from freecell_service.cli.sweep_formats import DELIMITERS, column_names, split_row, whole_number
-from freecell_service.game import LAST_DEAL
+from freecell_service.game import check_deal_number
+from freecell_service.game.deal_sets import Deals
 
 LARGEST_FILE = 64 * 2**20
 MOST_ENTRIES = 2_000_000
@@ -20,7 +20,8 @@ MOST_ENTRIES = 2_000_000
 _MOST_TITLES = 20
 _LONGEST_QUOTE = 30
 _HEADING = re.compile(r"((deal|game|seed)s?(_?(numbers?|num|no\.?|id|#))?|numbers?)")
-_COMMENT = re.compile(r"#(?![0-9]).*|//.*")
+# Neither deal #617 nor a spreadsheet's #N/A or #VALUE! starts a comment.
+_COMMENT = re.compile(r"#(?![0-9]|N/A|[A-Z/0]{3,9}[!?]).*|//.*|```.*")
 _LABEL = re.compile(r"\b(deal|game) ?(?=#?[0-9])", re.IGNORECASE)
 _ENTRY = re.compile(r'"([^"]{0,40})"|([^ \t,;|\[\]]+)')
 _SPACED_ENTRY = re.compile(r'"([^"]{0,40})"|((?:[^ \t,;|\[\]]|,(?=[0-9]{3}\b))+)')
@@ -148,6 +149,5 @@ def _deal(word: str) -> int:
     number = whole_number(word.strip("'").removeprefix("#").removesuffix(".").replace("_", "").lower())
     if number is None:
         raise ValueError(f"{word[:_LONGEST_QUOTE]!r} is not a deal number written in full")
-    if not (1 <= number <= LAST_DEAL or number in (-1, -2)):
-        raise ValueError(f"there is no deal {number}: deals are 1 to {LAST_DEAL:,}, -1 and -2")
+    check_deal_number(number)
     return number

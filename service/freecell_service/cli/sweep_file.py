@@ -13,7 +13,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from freecell_service.cli.deal_sets import Deals
 from freecell_service.cli.framework import CommandError
 from freecell_service.cli.guarded_file import GuardedFile
 from freecell_service.cli.sweep_formats import (
@@ -27,6 +26,7 @@ from freecell_service.cli.sweep_formats import (
     whole_number,
 )
 from freecell_service.cli.sweep_rows import VERDICTS, Columns, Row, Tally
+from freecell_service.game.deal_sets import Deals
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 # 5.000 is five thousand, unless every number is shown with three decimals. The first row tells which.

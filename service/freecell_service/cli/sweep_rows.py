@@ -9,9 +9,9 @@ from typing import TypeAlias
 
 import freecell
 from freecell import AutoPlay, StopReason, Supermove, Verdict
-from freecell_service.cli.deal_sets import Deals
 from freecell_service.cli.words import counted, word_for
 from freecell_service.game import STANDARD_FREE_CELLS
+from freecell_service.game.deal_sets import Deals
 
 Row: TypeAlias = dict[str, int | str]
 

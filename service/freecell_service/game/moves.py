@@ -3,7 +3,7 @@
 import enum
 from typing import NamedTuple
 
-from freecell_service.game.cards import Card
+from freecell_service.game.cards import CARD_NAMES, Card
 
 
 class Pile(enum.IntEnum):
@@ -60,3 +60,12 @@ class Move(NamedTuple):
     """How many cards move, or 0 if not given."""
     card: Card | None = None
     """The deepest card that moves."""
+
+    def __str__(self) -> str:
+        """Such as "3a", or "26v3" for several cards."""
+        return (
+            SYMBOLS[self.source] + SYMBOLS[self.destination] + (f"v{self.count:x}" if self.count > 1 else "")
+        )
+
+    def __repr__(self) -> str:
+        return f"<Move {self}>" if self.card is None else f"<Move {self}: {CARD_NAMES[self.card]}>"

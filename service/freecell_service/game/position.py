@@ -1,8 +1,10 @@
 """Where every card lies."""
 
 import enum
+import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, Self
 
 from freecell_service.game.cards import CARD_NAMES, KING, Card, parse_card
@@ -13,13 +15,16 @@ from freecell_service.game.layout import (
     Cells,
     Columns,
     Foundations,
+    Layout,
     check_column_count,
     check_layout,
     fit_cells,
     foundations_under,
     top_cards,
 )
+from freecell_service.game.legal_moves import LegalMoves, list_moves
 from freecell_service.game.moves import COLUMNS, Move, Pile
+from freecell_service.game.picture import draw
 from freecell_service.game.rules import STANDARD_RULES, Rules
 from freecell_service.game.table import Table
 from freecell_service.game.text.board_text import format_board, parse_board
@@ -53,7 +58,10 @@ class Turn(NamedTuple):
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Position:
-    """A game of the family, and where each of its 52 cards lies. Playing a move gives a new position."""
+    """A game of the family, and where each of its 52 cards lies. Playing a move gives a new position.
+
+    The library promises the fields, `deal`, `parse`, `names`, `is_won`, `legal_moves` and `play`.
+    """
 
     columns: Columns
     """Buried card first."""
@@ -76,7 +84,7 @@ class Position:
         free_cells: int | None = None,
     ) -> Self:
         """A numbered deal: of FreeCell, and with the variant's columns and cells, unless told otherwise."""
-        return cls.from_deal(number, Setup.of(variant, columns, free_cells))
+        return cls.from_deal(operator.index(number), Setup.of(variant, columns, free_cells))
 
     @classmethod
     def parse(
@@ -134,22 +142,26 @@ class Position:
     def state(self, rules: Rules = STANDARD_RULES) -> GameState:
         if self.is_won:
             return GameState.WON
-        if None in self.cells or any(self.table(rules).legal_moves()):
+        if None in self.cells or self.legal_moves(rules):
             return GameState.PLAYING
         return GameState.STUCK
 
-    def legal_moves(self, rules: Rules = STANDARD_RULES) -> list[Move]:
-        """Every legal source, destination and count, resolved."""
-        return list(self.table(rules).legal_moves())
+    def legal_moves(self, rules: Rules = STANDARD_RULES) -> LegalMoves:
+        """Every legal source, destination and count, resolved. `in` finds a move given as text, too."""
+        moves = list_moves(self._layout(), self.variant, rules.supermove)
+        return LegalMoves(moves, partial(self._resolve, rules))
 
     def play(self, move: Move | str, rules: Rules = STANDARD_RULES) -> "Position":
         """The position after a move and the automatic ones that follow it. Raises `IllegalMoveError`."""
-        return self.turn(parse_move(move, self.setup) if isinstance(move, str) else move, rules).position
+        table = self.table(rules)
+        table.move(self._read(move))
+        table.auto_play()
+        return self._after(table)
 
     def turn(self, move: Move, rules: Rules = STANDARD_RULES) -> Turn:
         """Like `play`, and also tells what moved."""
         table = self.table(rules)
-        return Turn(table.move(move), tuple(table.auto_play()), Position(*table.layout(), self.variant))
+        return Turn(table.move(move), tuple(table.auto_play()), self._after(table))
 
     def notation(self, move: Move) -> str:
         """A resolved move from this position as text, which reads the same under all rules."""
@@ -157,11 +169,34 @@ class Position:
 
     def table(self, rules: Rules) -> Table:
         """A copy of the cards that can be moved in place."""
-        return Table((self.columns, self.cells, self.foundations), self.variant, rules)
+        return Table(self._layout(), self.variant, rules)
+
+    def _layout(self) -> Layout:
+        return self.columns, self.cells, self.foundations
+
+    def _read(self, move: Move | str) -> Move:
+        if isinstance(move, Move):
+            return move
+        if isinstance(move, str):
+            return parse_move(move, self.setup)
+        raise TypeError(f'a move is text, such as "83", or one of legal_moves(), not {type(move).__name__}')
+
+    def _resolve(self, rules: Rules, move: Move | str) -> Move:
+        return self.table(rules).move(self._read(move))
+
+    def _after(self, table: Table) -> "Position":
+        """Moves lose no card, so this skips the check of the deck, which costs more than a move."""
+        position = object.__new__(Position)
+        for name, value in zip(self.__match_args__, (*table.layout(), self.variant), strict=True):
+            object.__setattr__(position, name, value)
+        return position
+
+    def _repr_svg_(self) -> str:
+        return draw(self._layout())
 
     def __str__(self) -> str:
         """The board as fc-solve reads it."""
-        return format_board((self.columns, self.cells, self.foundations))
+        return format_board(self._layout())
 
     def __repr__(self) -> str:
         return (

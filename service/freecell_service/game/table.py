@@ -1,7 +1,5 @@
 """The rules of play. `Position` and `Game` are immutable views; every move is judged and made here."""
 
-from collections.abc import Iterator, Sequence
-
 from freecell_service.game import violations
 from freecell_service.game.cards import (
     BLACK_SUITS,
@@ -97,31 +95,6 @@ class Table:
                     moves.append(self.move(Move(source, FOUNDATION, 1, card)))
                     searching = True
         return moves
-
-    def legal_moves(self) -> Iterator[Move]:
-        """Every legal source, destination and count, resolved."""
-        for source, origin in self.piles.items():
-            if not origin:
-                continue
-            run = self._run_length(origin)
-            for destination, target in self.piles.items():
-                for count in self._legal_counts(origin, run, destination, target):
-                    yield Move(source, destination, count, origin[-count])
-
-    def _legal_counts(
-        self, origin: list[Card], run: int, destination: Pile, target: list[Card]
-    ) -> Sequence[int]:
-        card = origin[-1]
-        if destination == FOUNDATION:
-            return (1,) if self._foundations[_SUIT[card]] + 1 == _RANK[card] else ()
-        if destination > _LAST_COLUMN:
-            return () if target else (1,)
-        if not target:
-            counts = range(1, min(run, self._capacity(target)) + 1)
-            return [count for count in counts if origin[-count] in self._variant.column_fillers]
-        count = _RANK[target[-1]] - _RANK[card]
-        fits = 1 <= count <= run and target[-1] in self._parents[origin[-count]]
-        return (count,) if fits and count <= self._capacity(target) else ()
 
     def _move_any(self, move: Move, origin: list[Card], target: list[Card]) -> Move:
         """Makes a move of several cards, or one that leaves its count or card to the rules."""

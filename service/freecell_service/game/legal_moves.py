@@ -1,0 +1,80 @@
+"""Lists the moves that `Table.move` would accept. Random play spends most of its time here."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+
+from freecell_service.game.cards import DECK, Card, rank_of, suit_of
+from freecell_service.game.errors import GameError
+from freecell_service.game.layout import Cells, Columns, Layout
+from freecell_service.game.moves import CELLS, COLUMNS, FOUNDATION, Move, Pile
+from freecell_service.game.rules import Supermove
+from freecell_service.game.variants import Variant
+
+_HOME = tuple((suit_of(card), rank_of(card) - 1) for card in DECK)
+"""Each card's foundation, and the rank that it must have reached."""
+_move = cache(Move)  # finding one of the few thousand is quicker than making it
+
+
+class LegalMoves(list[Move]):
+    """A list of moves, in which `in` also finds a move that is text, or leaves its count to the rules."""
+
+    __slots__ = ("_attempt",)
+
+    def __init__(self, moves: Iterable[Move], attempt: Callable[[Move | str], Move]) -> None:
+        """`attempt` resolves a move, or raises."""
+        self += moves
+        self._attempt = attempt
+
+    def __contains__(self, move: object) -> bool:
+        try:
+            return isinstance(move, Move | str) and super().__contains__(self._attempt(move))
+        except GameError:
+            return False
+
+
+def list_moves(layout: Layout, variant: Variant, supermove: Supermove) -> list[Move]:
+    """Every legal source, destination and count, resolved, and in that order."""
+    columns, cells, foundations = layout
+    sources, exposed, spaces, empty_cells = _sort_piles(columns, cells)
+    most = supermove.capacity(variant, len(empty_cells), len(spaces), to_empty_column=False)
+    moves, parents = [], variant.parents
+    for source, cards in sources:
+        card = cards[-1]
+        for cell in empty_cells:
+            moves.append(_move(source, cell, 1, card))
+        suit, rank = _HOME[card]
+        if foundations[suit] == rank:
+            moves.append(_move(source, FOUNDATION, 1, card))
+        count = 1
+        while True:  # up the run
+            for parent in parents[card]:
+                if parent in exposed:
+                    moves.append(_move(source, exposed[parent], count, card))
+            if spaces and card in variant.column_fillers:
+                room = supermove.capacity(variant, len(empty_cells), len(spaces) - 1, to_empty_column=True)
+                moves += [_move(source, space, count, card) for space in spaces if count <= room]
+            if count == len(cards) or cards[-count - 1] not in parents[card] or count == most:
+                break
+            count += 1
+            card = cards[-count]
+    moves.sort()
+    return moves
+
+
+def _sort_piles(
+    columns: Columns, cells: Cells
+) -> tuple[list[tuple[Pile, tuple[Card, ...]]], dict[Card, Pile], list[Pile], list[Pile]]:
+    """The piles that have cards, the column of each exposed card, the empty columns and the empty cells."""
+    sources, exposed, spaces, empty_cells = [], {}, [], []
+    for pile, cards in zip(COLUMNS, columns, strict=False):
+        if cards:
+            sources.append((pile, cards))
+            exposed[cards[-1]] = pile
+        else:
+            spaces.append(pile)
+    for pile, card in zip(CELLS, cells, strict=False):
+        if card is None:
+            empty_cells.append(pile)
+        else:
+            sources.append((pile, (card,)))
+    return sources, exposed, spaces, empty_cells
