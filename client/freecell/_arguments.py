@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import TypeAlias, TypeVar
 
 from freecell._errors import InvalidDealNumberError, InvalidMoveError, InvalidRequestError
-from freecell.v1.game_pb2 import Deal, Game, Move, Position, Rules
+from freecell.v1.game_pb2 import Deal, Game, Move, Position, Rules, Variant
 from freecell.v1.search_pb2 import Budget
 
 GameLike: TypeAlias = int | str | Position | Deal | Game
@@ -15,6 +15,7 @@ MovesLike: TypeAlias = str | Iterable[Move | str]
 
 EnumValue = TypeVar("EnumValue", bound=int)
 
+_STANDARD = Rules(variant=Variant.VARIANT_FREECELL, columns=8, free_cells=4)
 _INT64_MAX = 2**63 - 1
 _LONGEST_DURATION = 315_576_000_000  # seconds, the most that a protobuf Duration holds
 _NANOSECONDS = 10**9
@@ -30,6 +31,11 @@ def to_number(number: int) -> int:
 
 def to_game(game: GameLike, moves: MovesLike, rules: Rules | None) -> Game:
     message = _start(game)
+    if isinstance(game, Deal) and game.HasField("rules"):
+        rules = _overridden(game.rules, rules)
+        if (rules.variant, rules.columns) == (_STANDARD.variant, _STANDARD.columns):
+            rules.ClearField("variant")  # a replica from before variants would refuse these two
+            rules.ClearField("columns")
     if rules is not None:
         if message.HasField("rules"):
             raise TypeError("the Game already has rules")
@@ -40,6 +46,22 @@ def to_game(game: GameLike, moves: MovesLike, rules: Rules | None) -> Game:
             raise TypeError("the Game already has moves")
         _set_moves(message, played)
     return message
+
+
+def dealt_for(rules: Rules | None, deal: Deal) -> Deal:
+    """A server from before variants ignores the rules, and deals standard FreeCell."""
+    if rules is not None and not deal.HasField("rules"):
+        asked = _overridden(_STANDARD, rules)
+        if Rules(variant=asked.variant, columns=asked.columns, free_cells=asked.free_cells) != _STANDARD:
+            raise InvalidRequestError("this server is too old to deal any game but standard FreeCell")
+    return deal
+
+
+def _overridden(rules: Rules, overrides: Rules | None) -> Rules:
+    merged = Rules()
+    merged.CopyFrom(rules)
+    merged.MergeFrom(overrides or Rules())
+    return merged
 
 
 def _start(game: GameLike) -> Game:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from freecell._arguments import GameLike, MovesLike, to_budget, to_enum, to_game, to_number
+from freecell._arguments import GameLike, MovesLike, dealt_for, to_budget, to_enum, to_game, to_number
 from freecell._plans import Many, Stream, Unary
 from freecell.v1 import service_pb2 as pb
 from freecell.v1.game_pb2 import Deal, Move, Position, Rules
@@ -12,24 +12,27 @@ _DIFFICULTIES = dict(Difficulty.items())
 _SOLUTION_KINDS = dict(SolutionKind.items())
 
 
-def get_deal(number: int, *, timeout: float | None = None) -> Unary[Deal]:
-    """Lays out a numbered deal: 1 to 8,589,934,591, -1 or -2."""
-    request = pb.GetDealRequest(number=to_number(number))
-    return Unary("GetDeal", request, timeout, unwrap=lambda response: response.deal)
+def get_deal(number: int, *, rules: Rules | None = None, timeout: float | None = None) -> Unary[Deal]:
+    """Lays out a numbered deal: 1 to 8,589,934,591, -1 or -2. `rules` says for which game."""
+    request = pb.GetDealRequest(number=to_number(number), rules=rules)
+    return Unary("GetDeal", request, timeout, unwrap=lambda response: dealt_for(rules, response.deal))
 
 
 def stream_deals(
-    first: int, last: int, *, concurrency: int = 1, timeout: float | None = None
+    first: int, last: int, *, rules: Rules | None = None, concurrency: int = 1, timeout: float | None = None
 ) -> Stream[Deal]:
     """Yields the deals from `first` to `last` inclusive, in order, with up to `concurrency` calls at once."""
 
     def request_for(deals: Sequence[int]) -> pb.StreamDealsRequest:
         assert isinstance(deals, range)
-        return pb.StreamDealsRequest(first=deals.start, last=deals.stop - 1)
+        return pb.StreamDealsRequest(first=deals.start, last=deals.stop - 1, rules=rules)
 
-    return Stream(
-        "StreamDeals", _span(first, last), request_for, lambda chunk: chunk.deals, timeout, concurrency
-    )
+    def unwrap(chunk: pb.StreamDealsResponse) -> Sequence[Deal]:
+        if chunk.deals:
+            dealt_for(rules, chunk.deals[0])
+        return chunk.deals
+
+    return Stream("StreamDeals", _span(first, last), request_for, unwrap, timeout, concurrency)
 
 
 def pick_deal(
@@ -37,18 +40,21 @@ def pick_deal(
     *,
     difficulty: Difficulty.ValueType | str | None = None,
     max_number: int | None = None,
+    rules: Rules | None = None,
     timeout: float | None = None,
 ) -> Unary[Deal]:
     """Picks a deal that is proved winnable: always the same for a key, or at random without one.
 
-    `difficulty` is "easy", "medium", "hard" or "expert". `max_number` is 1,000,000 by default.
+    `difficulty` is "easy", "medium", "hard" or "expert", and only for standard FreeCell. `max_number` is
+    1,000,000 by default. `rules` says for which game.
     """
     request = pb.PickDealRequest(
         key=key,
         difficulty=to_enum(difficulty or Difficulty.DIFFICULTY_UNSPECIFIED, _DIFFICULTIES),
         max_number=None if max_number is None else to_number(max_number),
+        rules=rules,
     )
-    return Unary("PickDeal", request, timeout, unwrap=lambda response: response.deal)
+    return Unary("PickDeal", request, timeout, unwrap=lambda response: dealt_for(rules, response.deal))
 
 
 def identify_deal(layout: str | Position | Deal, *, timeout: float | None = None) -> Unary[list[int]]:

@@ -101,7 +101,7 @@ REFUSALS = {
             for name in ("supermove", "auto_play", "empty_column_move")
         ),
         ("Solve", game() | {"solution_kind": 99}, "solution_kind"),
-        ("ValidateMove", game() | {"move": MOVE | {"source": 9}}, "source"),
+        ("ValidateMove", game() | {"move": MOVE | {"source": 11}}, "source"),
         ("PickDeal", {"difficulty": 99}, "difficulty"),
         ("PickDeal", {"difficulty": "DIFFICULTY_IMPOSSIBLE"}, "IMPOSSIBLE"),
         ("Solve", {"game": with_unknown_field(game_pb2.Game(**GAME))}, "127"),

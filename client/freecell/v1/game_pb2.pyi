@@ -47,6 +47,10 @@ class _PileEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTypeW
     """The seventh column from the left; "7" in notation."""
     PILE_COLUMN_8: _Pile.ValueType  # 8
     """The eighth column from the left; "8" in notation."""
+    PILE_COLUMN_9: _Pile.ValueType  # 9
+    """The ninth column from the left; "9" in notation."""
+    PILE_COLUMN_10: _Pile.ValueType  # 10
+    """The tenth column from the left; "10" in notation."""
     PILE_CELL_A: _Pile.ValueType  # 101
     """The first free cell; "a" in notation."""
     PILE_CELL_B: _Pile.ValueType  # 102
@@ -61,6 +65,8 @@ class _PileEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTypeW
     """The sixth free cell; "f" in notation."""
     PILE_CELL_G: _Pile.ValueType  # 107
     """The seventh free cell; "g" in notation."""
+    PILE_CELL_K: _Pile.ValueType  # 108
+    """The eighth free cell; "k" in notation, as in fc-solve."""
     PILE_FOUNDATION: _Pile.ValueType  # 201
     """The foundation of the moved card's suit; "h" in notation."""
 
@@ -85,6 +91,10 @@ PILE_COLUMN_7: Pile.ValueType  # 7
 """The seventh column from the left; "7" in notation."""
 PILE_COLUMN_8: Pile.ValueType  # 8
 """The eighth column from the left; "8" in notation."""
+PILE_COLUMN_9: Pile.ValueType  # 9
+"""The ninth column from the left; "9" in notation."""
+PILE_COLUMN_10: Pile.ValueType  # 10
+"""The tenth column from the left; "10" in notation."""
 PILE_CELL_A: Pile.ValueType  # 101
 """The first free cell; "a" in notation."""
 PILE_CELL_B: Pile.ValueType  # 102
@@ -99,6 +109,8 @@ PILE_CELL_F: Pile.ValueType  # 106
 """The sixth free cell; "f" in notation."""
 PILE_CELL_G: Pile.ValueType  # 107
 """The seventh free cell; "g" in notation."""
+PILE_CELL_K: Pile.ValueType  # 108
+"""The eighth free cell; "k" in notation, as in fc-solve."""
 PILE_FOUNDATION: Pile.ValueType  # 201
 """The foundation of the moved card's suit; "h" in notation."""
 global___Pile = Pile
@@ -122,7 +134,7 @@ class _SupermoveEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._Enum
 
 class Supermove(_Supermove, metaclass=_SupermoveEnumTypeWrapper):
     """The most cards that one move may carry, with f empty cells and e empty columns other than the destination.
-    It changes which moves are legal, never whether a game can be won.
+    Where only a king fills a column, e is 0. It changes which moves are legal, never whether a game can be won.
     """
 
 SUPERMOVE_UNSPECIFIED: Supermove.ValueType  # 0
@@ -150,7 +162,7 @@ class _AutoPlayEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumT
     AUTO_PLAY_MICROSOFT: _AutoPlay.ValueType  # 2
     """After each move, but not before the first, an exposed card (in a column or a cell) that is next on its
     foundation goes there if it is an ace or a two, or if both foundations of the other colour have reached its
-    rank - 1. This repeats until no card qualifies.
+    rank - 1. This repeats until no card qualifies. In a game built by suit, every card that can go does.
     """
 
 class AutoPlay(_AutoPlay, metaclass=_AutoPlayEnumTypeWrapper):
@@ -163,7 +175,7 @@ AUTO_PLAY_NONE: AutoPlay.ValueType  # 1
 AUTO_PLAY_MICROSOFT: AutoPlay.ValueType  # 2
 """After each move, but not before the first, an exposed card (in a column or a cell) that is next on its
 foundation goes there if it is an ace or a two, or if both foundations of the other colour have reached its
-rank - 1. This repeats until no card qualifies.
+rank - 1. This repeats until no card qualifies. In a game built by suit, every card that can go does.
 """
 global___AutoPlay = AutoPlay
 
@@ -196,6 +208,50 @@ EMPTY_COLUMN_MOVE_WINDOWS: EmptyColumnMove.ValueType  # 2
 EMPTY_COLUMN_MOVE_LONGEST_RUN: EmptyColumnMove.ValueType  # 3
 """As much of the run as may be moved."""
 global___EmptyColumnMove = EmptyColumnMove
+
+class _Variant:
+    ValueType = typing.NewType("ValueType", builtins.int)
+    V: typing_extensions.TypeAlias = ValueType
+
+class _VariantEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTypeWrapper[_Variant.ValueType], builtins.type):
+    DESCRIPTOR: google.protobuf.descriptor.EnumDescriptor
+    VARIANT_UNSPECIFIED: _Variant.ValueType  # 0
+    """The default: `VARIANT_FREECELL`."""
+    VARIANT_FREECELL: _Variant.ValueType  # 1
+    """Builds in alternating colours, and any card fills a column. 8 columns and 4 cells."""
+    VARIANT_BAKERS_GAME: _Variant.ValueType  # 2
+    """Builds by suit, and any card fills a column. 8 columns and 4 cells."""
+    VARIANT_BAKERS_GAME_KINGS_ONLY: _Variant.ValueType  # 3
+    """Builds by suit, and only a king fills a column. 8 columns and 4 cells."""
+    VARIANT_EIGHT_OFF: _Variant.ValueType  # 4
+    """Builds by suit, and only a king fills a column. 8 columns and 8 cells; the last cards are dealt to a, c, e, g."""
+    VARIANT_SEAHAVEN_TOWERS: _Variant.ValueType  # 5
+    """Builds by suit, and only a king fills a column. 10 columns and 4 cells; the last cards are dealt to b and c."""
+    VARIANT_FORECELL: _Variant.ValueType  # 6
+    """Builds in alternating colours, and only a king fills a column. 8 columns and 4 cells, which are dealt the last
+    cards.
+    """
+
+class Variant(_Variant, metaclass=_VariantEnumTypeWrapper):
+    """A game of the family. Each deals Microsoft's shuffle, card i to column i mod n, as pysol-cards does."""
+
+VARIANT_UNSPECIFIED: Variant.ValueType  # 0
+"""The default: `VARIANT_FREECELL`."""
+VARIANT_FREECELL: Variant.ValueType  # 1
+"""Builds in alternating colours, and any card fills a column. 8 columns and 4 cells."""
+VARIANT_BAKERS_GAME: Variant.ValueType  # 2
+"""Builds by suit, and any card fills a column. 8 columns and 4 cells."""
+VARIANT_BAKERS_GAME_KINGS_ONLY: Variant.ValueType  # 3
+"""Builds by suit, and only a king fills a column. 8 columns and 4 cells."""
+VARIANT_EIGHT_OFF: Variant.ValueType  # 4
+"""Builds by suit, and only a king fills a column. 8 columns and 8 cells; the last cards are dealt to a, c, e, g."""
+VARIANT_SEAHAVEN_TOWERS: Variant.ValueType  # 5
+"""Builds by suit, and only a king fills a column. 10 columns and 4 cells; the last cards are dealt to b and c."""
+VARIANT_FORECELL: Variant.ValueType  # 6
+"""Builds in alternating colours, and only a king fills a column. 8 columns and 4 cells, which are dealt the last
+cards.
+"""
+global___Variant = Variant
 
 class _GameState:
     ValueType = typing.NewType("ValueType", builtins.int)
@@ -259,10 +315,15 @@ class _ViolationReasonEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper
     """The card has the colour of the card that it would lie on."""
     VIOLATION_REASON_NOT_NEXT_ON_FOUNDATION: _ViolationReason.ValueType  # 12
     """The card is not the next one on its foundation."""
+    VIOLATION_REASON_WRONG_SUIT: _ViolationReason.ValueType  # 13
+    """In a game built by suit, the card does not have the suit of the card that it would lie on."""
+    VIOLATION_REASON_KINGS_ONLY: _ViolationReason.ValueType  # 14
+    """The destination is an empty column, which in this game only a king may fill."""
 
 class ViolationReason(_ViolationReason, metaclass=_ViolationReasonEnumTypeWrapper):
     """The rule that a move breaks. If it breaks several, the first in this list is given, except that
-    `TOO_MANY_CARDS` comes last when it is the `Supermove` limit that is exceeded.
+    `TOO_MANY_CARDS` comes last when it is the `Supermove` limit that is exceeded, and that `WRONG_SUIT` and
+    `KINGS_ONLY` have the place of `WRONG_COLOR`.
     """
 
 VIOLATION_REASON_UNSPECIFIED: ViolationReason.ValueType  # 0
@@ -293,11 +354,15 @@ VIOLATION_REASON_WRONG_COLOR: ViolationReason.ValueType  # 11
 """The card has the colour of the card that it would lie on."""
 VIOLATION_REASON_NOT_NEXT_ON_FOUNDATION: ViolationReason.ValueType  # 12
 """The card is not the next one on its foundation."""
+VIOLATION_REASON_WRONG_SUIT: ViolationReason.ValueType  # 13
+"""In a game built by suit, the card does not have the suit of the card that it would lie on."""
+VIOLATION_REASON_KINGS_ONLY: ViolationReason.ValueType  # 14
+"""The destination is an empty column, which in this game only a king may fill."""
 global___ViolationReason = ViolationReason
 
 @typing.final
 class Column(google.protobuf.message.Message):
-    """One of the eight columns."""
+    """One column."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -326,15 +391,15 @@ class Position(google.protobuf.message.Message):
     FOUNDATIONS_FIELD_NUMBER: builtins.int
     @property
     def columns(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Column]:
-        """Exactly eight columns, left to right."""
+        """Left to right: exactly as many as `Rules.columns`, which is never guessed from them."""
 
     @property
     def cells(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """The free cells a, b, ... in order; "" is an empty cell. Output has exactly `Rules.free_cells` entries.
 
-        On input, with `Rules.free_cells` unset, there must be 0 or 4 entries, so that a two-cell position is not
-        taken for a four-cell one. With it set, missing or spare empty entries are fine. A card in a cell that the
-        game does not have is invalid.
+        On input, with `Rules.free_cells` unset, there must be no entries or as many as the variant has cells, so
+        that a two-cell position is not taken for a four-cell one; with `Rules.variant` set, fewer are fine too. With
+        `free_cells` set, missing or spare empty entries are fine. A card in a cell that the game lacks is invalid.
         """
 
     @property
@@ -363,13 +428,22 @@ class Deal(google.protobuf.message.Message):
     NUMBER_FIELD_NUMBER: builtins.int
     POSITION_FIELD_NUMBER: builtins.int
     TEXT_FIELD_NUMBER: builtins.int
+    RULES_FIELD_NUMBER: builtins.int
     number: builtins.int
     """1 to 8,589,934,591, -1 or -2. A number's layout never changes."""
     text: builtins.str
-    """The layout in fc-solve's format: eight lines, a column each, buried card first."""
+    """The layout in fc-solve's format: a line for each column, buried card first, under a "Freecells:" line only if
+    cards are dealt to cells.
+    """
     @property
     def position(self) -> global___Position:
-        """The layout, with four empty cells."""
+        """The layout, with all of the game's cells."""
+
+    @property
+    def rules(self) -> global___Rules:
+        """The game that it is dealt for: `variant`, `columns` and `free_cells` are always set. A server from before
+        variants ignores a request's `rules` and leaves this unset, so check it.
+        """
 
     def __init__(
         self,
@@ -377,9 +451,10 @@ class Deal(google.protobuf.message.Message):
         number: builtins.int = ...,
         position: global___Position | None = ...,
         text: builtins.str = ...,
+        rules: global___Rules | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["position", b"position"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["number", b"number", "position", b"position", "text", b"text"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["position", b"position", "rules", b"rules"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["number", b"number", "position", b"position", "rules", b"rules", "text", b"text"]) -> None: ...
 
 global___Deal = Deal
 
@@ -387,7 +462,7 @@ global___Deal = Deal
 class Move(google.protobuf.message.Message):
     """One card, or a run of cards, going from one pile to another. Output sets all five fields.
 
-    A column's run is its exposed card and the cards under it that continue upwards in alternating colours.
+    A column's run is its exposed card and the cards under it that continue upwards as the variant builds.
     """
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
@@ -427,7 +502,7 @@ global___Move = Move
 
 @typing.final
 class Rules(google.protobuf.message.Message):
-    """The variant being played. Unset, it is standard FreeCell. An unknown field or enum value is refused, so that a
+    """The game being played. Unset, it is standard FreeCell. An unknown field or enum value is refused, so that a
     newer caller's variant never gets a standard game's verdict.
     """
 
@@ -437,14 +512,20 @@ class Rules(google.protobuf.message.Message):
     SUPERMOVE_FIELD_NUMBER: builtins.int
     AUTO_PLAY_FIELD_NUMBER: builtins.int
     EMPTY_COLUMN_MOVE_FIELD_NUMBER: builtins.int
+    VARIANT_FIELD_NUMBER: builtins.int
+    COLUMNS_FIELD_NUMBER: builtins.int
     free_cells: builtins.int
-    """The number of free cells, 0 to 7. Default 4."""
+    """The number of free cells, 0 to 8. Default: the variant's. A numbered deal needs the cells that it deals to."""
     supermove: global___Supermove.ValueType
     """The most cards in one move. Default `SUPERMOVE_STANDARD`."""
     auto_play: global___AutoPlay.ValueType
     """Which cards go home by themselves. Default `AUTO_PLAY_NONE`."""
     empty_column_move: global___EmptyColumnMove.ValueType
     """What a move to an empty column takes if it does not say. Default `EMPTY_COLUMN_MOVE_ONE_CARD`."""
+    variant: global___Variant.ValueType
+    """Default `VARIANT_FREECELL`."""
+    columns: builtins.int
+    """The number of columns, 4 to 10. Default: the variant's. A variant that deals to cells takes no other."""
     def __init__(
         self,
         *,
@@ -452,9 +533,14 @@ class Rules(google.protobuf.message.Message):
         supermove: global___Supermove.ValueType = ...,
         auto_play: global___AutoPlay.ValueType = ...,
         empty_column_move: global___EmptyColumnMove.ValueType = ...,
+        variant: global___Variant.ValueType = ...,
+        columns: builtins.int | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_free_cells", b"_free_cells", "free_cells", b"free_cells"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_free_cells", b"_free_cells", "auto_play", b"auto_play", "empty_column_move", b"empty_column_move", "free_cells", b"free_cells", "supermove", b"supermove"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_columns", b"_columns", "_free_cells", b"_free_cells", "columns", b"columns", "free_cells", b"free_cells"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_columns", b"_columns", "_free_cells", b"_free_cells", "auto_play", b"auto_play", "columns", b"columns", "empty_column_move", b"empty_column_move", "free_cells", b"free_cells", "supermove", b"supermove", "variant", b"variant"]) -> None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_columns", b"_columns"]) -> typing.Literal["columns"] | None: ...
+    @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_free_cells", b"_free_cells"]) -> typing.Literal["free_cells"] | None: ...
 
 global___Rules = Rules
@@ -474,17 +560,18 @@ class Game(google.protobuf.message.Message):
     MOVES_TEXT_FIELD_NUMBER: builtins.int
     RULES_FIELD_NUMBER: builtins.int
     deal_number: builtins.int
-    """A numbered deal: 1 to 8,589,934,591, -1 or -2."""
+    """A numbered deal: 1 to 8,589,934,591, or, where all cards are dealt to eight columns, -1 or -2."""
     board_text: builtins.str
     """Any position as text, at most 16 KiB: fc-solve's format (a line for each column, and optional
-    "Foundations:" and "Freecells:" lines), or a fresh deal in seven rows. What is ambiguous is refused.
+    "Foundations:" and "Freecells:" lines), or a fresh deal in rows or after "Deck:". What is ambiguous is
+    refused.
     """
     moves_text: builtins.str
     """The same as text, at most 128 KiB and 10,000 moves. Default none. Not with `moves`.
 
     A move is its source, then its destination: columns "1"-"8", cells "a"-"g", "h" for the foundation. "v" and a
     count may follow, hexadecimal ("26vc") or decimal ("26v12"). Either case; separated by white space or commas;
-    "#" starts a comment.
+    "#" starts a comment. Columns "9" and "10" and cell "k" are piles only in a game that has them.
     """
     @property
     def position(self) -> global___Position:
@@ -496,8 +583,8 @@ class Game(google.protobuf.message.Message):
 
     @property
     def rules(self) -> global___Rules:
-        """Default: standard FreeCell. Always send it with a game that does not have four cells, since a position or a
-        text need not show how many there are.
+        """Default: standard FreeCell. Always send it with any other game: neither the variant nor the number of columns
+        or cells is taken from a position or a text.
         """
 
     def __init__(

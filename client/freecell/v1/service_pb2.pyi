@@ -21,14 +21,21 @@ class GetDealRequest(google.protobuf.message.Message):
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
     NUMBER_FIELD_NUMBER: builtins.int
+    RULES_FIELD_NUMBER: builtins.int
     number: builtins.int
-    """1 to 8,589,934,591, -1 or -2. Required."""
+    """1 to 8,589,934,591, or, where all cards are dealt to eight columns, -1 or -2. Required."""
+    @property
+    def rules(self) -> freecell.v1.game_pb2.Rules:
+        """The game to deal: its `variant`, `columns` and `free_cells`. Default: standard FreeCell."""
+
     def __init__(
         self,
         *,
         number: builtins.int = ...,
+        rules: freecell.v1.game_pb2.Rules | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["number", b"number"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["rules", b"rules"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["number", b"number", "rules", b"rules"]) -> None: ...
 
 global___GetDealRequest = GetDealRequest
 
@@ -61,17 +68,24 @@ class StreamDealsRequest(google.protobuf.message.Message):
 
     FIRST_FIELD_NUMBER: builtins.int
     LAST_FIELD_NUMBER: builtins.int
+    RULES_FIELD_NUMBER: builtins.int
     first: builtins.int
     """The first deal: 1 to 8,589,934,591. Required."""
     last: builtins.int
     """The last deal, inclusive: `first` to 8,589,934,591. Required."""
+    @property
+    def rules(self) -> freecell.v1.game_pb2.Rules:
+        """The game to deal: its `variant`, `columns` and `free_cells`. Default: standard FreeCell."""
+
     def __init__(
         self,
         *,
         first: builtins.int = ...,
         last: builtins.int = ...,
+        rules: freecell.v1.game_pb2.Rules | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["first", b"first", "last", b"last"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["rules", b"rules"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["first", b"first", "last", b"last", "rules", b"rules"]) -> None: ...
 
 global___StreamDealsRequest = StreamDealsRequest
 
@@ -108,6 +122,7 @@ class PickDealRequest(google.protobuf.message.Message):
     KEY_FIELD_NUMBER: builtins.int
     DIFFICULTY_FIELD_NUMBER: builtins.int
     MAX_NUMBER_FIELD_NUMBER: builtins.int
+    RULES_FIELD_NUMBER: builtins.int
     key: builtins.str
     """At most 256 bytes. Default: a random key. A date, plus a secret, gives a daily deal."""
     difficulty: freecell.v1.search_pb2.Difficulty.ValueType
@@ -117,15 +132,20 @@ class PickDealRequest(google.protobuf.message.Message):
     """
     max_number: builtins.int
     """The highest number to pick: 1 to 8,589,934,591. Default 1,000,000."""
+    @property
+    def rules(self) -> freecell.v1.game_pb2.Rules:
+        """The game in which the deal is to be winnable. Default: standard FreeCell, the only one with difficulties."""
+
     def __init__(
         self,
         *,
         key: builtins.str = ...,
         difficulty: freecell.v1.search_pb2.Difficulty.ValueType = ...,
         max_number: builtins.int | None = ...,
+        rules: freecell.v1.game_pb2.Rules | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_max_number", b"_max_number", "max_number", b"max_number"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_max_number", b"_max_number", "difficulty", b"difficulty", "key", b"key", "max_number", b"max_number"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_max_number", b"_max_number", "max_number", b"max_number", "rules", b"rules"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_max_number", b"_max_number", "difficulty", b"difficulty", "key", b"key", "max_number", b"max_number", "rules", b"rules"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_max_number", b"_max_number"]) -> typing.Literal["max_number"] | None: ...
 
 global___PickDealRequest = PickDealRequest

@@ -142,7 +142,7 @@ class FreeCellServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def IdentifyDeal(self, request, context):
-        """Finds the deal numbers that give a layout.
+        """Finds the deal numbers that give a layout of standard FreeCell.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -207,7 +207,7 @@ class FreeCellServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def RateDeal(self, request, context):
-        """Finds the fewest free cells that win a numbered deal.
+        """Finds the fewest free cells that win a numbered deal of FreeCell.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -51,7 +51,7 @@ class FreeCellServiceStub:
         freecell.v1.service_pb2.IdentifyDealRequest,
         freecell.v1.service_pb2.IdentifyDealResponse,
     ]
-    """Finds the deal numbers that give a layout."""
+    """Finds the deal numbers that give a layout of standard FreeCell."""
 
     ValidateMove: grpc.UnaryUnaryMultiCallable[
         freecell.v1.service_pb2.ValidateMoveRequest,
@@ -109,7 +109,7 @@ class FreeCellServiceStub:
         freecell.v1.service_pb2.RateDealRequest,
         freecell.v1.service_pb2.RateDealResponse,
     ]
-    """Finds the fewest free cells that win a numbered deal."""
+    """Finds the fewest free cells that win a numbered deal of FreeCell."""
 
 class FreeCellServiceAsyncStub:
     """Deals FreeCell games, checks moves, and proves whether a game can be won.
@@ -144,7 +144,7 @@ class FreeCellServiceAsyncStub:
         freecell.v1.service_pb2.IdentifyDealRequest,
         freecell.v1.service_pb2.IdentifyDealResponse,
     ]
-    """Finds the deal numbers that give a layout."""
+    """Finds the deal numbers that give a layout of standard FreeCell."""
 
     ValidateMove: grpc.aio.UnaryUnaryMultiCallable[
         freecell.v1.service_pb2.ValidateMoveRequest,
@@ -202,7 +202,7 @@ class FreeCellServiceAsyncStub:
         freecell.v1.service_pb2.RateDealRequest,
         freecell.v1.service_pb2.RateDealResponse,
     ]
-    """Finds the fewest free cells that win a numbered deal."""
+    """Finds the fewest free cells that win a numbered deal of FreeCell."""
 
 class FreeCellServiceServicer(metaclass=abc.ABCMeta):
     """Deals FreeCell games, checks moves, and proves whether a game can be won.
@@ -245,7 +245,7 @@ class FreeCellServiceServicer(metaclass=abc.ABCMeta):
         request: freecell.v1.service_pb2.IdentifyDealRequest,
         context: _ServicerContext,
     ) -> typing.Union[freecell.v1.service_pb2.IdentifyDealResponse, collections.abc.Awaitable[freecell.v1.service_pb2.IdentifyDealResponse]]:
-        """Finds the deal numbers that give a layout."""
+        """Finds the deal numbers that give a layout of standard FreeCell."""
 
     @abc.abstractmethod
     def ValidateMove(
@@ -321,6 +321,6 @@ class FreeCellServiceServicer(metaclass=abc.ABCMeta):
         request: freecell.v1.service_pb2.RateDealRequest,
         context: _ServicerContext,
     ) -> typing.Union[freecell.v1.service_pb2.RateDealResponse, collections.abc.Awaitable[freecell.v1.service_pb2.RateDealResponse]]:
-        """Finds the fewest free cells that win a numbered deal."""
+        """Finds the fewest free cells that win a numbered deal of FreeCell."""
 
 def add_FreeCellServiceServicer_to_server(servicer: FreeCellServiceServicer, server: typing.Union[grpc.Server, grpc.aio.Server]) -> None: ...

@@ -1,20 +1,17 @@
-"""From requests to the library's types. All that a caller can get wrong is refused here."""
+"""From requests to games, rules and budgets. Whatever a caller can get wrong in them is refused here."""
 
-import enum
-from collections.abc import Mapping, Sequence, Sized
+from collections.abc import Sequence
 from functools import cache
 from itertools import islice
-from typing import TypeVar
 
-from google.protobuf.descriptor import EnumDescriptor
 from google.protobuf.message import Message
 from google.protobuf.unknown_fields import UnknownFieldSet
 
 from freecell.v1 import game_pb2, search_pb2, service_pb2
-from freecell_service.analysis import DEFAULT_MAX_NUMBER, Difficulty
 from freecell_service.core.errors import Reason, RefusalError, blaming
+from freecell_service.core.fields import by_number, check_size, choice, invalid
 from freecell_service.game import (
-    LAST_DEAL,
+    COLUMNS,
     MAX_FREE_CELLS,
     STANDARD_RULES,
     AutoPlay,
@@ -28,8 +25,8 @@ from freecell_service.game import (
     Rules,
     Setup,
     Supermove,
+    Variant,
     Violation,
-    check_deal_number,
     parse_card,
     parse_move,
     read_moves,
@@ -37,30 +34,19 @@ from freecell_service.game import (
 from freecell_service.settings import Settings
 from freecell_service.solver import SolutionKind
 
-T = TypeVar("T")
-E = TypeVar("E", bound=enum.Enum)
-
 MAX_MOVES = 10_000
 MAX_MOVE_TEXT_BYTES = 128 * 1024
 MAX_BOARD_TEXT_BYTES = 16 * 1024
-MAX_NUMBERS = 100_000
-MAX_KEY_BYTES = 256
 MAX_PLACES = 1000
 """A position with more piles or cards is refused before it is copied."""
 
 
-def _by_number(ours: type[E], theirs: EnumDescriptor) -> dict[int, E]:
-    """Our enum's members, by the contract's numbers for the same names."""
-    prefix = theirs.values[0].name.removesuffix("UNSPECIFIED")
-    return {theirs.values_by_name[prefix + member.name].number: member for member in ours}
-
-
-_PILES = {pile.value: pile for pile in Pile if pile.value in game_pb2.Pile.values()}
-_SUPERMOVES = _by_number(Supermove, game_pb2.Supermove.DESCRIPTOR)
-_AUTO_PLAYS = _by_number(AutoPlay, game_pb2.AutoPlay.DESCRIPTOR)
-_EMPTY_COLUMN_MOVES = _by_number(EmptyColumnMove, game_pb2.EmptyColumnMove.DESCRIPTOR)
-_DIFFICULTIES = _by_number(Difficulty, search_pb2.Difficulty.DESCRIPTOR)
-_SOLUTION_KINDS = _by_number(SolutionKind, search_pb2.SolutionKind.DESCRIPTOR)
+_PILES = by_number(Pile, game_pb2.Pile.DESCRIPTOR)
+_VARIANTS = by_number(Variant, game_pb2.Variant.DESCRIPTOR)
+_SUPERMOVES = by_number(Supermove, game_pb2.Supermove.DESCRIPTOR)
+_AUTO_PLAYS = by_number(AutoPlay, game_pb2.AutoPlay.DESCRIPTOR)
+_EMPTY_COLUMN_MOVES = by_number(EmptyColumnMove, game_pb2.EmptyColumnMove.DESCRIPTOR)
+_SOLUTION_KINDS = by_number(SolutionKind, search_pb2.SolutionKind.DESCRIPTOR)
 
 
 def game(message: game_pb2.Game) -> Game:
@@ -75,16 +61,16 @@ def game_up_to_fault(message: game_pb2.Game) -> tuple[Game, Violation | None]:
     return Game.replay_legal_part(*_game_parts(message))
 
 
-def candidate_move(request: service_pb2.ValidateMoveRequest) -> Move:
+def candidate_move(request: service_pb2.ValidateMoveRequest, setup: Setup) -> Move:
     match request.WhichOneof("candidate"):
         case "move":
             with blaming("move"):
-                return _move(request.move)
+                return _move(request.move, setup)
         case "move_text":
-            _check_size("move_text", request.move_text.encode(), MAX_MOVE_TEXT_BYTES, "bytes")
+            check_size("move_text", request.move_text.encode(), MAX_MOVE_TEXT_BYTES, "bytes")
             with blaming("move_text"):
-                return parse_move(request.move_text)
-    raise _invalid("give move or move_text")
+                return parse_move(request.move_text, setup)
+    raise invalid("give move or move_text")
 
 
 def rules(field: str, message: game_pb2.Rules) -> tuple[Setup, Rules]:
@@ -98,53 +84,21 @@ def _rules(field: str, encoded: bytes) -> tuple[Setup, Rules]:
     _check_fields_known(field, message)
     standard = STANDARD_RULES
     with blaming(field):
-        setup = Setup.of(free_cells=message.free_cells if message.HasField("free_cells") else None)
+        setup = Setup.of(
+            choice(f"{field}.variant", message.variant, _VARIANTS, None),
+            message.columns if message.HasField("columns") else None,
+            message.free_cells if message.HasField("free_cells") else None,
+        )
         return setup, Rules(
-            _choice(f"{field}.supermove", message.supermove, _SUPERMOVES, standard.supermove),
-            _choice(f"{field}.auto_play", message.auto_play, _AUTO_PLAYS, standard.auto_play),
-            _choice(
+            choice(f"{field}.supermove", message.supermove, _SUPERMOVES, standard.supermove),
+            choice(f"{field}.auto_play", message.auto_play, _AUTO_PLAYS, standard.auto_play),
+            choice(
                 f"{field}.empty_column_move",
                 message.empty_column_move,
                 _EMPTY_COLUMN_MOVES,
                 standard.empty_column_move,
             ),
         )
-
-
-def deal_number(number: int) -> int:
-    with blaming("number"):
-        check_deal_number(number)
-    return number
-
-
-def deal_range(first: int, last: int) -> range:
-    _check_ordinary_deal("first", first)
-    _check_ordinary_deal("last", last)
-    if first > last:
-        raise _invalid(f"{first} is after last, {last}", "first")
-    return range(first, last + 1)
-
-
-def deals_to_solve(request: service_pb2.SolveDealsRequest) -> Sequence[int]:
-    if bool(request.numbers) == bool(request.first or request.last):
-        raise _invalid("give either first and last, or numbers")
-    if not request.numbers:
-        return deal_range(request.first, request.last)
-    _check_size("numbers", request.numbers, MAX_NUMBERS, "numbers")
-    with blaming("numbers"):
-        for number in request.numbers:
-            check_deal_number(number)
-    return request.numbers
-
-
-def pick_terms(request: service_pb2.PickDealRequest) -> tuple[str, Difficulty | None, int]:
-    _check_size("key", request.key.encode(), MAX_KEY_BYTES, "bytes")
-    difficulty = _choice("difficulty", request.difficulty, _DIFFICULTIES, None)
-    if difficulty is Difficulty.IMPOSSIBLE:
-        raise _invalid("only winnable deals are picked, so it cannot be IMPOSSIBLE", "difficulty")
-    max_number = request.max_number if request.HasField("max_number") else DEFAULT_MAX_NUMBER
-    _check_ordinary_deal("max_number", max_number)
-    return request.key, difficulty, max_number
 
 
 def layout(request: service_pb2.IdentifyDealRequest) -> Position:
@@ -154,11 +108,11 @@ def layout(request: service_pb2.IdentifyDealRequest) -> Position:
             return _position("position", request.position, Setup.of(free_cells=MAX_FREE_CELLS))
         case "board_text":
             return _board("board_text", request.board_text, Setup.of(free_cells=MAX_FREE_CELLS))
-    raise _invalid("give position or board_text")
+    raise invalid("give position or board_text")
 
 
 def solution_kind(number: int, default: SolutionKind) -> SolutionKind:
-    return _choice("solution_kind", number, _SOLUTION_KINDS, default)
+    return choice("solution_kind", number, _SOLUTION_KINDS, default)
 
 
 def budget(message: search_pb2.Budget | None, settings: Settings) -> tuple[int, float]:
@@ -172,12 +126,12 @@ def budget(message: search_pb2.Budget | None, settings: Settings) -> tuple[int, 
     if message.HasField("max_states"):
         states = message.max_states
         if states <= 0:
-            raise _invalid(f"must be 1 or more, not {states}", "budget.max_states")
+            raise invalid(f"must be 1 or more, not {states}", "budget.max_states")
     if message.HasField("time_limit"):
         whole, nanos = message.time_limit.seconds, message.time_limit.nanos
         seconds = whole + nanos / 1e9
         if seconds == 0 or min(whole, nanos) < 0:
-            raise _invalid("must be more than zero", "budget.time_limit")
+            raise invalid("must be more than zero", "budget.time_limit")
     return min(states, settings.max_states), min(seconds, settings.max_time)
 
 
@@ -194,7 +148,7 @@ def _game_parts(message: game_pb2.Game) -> tuple[Position, list[Move], Rules]:
         case "board_text":
             start = _board("game.board_text", message.board_text, setup)
         case _:
-            raise _invalid("give deal_number, position or board_text", "game")
+            raise invalid("give deal_number, position or board_text", "game")
     return start, moves, game_rules
 
 
@@ -211,18 +165,18 @@ def _position(field: str, message: game_pb2.Position, setup: Setup) -> Position:
 
 
 def _board(field: str, text: str, setup: Setup) -> Position:
-    _check_size(field, text.encode(), MAX_BOARD_TEXT_BYTES, "bytes")
+    check_size(field, text.encode(), MAX_BOARD_TEXT_BYTES, "bytes")
     with blaming(field):
         return Position.from_text(text, setup)
 
 
 def _moves(message: game_pb2.Game, setup: Setup) -> list[Move]:
     if not message.moves_text:
-        _check_size("game.moves", message.moves, MAX_MOVES, "moves")
-        return _listed_moves(message.moves[:])
+        check_size("game.moves", message.moves, MAX_MOVES, "moves")
+        return _listed_moves(message.moves[:], setup)
     if message.moves:
-        raise _invalid("give moves or moves_text, not both", "game")
-    _check_size("game.moves_text", message.moves_text.encode(), MAX_MOVE_TEXT_BYTES, "bytes")
+        raise invalid("give moves or moves_text, not both", "game")
+    check_size("game.moves_text", message.moves_text.encode(), MAX_MOVE_TEXT_BYTES, "bytes")
     with blaming("game.moves_text"):
         moves = list(islice(read_moves(message.moves_text, setup), MAX_MOVES + 1))
     if len(moves) > MAX_MOVES:
@@ -232,53 +186,38 @@ def _moves(message: game_pb2.Game, setup: Setup) -> list[Move]:
     return moves
 
 
-def _listed_moves(messages: Sequence[game_pb2.Move]) -> list[Move]:
+def _listed_moves(messages: Sequence[game_pb2.Move], setup: Setup) -> list[Move]:
     moves: list[Move] = []
     try:
         for message in messages:
-            moves.append(_move(message))
+            moves.append(_move(message, setup))
     except GameError:
         with blaming(f"game.moves[{len(moves)}]"):
             raise
     return moves
 
 
-def _move(message: game_pb2.Move) -> Move:
+def _move(message: game_pb2.Move, setup: Setup) -> Move:
     if message.count < 0:
         raise NotationError(f"count must not be negative, but is {message.count}")
     card = parse_card(message.card) if message.card else None
     return Move(
-        _pile("source", message.source), _pile("destination", message.destination), message.count, card
+        _pile("source", message.source, setup),
+        _pile("destination", message.destination, setup),
+        message.count,
+        card,
     )
 
 
-def _pile(role: str, number: int) -> Pile:
+def _pile(role: str, number: int, setup: Setup) -> Pile:
+    if setup.columns < number <= len(COLUMNS):
+        raise NotationError(f"there is no column {number}: this game has {setup.columns}")
     if number in _PILES:
         return _PILES[number]
     raise GameError(f"{role} {number} is not a pile") if number else NotationError(f"it has no {role}")
 
 
-def _choice(field: str, number: int, values: Mapping[int, E], default: T) -> E | T:
-    if number and number not in values:
-        raise _invalid(f"this server knows no value {number}", field)
-    return values.get(number, default)
-
-
 def _check_fields_known(field: str, message: Message) -> None:
     """A newer caller's variant of the game must not get the standard game's answer."""
     if unknown := UnknownFieldSet(message):
-        raise _invalid(f"this server knows no field {unknown[0].field_number}", field)
-
-
-def _check_ordinary_deal(field: str, number: int) -> None:
-    if not 1 <= number <= LAST_DEAL:
-        raise RefusalError(Reason.INVALID_DEAL_NUMBER, f"must be 1 to {LAST_DEAL:,}, not {number}", field)
-
-
-def _check_size(field: str, items: Sized, most: int, unit: str) -> None:
-    if len(items) > most:
-        raise RefusalError(Reason.TOO_LARGE, f"{len(items):,} {unit} are over the limit of {most:,}", field)
-
-
-def _invalid(message: str, field: str = "") -> RefusalError:
-    return RefusalError(Reason.INVALID_REQUEST, message, field)
+        raise invalid(f"this server knows no field {unknown[0].field_number}", field)

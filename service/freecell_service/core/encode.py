@@ -4,19 +4,19 @@ Large messages are filled in place, because putting one message into another cop
 """
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from freecell.v1 import game_pb2, search_pb2, service_pb2
 from freecell_service.analysis import Hint, MoveAnalysis, PostMortem, Rating
 from freecell_service.game import (
     CARD_NAMES,
-    STANDARD_SETUP,
     SUITS,
     Game,
     GameState,
     Move,
     Position,
     Rules,
+    Setup,
     Violation,
     deal_names,
     format_deal,
@@ -38,8 +38,9 @@ _STOP_REASONS = {
 _STATES = {state: game_pb2.GameState.Value(f"GAME_STATE_{state.name}") for state in GameState}
 
 
-def fill_deal(message: game_pb2.Deal, number: int) -> None:
-    columns, cells = deal_names(number, STANDARD_SETUP)
+def fill_deal(message: game_pb2.Deal, number: int, setup: Setup) -> None:
+    columns, cells = deal_names(number, setup)
+    message.rules.CopyFrom(_rules(setup))
     message.number = number
     message.text = format_deal(columns, cells)
     _fill_piles(message.position, columns, cells, _EMPTY_FOUNDATIONS)
@@ -127,6 +128,12 @@ def rating(rating: Rating) -> service_pb2.RateDealResponse:
         difficulty=search_pb2.Difficulty.Value(f"DIFFICULTY_{difficulty}"),
         stop_reason=_STOP_REASONS[rating.stop_reason],
     )
+
+
+@cache
+def _rules(setup: Setup) -> game_pb2.Rules:
+    variant = game_pb2.Variant.Value(f"VARIANT_{setup.variant.name}")
+    return game_pb2.Rules(variant=variant, columns=setup.columns, free_cells=setup.free_cells)
 
 
 def _fill_piles(

@@ -2,14 +2,14 @@
 
 from freecell.v1 import service_pb2 as pb
 from freecell_service import analysis
-from freecell_service.core import decode, encode
+from freecell_service.core import decode, decode_deals, encode
 from freecell_service.core.resources import Resources
 from freecell_service.game import IllegalMoveError
 
 
 def get_deal(request: pb.GetDealRequest, _: Resources) -> pb.GetDealResponse:
-    response = pb.GetDealResponse()
-    encode.fill_deal(response.deal, decode.deal_number(request.number))
+    setup, response = decode_deals.setup(request.rules), pb.GetDealResponse()
+    encode.fill_deal(response.deal, decode_deals.deal_number(request.number, setup), setup)
     return response
 
 
@@ -21,7 +21,7 @@ def validate_move(request: pb.ValidateMoveRequest, _: Resources) -> pb.ValidateM
     game = decode.game(request.game)
     before = after = game.position
     try:
-        move, automatic_moves, after = before.turn(decode.candidate_move(request), game.rules)
+        move, automatic_moves, after = before.turn(decode.candidate_move(request, before.setup), game.rules)
     except IllegalMoveError as error:
         response = pb.ValidateMoveResponse(violation=encode.violation(error.violation))
     else:

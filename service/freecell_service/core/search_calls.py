@@ -6,7 +6,7 @@ stopped and run again, so it must change nothing.
 
 from freecell.v1 import service_pb2 as pb
 from freecell_service import analysis
-from freecell_service.core import decode, encode
+from freecell_service.core import decode, decode_deals, encode
 from freecell_service.core.errors import Reason, RefusalError
 from freecell_service.solver import Limits, SolutionKind, Solver, StopReason
 
@@ -43,13 +43,14 @@ def find_losing_move(
 
 
 def rate_deal(request: pb.RateDealRequest, solver: Solver, limits: Limits) -> pb.RateDealResponse:
-    return encode.rating(analysis.rate_deal(solver, decode.deal_number(request.number), limits))
+    return encode.rating(analysis.rate_deal(solver, decode_deals.deal_number(request.number), limits))
 
 
 def pick_deal(request: pb.PickDealRequest, solver: Solver, limits: Limits) -> pb.PickDealResponse:
-    pick = analysis.pick_deal(solver, limits, *decode.pick_terms(request))
+    setup = decode_deals.setup(request.rules)
+    pick = analysis.pick_deal(solver, limits, *decode_deals.pick_terms(request, setup), setup)
     if pick.number is None:
         raise RefusalError(Reason.BUDGET_SPENT, f"no deal was picked: {_WHY_NO_PICK[pick.stop_reason]}")
     response = pb.PickDealResponse()
-    encode.fill_deal(response.deal, pick.number)
+    encode.fill_deal(response.deal, pick.number, setup)
     return response

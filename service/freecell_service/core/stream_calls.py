@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from freecell.v1 import service_pb2 as pb
-from freecell_service.core import decode, encode
+from freecell_service.core import decode, decode_deals, encode
 from freecell_service.core.batches import Chunk
 from freecell_service.core.resources import Resources
 from freecell_service.solver import Limits, SolutionKind, Supervisor
@@ -24,18 +24,20 @@ class Stream(NamedTuple):
 
 
 def stream_deals(request: pb.StreamDealsRequest, _: Resources) -> Stream:
+    setup = decode_deals.setup(request.rules)
+
     def answer(batch: Sequence[int], _: Supervisor) -> Chunk:
         response = pb.StreamDealsResponse()
         for number in batch:
-            encode.fill_deal(response.deals.add(), number)
+            encode.fill_deal(response.deals.add(), number, setup)
         return Chunk(len(batch), response)
 
-    return Stream(decode.deal_range(request.first, request.last), answer, DEALS_IN_CHUNK)
+    return Stream(decode_deals.deal_range(request.first, request.last), answer, DEALS_IN_CHUNK)
 
 
 def solve_deals(request: pb.SolveDealsRequest, resources: Resources) -> Stream:
-    numbers = decode.deals_to_solve(request)
-    setup, rules = decode.rules("rules", request.rules)
+    setup, (_, rules) = decode_deals.setup(request.rules), decode.rules("rules", request.rules)
+    numbers = decode_deals.deals_to_solve(request, setup)
     budget = decode.budget(request.budget, resources.settings)
     kind = decode.solution_kind(request.solution_kind, SolutionKind.NONE)
 

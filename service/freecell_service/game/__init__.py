@@ -18,7 +18,13 @@ from freecell_service.game.cards import (
     rank_of,
     suit_of,
 )
-from freecell_service.game.deals import LAST_DEAL, check_deal, check_deal_number, deal_names
+from freecell_service.game.deals import (
+    LAST_DEAL,
+    check_deal,
+    check_deal_number,
+    check_dealt_cells,
+    deal_names,
+)
 from freecell_service.game.errors import (
     DealNumberError,
     GameError,
@@ -90,6 +96,7 @@ __all__ = [
     "card_in_words",
     "check_deal",
     "check_deal_number",
+    "check_dealt_cells",
     "deal_names",
     "format_deal",
     "format_move",

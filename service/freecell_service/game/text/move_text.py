@@ -12,7 +12,7 @@ from freecell_service.game.errors import NotationError, quote
 from freecell_service.game.moves import CELLS, COLUMNS, FOUNDATION, SYMBOLS, Move, Pile
 from freecell_service.game.text.board_lines import BOARD_WORD
 from freecell_service.game.text.lines import LOST, Line, read_lines, split_words
-from freecell_service.game.variants import STANDARD_COLUMNS, STANDARD_SETUP, Setup
+from freecell_service.game.variants import STANDARD_SETUP, Setup
 
 MOST_LINES = 20_000
 MOST_TITLES = 200
@@ -75,7 +75,7 @@ class _Notation:
 
     def __init__(self, setup: Setup) -> None:
         self._numbered = {
-            "stack": COLUMNS[: max(setup.columns, STANDARD_COLUMNS)],
+            "stack": COLUMNS[: setup.columns],
             "freecell": CELLS if Pile.CELL_K in setup.piles else CELLS[:-1],
         }
         piles = (*self._numbered["stack"], *self._numbered["freecell"], FOUNDATION)
@@ -132,7 +132,8 @@ class _Notation:
             return "put a deal number before the moves on a line of its own, after a #"
         if self._move.match(word):
             return "separate moves with spaces, and write a count as in 26v4"
-        return "write a source and a destination, each a column's number, a cell's letter, or h for home"
+        columns = len(self._numbered["stack"])
+        return f"write a source and a destination, each a column 1-{columns}, a cell's letter, or h for home"
 
     def _read_sentence(self, line: Line) -> Move:
         match = _SENTENCE.fullmatch(" ".join(line.words))

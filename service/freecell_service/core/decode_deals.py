@@ -1,0 +1,66 @@
+"""From requests to numbered deals, each of which the request's game must have."""
+
+from collections.abc import Sequence
+
+from freecell.v1 import game_pb2, search_pb2, service_pb2
+from freecell_service.analysis import DEFAULT_MAX_NUMBER, Difficulty
+from freecell_service.core import decode
+from freecell_service.core.errors import Reason, RefusalError, blaming
+from freecell_service.core.fields import by_number, check_size, choice, invalid
+from freecell_service.game import LAST_DEAL, STANDARD_SETUP, Setup, check_deal, check_dealt_cells
+
+MAX_NUMBERS = 100_000
+MAX_KEY_BYTES = 256
+
+_DIFFICULTIES = by_number(Difficulty, search_pb2.Difficulty.DESCRIPTOR)
+
+
+def setup(message: game_pb2.Rules) -> Setup:
+    """The game, if it has the cells that its deals need."""
+    game, _ = decode.rules("rules", message)
+    with blaming("rules"):
+        check_dealt_cells(game)
+    return game
+
+
+def deal_number(number: int, game: Setup = STANDARD_SETUP) -> int:
+    with blaming("number"):
+        check_deal(number, game)
+    return number
+
+
+def deal_range(first: int, last: int) -> range:
+    _check_ordinary_deal("first", first)
+    _check_ordinary_deal("last", last)
+    if first > last:
+        raise invalid(f"{first} is after last, {last}", "first")
+    return range(first, last + 1)
+
+
+def deals_to_solve(request: service_pb2.SolveDealsRequest, game: Setup) -> Sequence[int]:
+    if bool(request.numbers) == bool(request.first or request.last):
+        raise invalid("give either first and last, or numbers")
+    if not request.numbers:
+        return deal_range(request.first, request.last)
+    check_size("numbers", request.numbers, MAX_NUMBERS, "numbers")
+    with blaming("numbers"):
+        for number in request.numbers:
+            check_deal(number, game)
+    return request.numbers
+
+
+def pick_terms(request: service_pb2.PickDealRequest, game: Setup) -> tuple[str, Difficulty | None, int]:
+    check_size("key", request.key.encode(), MAX_KEY_BYTES, "bytes")
+    difficulty = choice("difficulty", request.difficulty, _DIFFICULTIES, None)
+    if difficulty is Difficulty.IMPOSSIBLE:
+        raise invalid("only winnable deals are picked, so it cannot be IMPOSSIBLE", "difficulty")
+    if difficulty and game != STANDARD_SETUP:
+        raise invalid("only deals of FreeCell with eight columns and four cells have one", "difficulty")
+    max_number = request.max_number if request.HasField("max_number") else DEFAULT_MAX_NUMBER
+    _check_ordinary_deal("max_number", max_number)
+    return request.key, difficulty, max_number
+
+
+def _check_ordinary_deal(field: str, number: int) -> None:
+    if not 1 <= number <= LAST_DEAL:
+        raise RefusalError(Reason.INVALID_DEAL_NUMBER, f"must be 1 to {LAST_DEAL:,}, not {number}", field)
