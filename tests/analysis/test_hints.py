@@ -10,18 +10,20 @@ from tests.analysis.searching import AMPLE, LOST_DEAL, SPENT, fresh, verdict_of,
 
 
 def follow_hints(solver, game):
-    """The hints from here to the win."""
+    """The hints from here to the win, which must be the line that each of them starts."""
     hints = []
     while not game.position.is_won:
         assert len(hints) < 400
         hint = get_hint(solver, game, AMPLE)
         assert hint.verdict is Verdict.SOLVABLE
-        hints.append(hint.move)
+        hints.append(hint)
         game = Game(
             game.start, (*game.moves, hint.move), game.rules, game.position.play(hint.move, game.rules)
         )
     assert get_hint(solver, game, AMPLE) == Hint(Verdict.SOLVABLE)
-    return tuple(hints)
+    moves = tuple(hint.move for hint in hints)
+    assert [hint.line for hint in hints] == [moves[taken:] for taken in range(len(moves))]
+    return moves
 
 
 def dithered(length):
@@ -52,7 +54,7 @@ def test_hints_win_across_the_points_where_anchors_are_dropped(solver, length):
 
 def test_the_longest_game_takes_few_searches(solver):
     assert get_hint(solver, dithered(9999), AMPLE).move
-    assert len(solver.results) <= 40
+    assert len(solver.results) <= 43
 
 
 def test_an_anchor_is_dropped_only_for_a_coarser_one():
@@ -75,4 +77,4 @@ def test_a_lost_game_has_no_hint(solver):
 
 @pytest.mark.parametrize(("limits", "reason"), SPENT)
 def test_no_hint_is_guessed(solver, limits, reason):
-    assert get_hint(solver, wandered(LOST_DEAL, 1), limits) == Hint(Verdict.UNKNOWN, None, reason)
+    assert get_hint(solver, wandered(LOST_DEAL, 1), limits) == Hint(Verdict.UNKNOWN, stop_reason=reason)

@@ -6,6 +6,7 @@ from freecell_service.analysis.losing_move import LosingMove, Outcome, PostMorte
 from freecell_service.analysis.move_verdicts import MoveAnalysis, MoveVerdict, analyze_moves
 from freecell_service.analysis.picking import DEFAULT_MAX_NUMBER, Pick, pick_deal
 from freecell_service.analysis.rating import Difficulty, Rating, rate_deal
+from freecell_service.analysis.reasons import Purpose, Reason
 
 __all__ = [
     "DEFAULT_MAX_NUMBER",
@@ -17,7 +18,9 @@ __all__ = [
     "Outcome",
     "Pick",
     "PostMortem",
+    "Purpose",
     "Rating",
+    "Reason",
     "analyze_moves",
     "find_losing_move",
     "get_hint",

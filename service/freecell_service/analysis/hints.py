@@ -13,10 +13,13 @@ Why this wins. A player who takes the hint goes on following the chosen solution
 left. So the choice stands, with a move less to go each time, until its anchor is thinned out. That happens
 only when the game reaches a coarser mark, which then becomes the anchor. The coarsest marks are never
 dropped, so the solution changes at most three times, and the last one is played to its end.
+
+Those changes can be foreseen, at a search each, so a hint's *line* is the very moves that further hints give.
 """
 
 from typing import NamedTuple
 
+from freecell_service.analysis.reasons import Reason, explain
 from freecell_service.game import Game, Move
 from freecell_service.solver import Limits, Solver, StopReason, Verdict
 
@@ -26,13 +29,19 @@ ANCHOR_SPACINGS = (1024, 128, 8, 1)
 
 class Hint(NamedTuple):
     verdict: Verdict
-    move: Move | None = None
-    """Set if the game can be won and is not won yet."""
+    line: tuple[Move, ...] = ()
+    """The moves to the win, of which the first is the hint. Empty unless the game can be won and is not."""
+    reason: Reason | None = None
+    """Set with a line."""
     stop_reason: StopReason | None = None
+
+    @property
+    def move(self) -> Move | None:
+        return self.line[0] if self.line else None
 
 
 def get_hint(solver: Solver, game: Game, limits: Limits) -> Hint:
-    """The next move of a win. `limits.max_states` applies to each search, the time to them all."""
+    """The next move of a win, and why. `limits.max_states` applies to each search, the time to them all."""
     if game.position.is_won:
         return Hint(Verdict.SOLVABLE)
     # The present comes first, because a loss is cheapest to prove where the fewest moves are left.
@@ -43,12 +52,30 @@ def get_hint(solver: Solver, game: Game, limits: Limits) -> Hint:
     for anchor, position in zip(anchors, game.positions_after(anchors), strict=True):
         result, since = solver.solve(position, game.rules, limits), game.moves[anchor:]
         if result.moves[: len(since)] == since:
-            return Hint(Verdict.SOLVABLE, result.moves[len(since)])
+            return _hint_from(solver, game, limits, anchor, result.moves[len(since) :])
         # Only a state limit ends a search at the same point every time. Passing over an anchor for any
         # other reason could switch between solutions for ever.
         if result.verdict is not Verdict.SOLVABLE and result.stop_reason is not StopReason.STATE_LIMIT:
             return Hint(result.verdict, stop_reason=result.stop_reason)
-    return Hint(present.verdict, next(iter(present.moves), None), present.stop_reason)
+    if present.verdict is Verdict.UNKNOWN:
+        return Hint(Verdict.UNKNOWN, stop_reason=present.stop_reason)
+    return _hint_from(solver, game, limits, len(game.moves), present.moves)
+
+
+def _hint_from(solver: Solver, game: Game, limits: Limits, anchor: int, line: tuple[Move, ...]) -> Hint:
+    """Follows the rest of an anchor's solution, and at each mark that replaces the anchor, that mark's."""
+    for spacing in reversed(ANCHOR_SPACINGS):
+        if anchor % spacing == 0:
+            continue
+        anchor += -anchor % spacing
+        kept = line[: anchor - len(game.moves)]
+        if kept == line:
+            break
+        result = solver.solve(Game.replay(game.position, kept, game.rules).position, game.rules, limits)
+        if result.verdict is not Verdict.SOLVABLE:
+            break  # out of budget, and the line in hand wins too
+        line = kept + result.moves
+    return Hint(Verdict.SOLVABLE, line, explain(game.position, line, game.rules))
 
 
 def earlier_anchors(moves_played: int) -> list[int]:

@@ -46,6 +46,11 @@ def card_in_words(card: Card) -> str:
     return f"the {RANK_WORDS[rank_of(card) - 1]} of {SUIT_WORDS[suit_of(card)]}"
 
 
+def card_with_symbol(card: Card) -> str:
+    """Such as "Q♥" or "10♠"."""
+    return RANKS[rank_of(card) - 1].replace("T", "10") + SUIT_SYMBOLS[suit_of(card)]
+
+
 def find_card(text: str) -> Card | None:
     """The card that is written as `TH`, `10h` or `10♥`, if the text is one."""
     card = _CARDS_BY_NAME.get(text)

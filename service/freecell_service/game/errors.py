@@ -31,6 +31,10 @@ class Violation(NamedTuple):
     """A sentence fit to show a player."""
     max_cards: int = 0
     """With `TOO_MANY_CARDS`, how many could have moved."""
+    card: int | None = None
+    """The deepest card that would move, if known."""
+    target: int | None = None
+    """The card that it would lie on, or that holds the cell."""
 
 
 class GameError(ValueError):

@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 from freecell_service.game.cards import CARD_NAMES, KING, Card, parse_card
 from freecell_service.game.deals import deal_cards
 from freecell_service.game.errors import NotationError, PositionError
+from freecell_service.game.finishing import finishing_order
 from freecell_service.game.layout import (
     NO_FOUNDATIONS,
     Cells,
@@ -131,6 +132,11 @@ class Position:
     @property
     def is_won(self) -> bool:
         return min(self.foundations) == KING
+
+    @property
+    def can_finish(self) -> bool:
+        """Whether the game is not won yet, and moves to the foundations alone win it."""
+        return bool(finishing_order((self.columns, self.cells, self.foundations)))
 
     def names(self) -> Names:
         columns = [[CARD_NAMES[card] for card in column] for column in self.columns]

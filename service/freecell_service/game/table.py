@@ -11,8 +11,8 @@ from freecell_service.game.cards import (
     rank_of,
     suit_of,
 )
-from freecell_service.game.errors import GameError, NotationError
-from freecell_service.game.layout import Layout
+from freecell_service.game.errors import GameError, IllegalMoveError, NotationError, Violation
+from freecell_service.game.layout import Layout, top_cards
 from freecell_service.game.moves import CELLS, COLUMNS, FOUNDATION, Move, Pile
 from freecell_service.game.rules import AutoPlay, EmptyColumnMove, Rules
 from freecell_service.game.variants import Variant
@@ -61,22 +61,25 @@ class Table:
         """Makes a player's move and returns it resolved, or raises `IllegalMoveError` and changes nothing."""
         source, destination, count, card = move
         origin, target = self.piles.get(source), self.piles.get(destination)
-        if not origin or target is None or origin is target:
-            raise self._wrong_piles(source, destination)
-        if count != 1 or card != origin[-1]:
-            return self._move_any(move, origin, target)
-        if destination == FOUNDATION:
-            suit = _SUIT[card]
-            if self._foundations[suit] + 1 != _RANK[card]:
-                raise violations.not_next_on_foundation(card, self._foundations[suit])
-            self._foundations[suit] += 1
-        elif destination > _LAST_COLUMN:
-            if target:
-                raise violations.cell_occupied(destination, target[-1])
-            target.append(card)
-        else:
-            self._check_fit(card, target)
-            target.append(card)
+        try:
+            if not origin or target is None or origin is target:
+                raise self._wrong_piles(source, destination)
+            if count != 1 or card != origin[-1]:
+                return self._move_any(move, origin, target)
+            if destination == FOUNDATION:
+                suit = _SUIT[card]
+                if self._foundations[suit] + 1 != _RANK[card]:
+                    raise violations.not_next_on_foundation(card, self._foundations[suit])
+                self._foundations[suit] += 1
+            elif destination > _LAST_COLUMN:
+                if target:
+                    raise violations.cell_occupied(destination, target[-1])
+                target.append(card)
+            else:
+                self._check_fit(card, target)
+                target.append(card)
+        except IllegalMoveError as error:
+            raise IllegalMoveError(self._with_cards(error.violation, move)) from None
         del origin[-1]
         return move
 
@@ -167,6 +170,17 @@ class Table:
         one, other = _OPPOSITE_SUITS[card]
         reached = min(self._foundations[one], self._foundations[other])
         return _RANK[card] <= max(reached + 1, _ALWAYS_AUTOMATIC_RANK)
+
+    def _with_cards(self, violation: Violation, move: Move) -> Violation:
+        """Adds the deepest card that the move would take and the card that it would meet, where known."""
+        source, destination, count, card = move
+        origin, target = self.piles.get(source), self.piles.get(destination)
+        if card is None and origin:
+            count = count or (1 if target is None else self._implied_count(origin, destination, target))
+            card = origin[-count] if 0 < count <= len(origin) else None
+        if destination == FOUNDATION and card is not None:
+            return violation._replace(card=card, target=top_cards(self._foundations)[_SUIT[card]])
+        return violation._replace(card=card, target=target[-1] if target and target is not origin else None)
 
     def _wrong_piles(self, source: Pile, destination: Pile) -> GameError:
         for pile in (source, destination):

@@ -1,0 +1,97 @@
+"""Why a hint is given: the next gain along the line that it starts, and a sentence that says so."""
+
+import enum
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from freecell_service.game import CELLS, COLUMNS, Card, Move, Pile, Position, Rules, card_with_symbol
+
+
+class Purpose(enum.Enum):
+    FINISH = enum.auto()
+    """Moves to the foundations alone win, and this one takes the card there."""
+    SEND_HOME = enum.auto()
+    """This move takes the card home."""
+    FREE_CARD = enum.auto()
+    """The card is the next to go home, by hand or by auto-play."""
+    EMPTY_COLUMN = enum.auto()
+    """Before any card goes home, this one leaves the foot of a column."""
+
+
+class Reason(NamedTuple):
+    purpose: Purpose
+    card: Card
+    explanation: str
+
+
+def explain(position: Position, line: Sequence[Move], rules: Rules) -> Reason:
+    """The reason for the first move of a line that wins."""
+    move = line[0]
+    action = f"Move {_cards_moved(move)} {_place(move.destination, position)}"
+    if move.destination is Pile.FOUNDATION:
+        if position.can_finish:
+            return Reason(Purpose.FINISH, _card_of(move), f"{action}: all the cards can go straight there.")
+        return Reason(Purpose.SEND_HOME, _card_of(move), f"{action}.")
+    purpose, gain = _next_gain(position, line, rules)
+    aim = _freeing(position, move, gain) if purpose is Purpose.FREE_CARD else _emptying(position, move, gain)
+    return Reason(purpose, _card_of(gain), f"{action}, {aim}.")
+
+
+def _next_gain(position: Position, line: Sequence[Move], rules: Rules) -> tuple[Purpose, Move]:
+    """The first move, the player's or an automatic one, that takes a card home or empties a column."""
+    table = position.table(rules)
+    for move in line:
+        table.move(move)
+        if move.destination is Pile.FOUNDATION:
+            return Purpose.FREE_CARD, move
+        if move.source in COLUMNS and not table.piles[move.source]:
+            return Purpose.EMPTY_COLUMN, move
+        if automatic := table.auto_play():
+            return Purpose.FREE_CARD, automatic[0]
+    raise AssertionError(f"the line takes no card home from {position!r}")
+
+
+def _freeing(position: Position, move: Move, gain: Move) -> str:
+    card = _card_of(gain)
+    name = _name(card)
+    if move.source in COLUMNS and card in _column(position, move.source)[: -move.count]:
+        return f"to dig out {name}"
+    if any(card in column[:-1] for column in position.columns):
+        return f"on the way to freeing {name}"
+    return f"before {name} goes home"
+
+
+def _emptying(position: Position, move: Move, gain: Move) -> str:
+    column = gain.source.in_words
+    if position.is_empty_column(gain.source):
+        return f"to use {column} for a while and empty it again"
+    return f"to empty {column}" if move.source is gain.source else f"on the way to emptying {column}"
+
+
+def _cards_moved(move: Move) -> str:
+    name, others = _name(_card_of(move)), move.count - 1
+    if not others:
+        return name
+    return f"{name} and the {'card' if others == 1 else f'{others} cards'} on it"
+
+
+def _place(pile: Pile, position: Position) -> str:
+    if pile is Pile.FOUNDATION:
+        return "to the foundation"
+    if pile in CELLS:
+        return "to a cell"
+    column = _column(position, pile)
+    return f"onto {_name(column[-1])}" if column else "to an empty column"
+
+
+def _column(position: Position, pile: Pile) -> tuple[Card, ...]:
+    return position.columns[COLUMNS.index(pile)]
+
+
+def _name(card: Card) -> str:
+    return f"the {card_with_symbol(card)}"
+
+
+def _card_of(move: Move) -> Card:
+    assert move.card is not None, "a solution's moves are resolved"
+    return move.card
