@@ -94,6 +94,13 @@ def test_hint_and_analyze_agree(run):
     assert re.search(rf"(?m)^{move} +solvable ", run("analyze 617").stdout)
 
 
+def test_a_hint_gives_its_reason(run):
+    hint = json.loads(run("hint 617 --json").stdout)
+    assert run("hint 617").stdout == (
+        f"{hint['move']['notation']}: {hint['explanation']} Hints win in {hint['moves_to_win']} moves.\n"
+    )
+
+
 def test_losing_move(run):
     text = run("losing-move 617 1a 1b 1c 1d", status=1).stdout
     before = ["1a", "1b", "1c", "1d"][: int(re.match(r"Move (\d) lost the game", text)[1]) - 1]

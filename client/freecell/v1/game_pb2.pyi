@@ -612,19 +612,29 @@ class Violation(google.protobuf.message.Message):
     REASON_FIELD_NUMBER: builtins.int
     MESSAGE_FIELD_NUMBER: builtins.int
     MAX_CARDS_FIELD_NUMBER: builtins.int
+    CARD_FIELD_NUMBER: builtins.int
+    TARGET_FIELD_NUMBER: builtins.int
     reason: global___ViolationReason.ValueType
     """The rule broken, for programs."""
     message: builtins.str
     """An English sentence fit to show a player. Its wording may change."""
     max_cards: builtins.int
     """With `VIOLATION_REASON_TOO_MANY_CARDS`, the most cards that could move, 1 or more; otherwise 0."""
+    card: builtins.str
+    """The deepest card that would move, such as "JD": the one that the move names, or else the one in its source.
+    Empty if there is none. With this, `target` and `reason`, a caller can word the message in any language.
+    """
+    target: builtins.str
+    """The card that it would lie on, in a column or on its foundation, or that holds the cell. Empty if there is none."""
     def __init__(
         self,
         *,
         reason: global___ViolationReason.ValueType = ...,
         message: builtins.str = ...,
         max_cards: builtins.int = ...,
+        card: builtins.str = ...,
+        target: builtins.str = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["max_cards", b"max_cards", "message", b"message", "reason", b"reason"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["card", b"card", "max_cards", b"max_cards", "message", b"message", "reason", b"reason", "target", b"target"]) -> None: ...
 
 global___Violation = Violation

@@ -115,6 +115,38 @@ SOLUTION_KIND_NONE: SolutionKind.ValueType  # 3
 """No solution, only the verdict."""
 global___SolutionKind = SolutionKind
 
+class _HintPurpose:
+    ValueType = typing.NewType("ValueType", builtins.int)
+    V: typing_extensions.TypeAlias = ValueType
+
+class _HintPurposeEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTypeWrapper[_HintPurpose.ValueType], builtins.type):
+    DESCRIPTOR: google.protobuf.descriptor.EnumDescriptor
+    HINT_PURPOSE_UNSPECIFIED: _HintPurpose.ValueType  # 0
+    """There is no move."""
+    HINT_PURPOSE_FINISH: _HintPurpose.ValueType  # 1
+    """Moves to the foundations alone win, and this one takes `purpose_card` there."""
+    HINT_PURPOSE_SEND_HOME: _HintPurpose.ValueType  # 2
+    """This move takes `purpose_card` to its foundation."""
+    HINT_PURPOSE_FREE_CARD: _HintPurpose.ValueType  # 3
+    """`purpose_card` is the next card to go to a foundation, by a later move or by auto-play."""
+    HINT_PURPOSE_EMPTY_COLUMN: _HintPurpose.ValueType  # 4
+    """A column empties before any card goes to a foundation. `purpose_card` is the card that leaves its foot."""
+
+class HintPurpose(_HintPurpose, metaclass=_HintPurposeEnumTypeWrapper):
+    """Why a hint is given: the next gain along the line that it starts."""
+
+HINT_PURPOSE_UNSPECIFIED: HintPurpose.ValueType  # 0
+"""There is no move."""
+HINT_PURPOSE_FINISH: HintPurpose.ValueType  # 1
+"""Moves to the foundations alone win, and this one takes `purpose_card` there."""
+HINT_PURPOSE_SEND_HOME: HintPurpose.ValueType  # 2
+"""This move takes `purpose_card` to its foundation."""
+HINT_PURPOSE_FREE_CARD: HintPurpose.ValueType  # 3
+"""`purpose_card` is the next card to go to a foundation, by a later move or by auto-play."""
+HINT_PURPOSE_EMPTY_COLUMN: HintPurpose.ValueType  # 4
+"""A column empties before any card goes to a foundation. `purpose_card` is the card that leaves its foot."""
+global___HintPurpose = HintPurpose
+
 class _Outcome:
     ValueType = typing.NewType("ValueType", builtins.int)
     V: typing_extensions.TypeAlias = ValueType

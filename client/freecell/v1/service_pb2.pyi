@@ -261,10 +261,13 @@ class ValidateMoveResponse(google.protobuf.message.Message):
     AUTOMATIC_MOVES_FIELD_NUMBER: builtins.int
     POSITION_FIELD_NUMBER: builtins.int
     STATE_FIELD_NUMBER: builtins.int
+    CAN_FINISH_FIELD_NUMBER: builtins.int
     legal: builtins.bool
     """Whether the move may be played."""
     state: freecell.v1.game_pb2.GameState.ValueType
     """The state of that position."""
+    can_finish: builtins.bool
+    """Whether the game is not won yet, and moves to the foundations alone win it from that position. `Solve` gives them."""
     @property
     def violation(self) -> freecell.v1.game_pb2.Violation:
         """Set if the move is illegal."""
@@ -290,9 +293,10 @@ class ValidateMoveResponse(google.protobuf.message.Message):
         automatic_moves: collections.abc.Iterable[freecell.v1.game_pb2.Move] | None = ...,
         position: freecell.v1.game_pb2.Position | None = ...,
         state: freecell.v1.game_pb2.GameState.ValueType = ...,
+        can_finish: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["move", b"move", "position", b"position", "violation", b"violation"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["automatic_moves", b"automatic_moves", "legal", b"legal", "move", b"move", "position", b"position", "state", b"state", "violation", b"violation"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["automatic_moves", b"automatic_moves", "can_finish", b"can_finish", "legal", b"legal", "move", b"move", "position", b"position", "state", b"state", "violation", b"violation"]) -> None: ...
 
 global___ValidateMoveResponse = ValidateMoveResponse
 
@@ -329,6 +333,7 @@ class ValidateGameResponse(google.protobuf.message.Message):
     VIOLATION_FIELD_NUMBER: builtins.int
     POSITION_FIELD_NUMBER: builtins.int
     STATE_FIELD_NUMBER: builtins.int
+    CAN_FINISH_FIELD_NUMBER: builtins.int
     won: builtins.bool
     """Whether every move is legal and the game is won. A move after the win is illegal, and makes this false."""
     legal: builtins.bool
@@ -337,6 +342,8 @@ class ValidateGameResponse(google.protobuf.message.Message):
     """How many moves were played, 0 to 10,000; so also the index of the first illegal move, if there is one."""
     state: freecell.v1.game_pb2.GameState.ValueType
     """The state of that position."""
+    can_finish: builtins.bool
+    """Whether the game is not won yet, and moves to the foundations alone win it from that position. `Solve` gives them."""
     @property
     def violation(self) -> freecell.v1.game_pb2.Violation:
         """Set if a move is illegal."""
@@ -354,9 +361,10 @@ class ValidateGameResponse(google.protobuf.message.Message):
         violation: freecell.v1.game_pb2.Violation | None = ...,
         position: freecell.v1.game_pb2.Position | None = ...,
         state: freecell.v1.game_pb2.GameState.ValueType = ...,
+        can_finish: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["position", b"position", "violation", b"violation"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["legal", b"legal", "moves_played", b"moves_played", "position", b"position", "state", b"state", "violation", b"violation", "won", b"won"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["can_finish", b"can_finish", "legal", b"legal", "moves_played", b"moves_played", "position", b"position", "state", b"state", "violation", b"violation", "won", b"won"]) -> None: ...
 
 global___ValidateGameResponse = ValidateGameResponse
 
@@ -389,8 +397,11 @@ class ListLegalMovesResponse(google.protobuf.message.Message):
 
     MOVES_FIELD_NUMBER: builtins.int
     STATE_FIELD_NUMBER: builtins.int
+    CAN_FINISH_FIELD_NUMBER: builtins.int
     state: freecell.v1.game_pb2.GameState.ValueType
     """The state of the game."""
+    can_finish: builtins.bool
+    """Whether the game is not won yet, and moves to the foundations alone win it from here. `Solve` gives them."""
     @property
     def moves(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[freecell.v1.game_pb2.Move]:
         """Every legal source, destination and count, in no promised order. Empty if the game is won or stuck."""
@@ -400,8 +411,9 @@ class ListLegalMovesResponse(google.protobuf.message.Message):
         *,
         moves: collections.abc.Iterable[freecell.v1.game_pb2.Move] | None = ...,
         state: freecell.v1.game_pb2.GameState.ValueType = ...,
+        can_finish: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["moves", b"moves", "state", b"state"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["can_finish", b"can_finish", "moves", b"moves", "state", b"state"]) -> None: ...
 
 global___ListLegalMovesResponse = ListLegalMovesResponse
 
@@ -570,10 +582,26 @@ class GetHintResponse(google.protobuf.message.Message):
     VERDICT_FIELD_NUMBER: builtins.int
     MOVE_FIELD_NUMBER: builtins.int
     STOP_REASON_FIELD_NUMBER: builtins.int
+    MOVES_TO_WIN_FIELD_NUMBER: builtins.int
+    PURPOSE_FIELD_NUMBER: builtins.int
+    PURPOSE_CARD_FIELD_NUMBER: builtins.int
+    EXPLANATION_FIELD_NUMBER: builtins.int
     verdict: freecell.v1.search_pb2.Verdict.ValueType
     """The verdict on the position after the game's moves."""
     stop_reason: freecell.v1.search_pb2.StopReason.ValueType
     """Set if the verdict is `VERDICT_UNKNOWN`."""
+    moves_to_win: builtins.int
+    """With a move, the length of the line that it starts: how many hints win, this one included. Automatic moves do
+    not count, and a shorter win may exist. Otherwise 0.
+    """
+    purpose: freecell.v1.search_pb2.HintPurpose.ValueType
+    """With a move, the next gain along that line."""
+    purpose_card: builtins.str
+    """With a move, the card that `purpose` is about, such as "AD"."""
+    explanation: builtins.str
+    """With a move, an English sentence fit to show a player: "Move the 9♠ to a cell, to dig out the A♦." Its wording
+    may change.
+    """
     @property
     def move(self) -> freecell.v1.game_pb2.Move:
         """A move towards the win. Set if the game is solvable and not yet won."""
@@ -584,9 +612,13 @@ class GetHintResponse(google.protobuf.message.Message):
         verdict: freecell.v1.search_pb2.Verdict.ValueType = ...,
         move: freecell.v1.game_pb2.Move | None = ...,
         stop_reason: freecell.v1.search_pb2.StopReason.ValueType = ...,
+        moves_to_win: builtins.int = ...,
+        purpose: freecell.v1.search_pb2.HintPurpose.ValueType = ...,
+        purpose_card: builtins.str = ...,
+        explanation: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["move", b"move"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["move", b"move", "stop_reason", b"stop_reason", "verdict", b"verdict"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["explanation", b"explanation", "move", b"move", "moves_to_win", b"moves_to_win", "purpose", b"purpose", "purpose_card", b"purpose_card", "stop_reason", b"stop_reason", "verdict", b"verdict"]) -> None: ...
 
 global___GetHintResponse = GetHintResponse
 

@@ -185,8 +185,8 @@ class FreeCellServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def GetHint(self, request, context):
-        """Suggests a move. Asking again with the same start and rules, and each hint added to the moves, reaches the
-        win. Sending only the new position has no such promise.
+        """Suggests a move, and says why. Asking again with the same start and rules, and each hint added to the moves,
+        reaches the win. Sending only the new position has no such promise.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -89,8 +89,8 @@ class FreeCellServiceStub:
         freecell.v1.service_pb2.GetHintRequest,
         freecell.v1.service_pb2.GetHintResponse,
     ]
-    """Suggests a move. Asking again with the same start and rules, and each hint added to the moves, reaches the
-    win. Sending only the new position has no such promise.
+    """Suggests a move, and says why. Asking again with the same start and rules, and each hint added to the moves,
+    reaches the win. Sending only the new position has no such promise.
     """
 
     AnalyzeMoves: grpc.UnaryUnaryMultiCallable[
@@ -182,8 +182,8 @@ class FreeCellServiceAsyncStub:
         freecell.v1.service_pb2.GetHintRequest,
         freecell.v1.service_pb2.GetHintResponse,
     ]
-    """Suggests a move. Asking again with the same start and rules, and each hint added to the moves, reaches the
-    win. Sending only the new position has no such promise.
+    """Suggests a move, and says why. Asking again with the same start and rules, and each hint added to the moves,
+    reaches the win. Sending only the new position has no such promise.
     """
 
     AnalyzeMoves: grpc.aio.UnaryUnaryMultiCallable[
@@ -295,8 +295,8 @@ class FreeCellServiceServicer(metaclass=abc.ABCMeta):
         request: freecell.v1.service_pb2.GetHintRequest,
         context: _ServicerContext,
     ) -> typing.Union[freecell.v1.service_pb2.GetHintResponse, collections.abc.Awaitable[freecell.v1.service_pb2.GetHintResponse]]:
-        """Suggests a move. Asking again with the same start and rules, and each hint added to the moves, reaches the
-        win. Sending only the new position has no such promise.
+        """Suggests a move, and says why. Asking again with the same start and rules, and each hint added to the moves,
+        reaches the win. Sending only the new position has no such promise.
         """
 
     @abc.abstractmethod

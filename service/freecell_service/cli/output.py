@@ -17,6 +17,7 @@ from freecell_service.cli.boards import board_text, draw
 from freecell_service.cli.framework import Status
 
 STYLES = {Status.YES: "bold green", Status.NO: "bold red", Status.UNKNOWN: "bold yellow"}
+_SUIT_LETTERS = str.maketrans("♣♦♥♠", "CDHS")
 
 
 def console_for(stream: TextIO) -> Console:
@@ -40,6 +41,7 @@ class Output:
         self.as_json = as_json
         self.is_terminal = sys.stdout.isatty()
         self._console = console_for(sys.stdout)
+        self._has_symbols = self._console.encoding.startswith("utf")
 
     def data(self, answer: Message | dict[str, object], **more: object) -> None:
         """One line of JSON. A message takes the form that protobuf defines, as it does in grpcurl."""
@@ -49,6 +51,8 @@ class Output:
     def say(self, text: str | Text = "", style: str | None = None) -> None:
         if self.as_json:
             return
+        if isinstance(text, str) and not self._has_symbols:
+            text = text.translate(_SUIT_LETTERS)
         if self.is_terminal:
             self._console.print(text, style=style)
         else:
@@ -72,8 +76,7 @@ class Output:
             self.say(board_text(position).rstrip())
 
     def drawing(self, position: freecell.Position, marked: str = "") -> None:
-        symbols = self._console.encoding.startswith("utf")
-        self.say(Text.assemble("\n", draw(position, symbols=symbols, marked=marked), "\n"))
+        self.say(Text.assemble("\n", draw(position, symbols=self._has_symbols, marked=marked), "\n"))
 
 
 def as_dict(message: Message) -> dict[str, object]:

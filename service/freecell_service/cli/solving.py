@@ -65,7 +65,7 @@ def solve(game: GivenGame, short: bool, steps: bool, out: Output, limits: Limits
 @with_limits
 @with_client(searches=True)
 def hint(game: GivenGame, out: Output, limits: Limits, client: Client) -> Status:
-    """Suggest the next move."""
+    """Suggest the next move, and say why."""
     answer = client.get_hint(game.message(), **limits)
     out.data(answer)
     return out.conclude(_STATUSES[answer.verdict], hint_in_words(answer))

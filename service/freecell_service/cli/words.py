@@ -33,7 +33,9 @@ def verdict_in_words(
 
 
 def hint_in_words(hint: freecell.GetHintResponse) -> str:
-    if hint.HasField("move"):
+    if hint.explanation:
+        return f"{hint.move.notation}: {hint.explanation} Hints win in {counted(hint.moves_to_win, 'move')}."
+    if hint.HasField("move"):  # from a server that gives no reasons
         return labelled(hint.move)
     if hint.verdict == freecell.Verdict.VERDICT_SOLVABLE:
         return ENDINGS[freecell.GameState.GAME_STATE_WON]

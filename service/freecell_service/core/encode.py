@@ -60,7 +60,10 @@ def move(move: Move, before: Position) -> game_pb2.Move:
 
 def violation(violation: Violation) -> game_pb2.Violation:
     reason = game_pb2.ViolationReason.Value(f"VIOLATION_REASON_{violation.reason.name}")
-    return game_pb2.Violation(reason=reason, message=violation.message, max_cards=violation.max_cards)
+    card, target = ("" if each is None else CARD_NAMES[each] for each in (violation.card, violation.target))
+    return game_pb2.Violation(
+        reason=reason, message=violation.message, max_cards=violation.max_cards, card=card, target=target
+    )
 
 
 def solved_game(result: Result, kind: SolutionKind) -> service_pb2.SolveResponse:
@@ -87,10 +90,17 @@ def solved_deals(results: Iterable[tuple[int, Result]]) -> service_pb2.SolveDeal
 
 
 def hint(hint: Hint, game: Game) -> service_pb2.GetHintResponse:
+    if hint.reason is None:
+        return service_pb2.GetHintResponse(
+            verdict=_VERDICTS[hint.verdict], stop_reason=_STOP_REASONS[hint.stop_reason]
+        )
     return service_pb2.GetHintResponse(
         verdict=_VERDICTS[hint.verdict],
-        move=move(hint.move, game.position) if hint.move else None,
-        stop_reason=_STOP_REASONS[hint.stop_reason],
+        move=move(hint.line[0], game.position),
+        moves_to_win=len(hint.line),
+        purpose=search_pb2.HintPurpose.Value(f"HINT_PURPOSE_{hint.reason.purpose.name}"),
+        purpose_card=CARD_NAMES[hint.reason.card],
+        explanation=hint.reason.explanation,
     )
 
 

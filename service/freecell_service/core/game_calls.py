@@ -28,7 +28,7 @@ def validate_move(request: pb.ValidateMoveRequest, _: Resources) -> pb.ValidateM
         response = pb.ValidateMoveResponse(legal=True, move=encode.move(move, before))
         for automatic in automatic_moves:
             response.automatic_moves.append(encode.move(automatic, before))
-    response.state = encode.state(after, game.rules)
+    response.state, response.can_finish = encode.state(after, game.rules), after.can_finish
     encode.fill_position(response.position, after)
     return response
 
@@ -41,6 +41,7 @@ def validate_game(request: pb.ValidateGameRequest, _: Resources) -> pb.ValidateG
         moves_played=len(game.moves),
         violation=encode.violation(violation) if violation else None,
         state=encode.state(game.position, game.rules),
+        can_finish=game.position.can_finish,
     )
     encode.fill_position(response.position, game.position)
     return response
@@ -51,4 +52,5 @@ def list_legal_moves(request: pb.ListLegalMovesRequest, _: Resources) -> pb.List
     return pb.ListLegalMovesResponse(
         moves=[encode.move(move, game.position) for move in game.position.legal_moves(game.rules)],
         state=encode.state(game.position, game.rules),
+        can_finish=game.position.can_finish,
     )
