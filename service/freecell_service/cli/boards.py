@@ -16,7 +16,7 @@ _FAINT = "dim"
 def board_text(position: freecell.Position) -> str:
     """The board as fc-solve reads it."""
     columns = [column.cards for column in position.columns]
-    setup = game.Setup.of(free_cells=len(position.cells))
+    setup = game.Setup.of(columns=len(columns), free_cells=len(position.cells))
     return str(game.Position.from_names(columns, position.cells, position.foundations, setup))
 
 

@@ -7,27 +7,29 @@ from freecell import Client, Difficulty
 from freecell_service.cli.connection import with_client
 from freecell_service.cli.framework import Command, Status
 from freecell_service.cli.inputs import Source, naming_files, or_piped, read_start
-from freecell_service.cli.options import Limits, enum_option, with_limits, with_output
+from freecell_service.cli.options import Limits, enum_option, setup_of, with_limits, with_output, with_setup
 from freecell_service.cli.output import Output
 from freecell_service.cli.stops import why_stopped
 from freecell_service.cli.values import COUNT, NUMBER, read_deals
 from freecell_service.cli.words import counted, word_for
+from freecell_service.game import Variant
 
 
 @click.command(cls=Command)
 @click.argument("deals", nargs=-1, required=True, metavar="NUMBER|FIRST-LAST")
 @with_output
+@with_setup
 @with_client(searches=False)
-def deal(deals: tuple[str, ...], out: Output, client: Client) -> None:
+def deal(deals: tuple[str, ...], out: Output, rules: freecell.Rules, client: Client) -> None:
     """Lay out a numbered deal, or a range of them.
 
     NUMBER is 1 to 8,589,934,591, -1 or -2. Piped, a deal is text that fc-solve reads.
     """
     numbers = read_deals(deals)
     if not numbers[1:]:
-        _lay_out(client.get_deal(numbers[0]), out, titled=out.is_terminal)
+        _lay_out(client.get_deal(numbers[0], rules=rules), out, titled=out.is_terminal)
         return
-    for each in client.stream_deals(numbers[0], numbers[-1]):
+    for each in client.stream_deals(numbers[0], numbers[-1], rules=rules):
         _lay_out(each, out, titled=True)
         if not out.is_terminal:
             out.say()
@@ -43,9 +45,15 @@ def deal(deals: tuple[str, ...], out: Output, client: Client) -> None:
 )
 @click.option("--max-number", type=COUNT, help="The highest deal to pick. Default: 1,000,000.")
 @with_output
+@with_setup
 @with_client(searches=True)
 def pick(
-    key: str, difficulty: Difficulty.ValueType | None, max_number: int | None, out: Output, client: Client
+    key: str,
+    difficulty: Difficulty.ValueType | None,
+    max_number: int | None,
+    out: Output,
+    rules: freecell.Rules,
+    client: Client,
 ) -> None:
     """Pick a deal that is proved winnable.
 
@@ -53,7 +61,7 @@ def pick(
     """
     if click.format_filename(key) != key:
         raise click.UsageError("--key has bytes that are not text in this locale")
-    picked = client.pick_deal(key, difficulty=difficulty, max_number=max_number)
+    picked = client.pick_deal(key, difficulty=difficulty, max_number=max_number, rules=rules)
     if out.is_terminal or out.as_json:
         _lay_out(picked, out, titled=True)
     else:
@@ -107,7 +115,8 @@ def rate(number: int, out: Output, limits: Limits, client: Client) -> Status:
 def _lay_out(dealt: freecell.Deal, out: Output, *, titled: bool) -> None:
     out.data(dealt)
     if titled:
-        out.say(f"Deal {dealt.number}", "bold")
+        variant = setup_of(dealt.rules).variant
+        out.say(f"Deal {dealt.number}" + f" of {variant.title}" * (variant is not Variant.FREECELL), "bold")
     if out.is_terminal:
         out.drawing(dealt.position)
     else:

@@ -15,7 +15,7 @@ import click
 
 import freecell
 from freecell_service.cli.framework import CommandError, without_field
-from freecell_service.cli.options import with_rules
+from freecell_service.cli.options import setup_of, with_rules
 from freecell_service.cli.values import read_deal
 from freecell_service.game import parse_moves
 
@@ -52,18 +52,18 @@ class GivenGame:
         return game
 
     def listed_moves(self) -> list[str]:
-        return split_moves(self.moves.text)
+        return split_moves(self.moves.text, self.rules)
 
     def after(self, moves: list[str]) -> Self:
         """The same start and rules, with these moves instead."""
         return replace(self, moves=Source(" ".join(moves)))
 
 
-def split_moves(text: str) -> list[str]:
+def split_moves(text: str, rules: freecell.Rules) -> list[str]:
     """Each move of a text in its plain spelling. It tells the moves apart; only the service judges them."""
     return [
         source.symbol + destination.symbol + (f"v{count}" if count else "")
-        for source, destination, count, _ in parse_moves(text)
+        for source, destination, count, _ in parse_moves(text, setup_of(rules))
     ]
 
 

@@ -6,11 +6,12 @@ from typing import Any, TypedDict
 import click
 
 import freecell
-from freecell_service.cli.framework import Decorator, Option, bundle
+from freecell.v1 import game_pb2
+from freecell_service.cli.framework import CommandError, Decorator, Option, bundle
 from freecell_service.cli.output import Output
 from freecell_service.cli.values import COUNT, SECONDS
 from freecell_service.cli.words import word_for
-from freecell_service.game import MAX_FREE_CELLS
+from freecell_service.game import MAX_COLUMNS, MAX_FREE_CELLS, MIN_COLUMNS, GameError, Setup, Variant
 
 WINDOWS = freecell.Rules(
     auto_play=freecell.AutoPlay.AUTO_PLAY_MICROSOFT,
@@ -31,7 +32,29 @@ def enum_option(*names: str, enum: Any, without: object = None, **settings: Any)
     return click.option(*names, type=choices, callback=lambda _, __, word: values.get(word), **settings)
 
 
+def setup_of(rules: freecell.Rules) -> Setup:
+    return Setup.of(
+        word_for(game_pb2.Variant, rules.variant) if rules.variant else None,
+        rules.columns if rules.HasField("columns") else None,
+        rules.free_cells if rules.HasField("free_cells") else None,
+    )
+
+
+def _game(variant: Variant | None, columns: int | None, cells: int | None) -> freecell.Rules:
+    """Only what was given is sent, so that an older server still plays standard FreeCell."""
+    rules = freecell.Rules(columns=columns, free_cells=cells)
+    if variant:
+        rules.variant = game_pb2.Variant.Value(f"VARIANT_{variant.name}")
+    try:
+        setup_of(rules)
+    except GameError as error:
+        raise CommandError(str(error)) from None
+    return rules
+
+
 def _rules(
+    variant: Variant | None,
+    columns: int | None,
     cells: int | None,
     supermove: freecell.Supermove.ValueType | None,
     auto_play: freecell.AutoPlay.ValueType | None,
@@ -39,12 +62,11 @@ def _rules(
     windows: bool,
 ) -> freecell.Rules:
     base = WINDOWS if windows else freecell.Rules()
-    return freecell.Rules(
-        free_cells=cells,
-        supermove=supermove or base.supermove,
-        auto_play=auto_play or base.auto_play,
-        empty_column_move=empty_column_move or base.empty_column_move,
-    )
+    rules = _game(variant, columns, cells)
+    rules.supermove = supermove or base.supermove
+    rules.auto_play = auto_play or base.auto_play
+    rules.empty_column_move = empty_column_move or base.empty_column_move
+    return rules
 
 
 def _limits(max_states: int | None, time_limit: float | None) -> Limits:
@@ -55,10 +77,28 @@ _rule = functools.partial(click.option, cls=Option, heading="Rules")
 _enum_rule = functools.partial(enum_option, cls=Option, heading="Rules")
 _limit = functools.partial(click.option, cls=Option, heading="Search limits")
 
+_VARIANTS = ", ".join(word_for(game_pb2.Variant, value) for value in game_pb2.Variant.values() if value)
+_GAME_OPTIONS = (
+    _rule("--variant", type=Variant.named, metavar="NAME", help=f"One of {_VARIANTS}. Default: freecell."),
+    _rule(
+        "--columns",
+        type=click.IntRange(MIN_COLUMNS, MAX_COLUMNS),
+        metavar="N",
+        help="Columns. Default: the variant's, which in FreeCell is 8.",
+    ),
+    _rule(
+        "--cells",
+        type=click.IntRange(0, MAX_FREE_CELLS),
+        metavar="N",
+        help="Free cells. Default: the variant's, which in FreeCell is 4.",
+    ),
+)
+with_setup = bundle("rules", _game, *_GAME_OPTIONS)
+"""The rules that decide a deal's layout and its verdict."""
 with_rules = bundle(
     "rules",
     _rules,
-    _rule("--cells", type=click.IntRange(0, MAX_FREE_CELLS), metavar="N", help="Free cells. Default: 4."),
+    *_GAME_OPTIONS,
     _rule(
         "--windows",
         is_flag=True,

@@ -17,7 +17,7 @@ from freecell_service.cli.words import ENDINGS, counted, describe_automatic, hin
 from freecell_service.game import NotationError
 
 _HELP = """\
-A move is where from, then where to: 1-8 are columns, a-d free cells and h is home, as in 3a or 7h.
+A move is where from, then where to: numbers are columns, letters free cells and h is home, as in 3a or 4h.
 To move several cards to an empty column, add v and how many: 26v3. A line may hold several moves.
 Also: hint, undo, moves (list the legal ones), help, quit."""
 
@@ -75,7 +75,7 @@ class Sitting:
 
     def _play(self, text: str) -> None:
         try:
-            candidates = split_moves(text)
+            candidates = split_moves(text, self._game.rules)
         except NotationError:
             self._out.say(f"{text!r} is not a move such as 3a, nor a command. Try help.", STYLES[Status.NO])
             return
@@ -113,15 +113,16 @@ class Sitting:
 def play(start: str | None, moves: tuple[str, ...], rules: freecell.Rules, client: Client) -> Status:
     """Play a game, with hints and undo.
 
-    GAME is a deal number or a board file; by default, a random deal that four cells can win. To go on with a
-    game, give the MOVES that it printed when you left. With --auto-play microsoft, safe cards go home by
-    themselves.
+    GAME is a deal number or a board file; by default, a random deal that can be won (in FreeCell with eight
+    columns, with four cells). To go on with a game, give the MOVES that it printed when you left. With
+    --auto-play microsoft, safe cards go home by themselves.
     """
     if "-" in (start, *moves):
         raise click.UsageError(
             "play reads your moves from standard input, so the game cannot come from there"
         )
-    game = read_game(start or str(client.pick_deal().number), moves, rules)
+    other_game = rules if rules.variant or rules.columns else None
+    game = read_game(start or str(client.pick_deal(rules=other_game).number), moves, rules)
     with naming_files(game.start, game.moves):
         sitting = Sitting(game, client)
     _prepare_input()

@@ -25,7 +25,7 @@ from freecell_service.cli.sweep_formats import (
     Lines,
     whole_number,
 )
-from freecell_service.cli.sweep_rows import VERDICTS, Columns, Row, Tally
+from freecell_service.cli.sweep_rows import STANDARD_GAME, VERDICTS, Columns, Row, Tally
 from freecell_service.game.deal_sets import Deals
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
@@ -145,11 +145,20 @@ def _interpret(record: Fields, columns: Columns) -> tuple[int, str]:
     verdict = _word(record, "verdict")
     if verdict not in VERDICTS.values():
         raise DamagedRowError(f"{verdict[:_LONGEST_QUOTE]!r} is not a verdict")
-    for column, wanted in columns.settings.items():
-        found = _whole_number(record, column) if isinstance(wanted, int) else _word(record, column)
-        if found != wanted:
+    wanted = columns.game | columns.settings
+    names_game = all(record.get(column) for column in STANDARD_GAME)
+    # All are read before any is compared, so that a word that a crash cut short is not taken for another.
+    found = STANDARD_GAME | {
+        column: _whole_number(record, column) if isinstance(value, int) else _word(record, column)
+        for column, value in wanted.items()
+        if names_game or column not in STANDARD_GAME
+    }
+    for column, value in wanted.items():
+        if found[column] != value:
             option = "--" + column.replace("_", "-")
-            raise ValueError(f"it was swept with {option} {found}, not {wanted}; use that, or another file")
+            raise ValueError(
+                f"it was swept with {option} {found[column]}, not {value}; use that, or another file"
+            )
     return number, verdict
 
 

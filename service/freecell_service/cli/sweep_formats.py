@@ -8,7 +8,7 @@ import re
 from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Protocol, TextIO, TypeAlias
 
-from freecell_service.cli.sweep_rows import VERDICTS, Columns, Row, csv_line
+from freecell_service.cli.sweep_rows import STANDARD_GAME, VERDICTS, Columns, Row, csv_line
 
 Fields: TypeAlias = Mapping[str, object]
 
@@ -190,6 +190,8 @@ class CsvFormat:
 
 def _check_columns(columns: list[str], wanted: Columns) -> None:
     _check_solutions(columns, wanted)
+    if wanted.game != STANDARD_GAME and not STANDARD_GAME.keys() & columns:
+        raise ValueError("it was swept with --variant freecell and --columns 8; use those, or another file")
     for column in wanted.names:
         if column not in columns:
             raise ValueError(f"the column {column!r} is missing")

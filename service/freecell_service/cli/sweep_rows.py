@@ -9,13 +9,15 @@ from typing import TypeAlias
 
 import freecell
 from freecell import AutoPlay, StopReason, Supermove, Verdict
+from freecell_service.cli.options import setup_of
 from freecell_service.cli.words import counted, word_for
-from freecell_service.game import STANDARD_FREE_CELLS
 from freecell_service.game.deal_sets import Deals
 
 Row: TypeAlias = dict[str, int | str]
 
 VERDICTS = {value: word_for(Verdict, value) for value in Verdict.values() if value}
+STANDARD_GAME: Row = {"variant": "freecell", "columns": 8}
+"""What a row without these two columns is for."""
 _MOST_LISTED = 20
 
 
@@ -28,8 +30,12 @@ class Columns:
         if with_solutions:
             self.settings["supermove"] = word_for(Supermove, rules.supermove or Supermove.SUPERMOVE_STANDARD)
             self.settings["auto_play"] = word_for(AutoPlay, rules.auto_play or AutoPlay.AUTO_PLAY_NONE)
+        setup = setup_of(rules)
+        self.game: Row = {"variant": setup.variant.name.lower().replace("_", "-"), "columns": setup.columns}
+        if self.game != STANDARD_GAME:
+            self.settings |= self.game
         # It comes last because it is one digit: a row that has it was written whole.
-        self.settings["cells"] = rules.free_cells if rules.HasField("free_cells") else STANDARD_FREE_CELLS
+        self.settings["cells"] = setup.free_cells
         self.names = list(self.row(freecell.DealVerdict(verdict=Verdict.VERDICT_UNKNOWN)))
 
     def row(self, result: freecell.DealVerdict) -> Row:
