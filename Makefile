@@ -4,7 +4,7 @@ PYTHON ?= python3
 UV_VERSION := 0.13.15
 UV := .uv/bin/uv
 RUN := $(UV) run --locked
-LINT := $(RUN) --group lint
+LINT := $(RUN) --all-extras --group lint
 RELEASED_CONTRACT := tests/released-contract.binpb
 BENCHMARKS ?= solver analysis service crowd soak
 
@@ -13,11 +13,11 @@ BENCHMARKS ?= solver analysis service crowd soak
 install: $(UV)  ## Put the `freecell` command into .venv/bin
 	$(UV) sync --locked --inexact
 
-serve: $(UV)  ## Run the service; flags go in ARGS
-	$(RUN) freecell serve $(ARGS)
+serve: $(UV)  ## Run the service, with its HTTP port; flags go in ARGS
+	FREECELL_HTTP_LISTEN=$${FREECELL_HTTP_LISTEN-127.0.0.1:8080} $(RUN) freecell serve $(ARGS)
 
 test: $(UV)
-	$(RUN) pytest $(ARGS)
+	$(RUN) --all-extras pytest $(ARGS)
 
 test-bounds: $(UV)  ## The solver's tests again, with every array index checked
 	NUMBA_BOUNDSCHECK=1 $(RUN) pytest tests/solver
@@ -41,7 +41,7 @@ release-contract: lint  ## Promise today's contract: from now on `make lint` ref
 	$(LINT) buf build --exclude-source-info --output $(RELEASED_CONTRACT)
 
 bench: $(UV)  ## Needs fc-solve (Debian's freecell-solver-bin) and an idle machine
-	@status=0; for name in $(BENCHMARKS); do $(RUN) python -m benchmarks.$$name || status=1; done; exit $$status
+	@status=0; for name in $(BENCHMARKS); do $(RUN) --all-extras python -m benchmarks.$$name || status=1; done; exit $$status
 
 $(UV):
 	$(PYTHON) -m venv .uv

@@ -1,4 +1,4 @@
-# Replicas behind HAProxy, at 127.0.0.1:50051. For more: docker compose up --scale freecell=4
+# Replicas behind HAProxy, at 127.0.0.1:50051 and http://127.0.0.1:8080. For more: docker compose up --scale freecell=4
 
 name: freecell
 
@@ -17,6 +17,8 @@ services:
     scale: 2
     user: "10001:10001"
     tmpfs: [/tmp]
+    environment:
+      FREECELL_HTTP_LISTEN: 0.0.0.0:8080
     # The server sizes itself by these limits: a thread for each CPU, half of the memory for searches.
     cpus: 2
     mem_limit: 2g
@@ -36,7 +38,7 @@ services:
     image: haproxy:3.2-alpine
     user: haproxy
     mem_limit: 256m
-    ports: ["127.0.0.1:50051:50051"]
+    ports: ["127.0.0.1:50051:50051", "127.0.0.1:8080:8080"]
     volumes: ["./deploy/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro"]
     depends_on:
       freecell:

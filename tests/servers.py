@@ -45,6 +45,7 @@ class Server:
         self._log_path = log_path
         listening = self.wait_for_event("listening")
         self.address, self.metrics_address = listening["address"], listening["metrics_address"]
+        self.http_address = listening["http_address"]
         self.channel = grpc.insecure_channel(self.address, DIRECT)
         self.stub = FreeCellServiceStub(self.channel)
         self.health = health_pb2_grpc.HealthStub(self.channel)
@@ -116,6 +117,7 @@ def _serve(flags, variables):
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("FREECELL_")}
     defaults = {
         "FREECELL_LISTEN": "127.0.0.1:0",
+        "FREECELL_HTTP_LISTEN": "127.0.0.1:0",
         "FREECELL_METRICS_LISTEN": "127.0.0.1:0",
         "FREECELL_SOLVER_THREADS": "2",
     }

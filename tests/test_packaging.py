@@ -1,10 +1,13 @@
 """What the two distributions declare. scripts/check-installs installs them for real."""
 
+import importlib.metadata
 import re
 import subprocess
 import sys
 import tomllib
 from pathlib import Path
+
+import freecell
 
 ROOT = Path(__file__).parent.parent
 SERVICE, CLIENT = (
@@ -16,8 +19,11 @@ def version(text):
     return [int(part) for part in text.split(".")]
 
 
-def test_both_have_one_version():
-    assert CLIENT["version"] == SERVICE["version"]
+def test_there_is_one_version():
+    assert importlib.metadata.version("freecell-service") == freecell.__version__
+    assert (
+        f"freecell-service:{freecell.__version__}" in (ROOT / "deploy/kubernetes/deployment.yaml").read_text()
+    )
 
 
 def test_the_client_declares_only_grpcio_and_protobuf():

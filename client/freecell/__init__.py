@@ -20,6 +20,7 @@ from freecell._errors import (
     InvalidRequestError,
     SolverBusyError,
     TooLargeError,
+    UnauthenticatedError,
     UnavailableError,
 )
 from freecell._tls import TLS
@@ -41,6 +42,7 @@ from freecell.v1.game_pb2 import (
 from freecell.v1.search_pb2 import (
     DealVerdict,
     Difficulty,
+    HintPurpose,
     LosingMove,
     MoveVerdict,
     Outcome,
@@ -60,6 +62,8 @@ from freecell.v1.service_pb2 import (
     ValidateMoveResponse,
 )
 
+__version__ = "1.1.0"
+
 __all__ = [
     "TLS",
     "AnalyzeMovesResponse",
@@ -78,6 +82,7 @@ __all__ = [
     "Game",
     "GameState",
     "GetHintResponse",
+    "HintPurpose",
     "IllegalMoveError",
     "InternalError",
     "InvalidDealNumberError",
@@ -100,6 +105,7 @@ __all__ = [
     "StopReason",
     "Supermove",
     "TooLargeError",
+    "UnauthenticatedError",
     "UnavailableError",
     "ValidateGameResponse",
     "ValidateMoveResponse",

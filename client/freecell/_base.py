@@ -41,6 +41,7 @@ class BaseClient(abc.ABC, Generic[Channel]):
         address: str | Iterable[str] = "127.0.0.1:50051",
         *,
         tls: TLS | None = None,
+        api_key: str | None = None,
         timeout: float = 30.0,
         retry: bool = True,
         channel_options: Mapping[str, int | str] | None = None,
@@ -51,6 +52,7 @@ class BaseClient(abc.ABC, Generic[Channel]):
             address: "HOST:PORT", or several in a list or with commas between. Calls take turns over them, and
                 over all the IP addresses of each host.
             tls: Encrypts the connection.
+            api_key: Sent with every call, for a server that asks for keys. Without `tls` it is not encrypted.
             timeout: The seconds that a unary call may take, retries included, on top of its `time_limit`. A
                 stream has no deadline, but gives up once it has been broken for this long.
             retry: Whether to try again when a server is unavailable or its solver is busy.
@@ -59,6 +61,7 @@ class BaseClient(abc.ABC, Generic[Channel]):
         if not timeout > 0:
             raise ValueError("timeout must be more than zero")
         self._addresses = _split(address)
+        self._metadata = None if api_key is None else (("authorization", _bearer(api_key)),)
         self._credentials = None if tls is None else credentials_for(tls)
         self._options = dict(_CHANNEL_OPTIONS)
         if tls is not None and tls.server_name:
@@ -116,7 +119,7 @@ class BaseClient(abc.ABC, Generic[Channel]):
         return getattr(self._stub(attempts.replica), plan.rpc)
 
     def _send(self, plan: Unary[object] | Stream[object], attempts: Attempts) -> Any:
-        return self._rpc(plan, attempts)(plan.request, timeout=attempts.time_left())
+        return self._rpc(plan, attempts)(plan.request, timeout=attempts.time_left(), metadata=self._metadata)
 
     def _readings(self, stream: Stream[Answer]) -> Generator[tuple[object, Reading[Answer]], None, None]:
         deadline = deadline_after(stream.timeout)
@@ -142,6 +145,13 @@ def describe_like(
         ],
         return_annotation=answer if returns is None else GenericAlias(returns, answer),
     )
+
+
+def _bearer(api_key: str) -> str:
+    """gRPC would put a key that it cannot send into its error."""
+    if not re.fullmatch(r"[!-~]+", api_key.strip()):
+        raise ValueError("an API key is ASCII characters, without spaces")
+    return f"Bearer {api_key.strip()}"
 
 
 def _split(address: str | Iterable[str]) -> list[str]:

@@ -83,7 +83,9 @@ class Client(BaseClient[grpc.Channel]):
 
     def _call_many(self, many: Many[Answer]) -> Generator[Answer, None, None]:
         def start(call: Unary[Answer], attempts: Attempts) -> Any:
-            return self._rpc(call, attempts).future(call.request, timeout=attempts.time_left())
+            return self._rpc(call, attempts).future(
+                call.request, timeout=attempts.time_left(), metadata=self._metadata
+            )
 
         with closing(self._started(many, start)) as running:
             for (call, attempts), future in running:

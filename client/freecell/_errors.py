@@ -9,6 +9,7 @@ FreeCellError
 │   └── TooLargeError
 ├── SolverBusyError
 ├── BudgetSpentError
+├── UnauthenticatedError
 ├── UnavailableError
 ├── DeadlineExceededError
 └── InternalError
@@ -67,6 +68,10 @@ class BudgetSpentError(FreeCellError):
     """`pick_deal` found no match within its limits."""
 
 
+class UnauthenticatedError(FreeCellError):
+    """The server asks for a key, and the client's `api_key` is missing or not one of the server's."""
+
+
 class UnavailableError(FreeCellError):
     """No server could be reached, or none was serving, for as long as the client retried."""
 
@@ -90,6 +95,7 @@ _BY_REASON: dict[str, type[FreeCellError]] = {
     "BUDGET_SPENT": BudgetSpentError,
     "NOT_SERVING": UnavailableError,
     "INTERNAL": InternalError,
+    "UNAUTHENTICATED": UnauthenticatedError,
 }
 
 # The service gives a reason with each error of its own, so these come from gRPC or from a proxy. A proxy

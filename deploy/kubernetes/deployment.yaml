@@ -33,14 +33,18 @@ spec:
           type: RuntimeDefault
       containers:
         - name: freecell
-          image: freecell-service:1.0.0
+          image: freecell-service:1.1.0
           env:
+            - name: FREECELL_HTTP_LISTEN
+              value: 0.0.0.0:8080
             # Clients look the name up again when they reconnect, and so find new replicas.
             - name: FREECELL_MAX_CONNECTION_AGE
               value: 2m
           ports:
             - name: grpc
               containerPort: 50051
+            - name: http
+              containerPort: 8080
             - name: metrics
               containerPort: 9090
           # The server sizes itself by the limits: a thread for each CPU, half of the memory for searches.

@@ -48,6 +48,7 @@ class Settings:
     """Each field is a flag of `freecell serve`, which describes it. Times are in seconds, sizes in bytes."""
 
     listen: Address = Address("127.0.0.1", 50051)  # noqa: RUF009
+    http_listen: Address | None = None
     metrics_listen: Address | None = None
     solver_threads: int = field(default_factory=default_threads)
     max_queue: int = 256
@@ -61,3 +62,5 @@ class Settings:
     tls_cert: Path | None = None
     tls_key: Path | None = None
     tls_client_ca: Path | None = None
+    api_keys_file: Path | None = None
+    cors_origin: tuple[str, ...] = ()

@@ -8,14 +8,13 @@ from freecell.v1 import error_reason_pb2, service_pb2
 
 RPCS = service_pb2.DESCRIPTOR.services_by_name["FreeCellService"].methods
 PROMISED = """
-    AsyncClient Client TLS
-    AutoPlay Column Deal EmptyColumnMove Game GameState Move Pile Position Rules Supermove Violation
-    ViolationReason
-    DealVerdict Difficulty LosingMove MoveVerdict Outcome Solution SolutionKind StopReason Verdict
-    AnalyzeMovesResponse FindLosingMoveResponse GetHintResponse ListLegalMovesResponse RateDealResponse
-    SolveResponse ValidateGameResponse ValidateMoveResponse
-    BudgetSpentError DeadlineExceededError FreeCellError IllegalMoveError InternalError InvalidDealNumberError
-    InvalidMoveError InvalidPositionError InvalidRequestError SolverBusyError TooLargeError UnavailableError
+    AnalyzeMovesResponse AsyncClient AutoPlay BudgetSpentError Client Column DeadlineExceededError Deal
+    DealVerdict Difficulty EmptyColumnMove FindLosingMoveResponse FreeCellError Game GameState
+    GetHintResponse HintPurpose IllegalMoveError InternalError InvalidDealNumberError InvalidMoveError
+    InvalidPositionError InvalidRequestError ListLegalMovesResponse LosingMove Move MoveVerdict Outcome Pile
+    Position RateDealResponse Rules Solution SolutionKind SolveResponse SolverBusyError StopReason Supermove
+    TLS TooLargeError UnauthenticatedError UnavailableError ValidateGameResponse ValidateMoveResponse
+    Verdict Violation ViolationReason
 """
 
 

@@ -9,6 +9,7 @@ import threading
 from contextlib import contextmanager
 from pathlib import Path
 
+from freecell_service.settings import Address
 from tests.servers import free_port
 
 CONFIGURATION = Path(__file__).parents[2] / "deploy/haproxy.cfg"
@@ -48,18 +49,21 @@ def name_server(hosts):
 
 
 @contextmanager
-def haproxy(hosts, port, metrics_port):
-    """Balances over the replicas on these hosts, and yields its own address."""
-    address = f"127.0.0.1:{free_port()}"
+def haproxy(*replicas):
+    """Balances over servers that differ only in their hosts. Yields its gRPC and HTTP addresses."""
+    address, http_address = (f"127.0.0.1:{free_port()}" for _ in range(2))
+    hosts, one = [Address.parse(replica.address).host for replica in replicas], replicas[0]
     with name_server(hosts) as dns:
         variables = {
             "BALANCER_LISTEN": address,
             "BALANCER_DNS": dns,
-            "REPLICA_PORT": str(port),
-            "REPLICA_METRICS_PORT": str(metrics_port),
+            "BALANCER_HTTP_LISTEN": http_address,
+            "REPLICA_PORT": str(Address.parse(one.address).port),
+            "REPLICA_HTTP_PORT": str(Address.parse(one.http_address).port),
+            "REPLICA_METRICS_PORT": str(Address.parse(one.metrics_address).port),
         }
         with subprocess.Popen(["haproxy", "-db", "-f", CONFIGURATION], env=os.environ | variables) as process:
             try:
-                yield address
+                yield address, http_address
             finally:
                 process.kill()

@@ -5,14 +5,15 @@ import signal
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
 
 from freecell import Client, Rules
 from freecell.v1.search_pb2 import VERDICT_SOLVABLE, VERDICT_UNKNOWN, VERDICT_UNSOLVABLE
 from tests.deploy.balancer import haproxy
-from tests.rpc.calls import HARD_DEAL, LOST_DEAL
+from tests.http.calls import post
+from tests.rpc.calls import HARD_DEAL, HARD_GAME, LOST_DEAL
 from tests.servers import free_port, server_process, wait_until
 
 pytestmark = [
@@ -25,25 +26,47 @@ HOSTS = ["127.0.0.2", "127.0.0.3"]
 
 
 @pytest.fixture
-def cluster():
-    """A client of the balancer, and the replicas, once the one connection has reached them both."""
-    port, metrics_port = free_port(HOSTS[0]), free_port(HOSTS[0])
+def balanced():
+    """The balancer's two addresses, and its replicas."""
+    ports = {flag: free_port(HOSTS[0]) for flag in ("listen", "http-listen", "metrics-listen")}
     with ExitStack() as stack:
         replicas = [
             stack.enter_context(
-                server_process(
-                    f"--listen={host}:{port}", f"--metrics-listen={host}:{metrics_port}", ready=False
-                )
+                server_process(*(f"--{flag}={host}:{port}" for flag, port in ports.items()), ready=False)
             )
             for host in HOSTS
         ]
         for replica in replicas:
             replica.wait_for_event("ready")
-        client = stack.enter_context(Client(stack.enter_context(haproxy(HOSTS, port, metrics_port))))
+        yield *stack.enter_context(haproxy(*replicas)), replicas
+
+
+@pytest.fixture
+def cluster(balanced):
+    """A client of the balancer, and the replicas, once the one connection has reached them both."""
+    address, _, replicas = balanced
+    with Client(address) as client:
         wait_until(
             lambda: client.get_deal(1) and all(each.metric("freecell_calls_total") for each in replicas)
         )
         yield client, replicas
+
+
+def test_no_http_call_fails_when_a_replica_is_killed(balanced):
+    _, address, replicas = balanced
+
+    def is_used():
+        with suppress(OSError):
+            post(address, "GetDeal", {"number": 1})
+        return all(each.metric("freecell_calls_total", code="OK") for each in replicas)
+
+    wait_until(is_used)
+    with ThreadPoolExecutor(1) as caller:
+        slow = caller.submit(post, address, "Solve", {"game": HARD_GAME, "budget": {"timeLimit": "2s"}})
+        wait_until(lambda: any(replica.metric("freecell_searches") for replica in replicas))
+        max(replicas, key=lambda replica: replica.metric("freecell_searches")).process.kill()
+        assert {post(address, "GetDeal", {"number": number}).status for number in range(1, 9)} == {200}
+        assert slow.result().json()["verdict"] == "VERDICT_UNKNOWN"
 
 
 @pytest.mark.parametrize("ending", ["SIGKILL", "SIGTERM", "SIGSTOP"])
@@ -86,8 +109,7 @@ def test_an_unread_stream_blocks_no_other_call(server):
         time.sleep(0.3)
         return server.cpu_seconds() - before < 0.02
 
-    port, metrics_port = (each.rpartition(":")[2] for each in (server.address, server.metrics_address))
-    with haproxy(["127.0.0.1"], port, metrics_port) as address, Client(address) as client:
+    with haproxy(server) as (address, _), Client(address) as client:
         stream = client.stream_deals(1, 10**9)
         assert next(stream).number == 1
         wait_until(is_stalled)

@@ -81,7 +81,7 @@ REFUSALS = {
         ("IdentifyDeal", {"board_text": padded(BOARD, 16 * 1024 + 1)}, "board_text"),
         ("SolveDeals", {"numbers": [1] * 100_001}, "numbers"),
         ("PickDeal", {"key": "é" * 129}, "key"),
-        ("ValidateGame", game(moves_text="1" * 2**20), "1,048,576 bytes"),
+        ("ValidateGame", game(moves_text="1" * 2**21), "2,097,152 bytes"),
     ],
     "INVALID_REQUEST": [
         *((rpc, {}, "deal_number") for rpc in [*GAME_RPCS, "ValidateGame"]),

@@ -41,25 +41,30 @@ class _ErrorReasonEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._En
     """
     ERROR_REASON_TOO_LARGE: _ErrorReason.ValueType  # 5
     """INVALID_ARGUMENT: over 10,000 moves, 128 KiB of move text, 16 KiB of board text, 100,000 `numbers` or
-    256 bytes of key.
+    256 bytes of key, or a request of over 2 MiB.
     """
     ERROR_REASON_INVALID_REQUEST: _ErrorReason.ValueType  # 6
     """INVALID_ARGUMENT: anything else, such as no start, `first` > `last`, a bad budget, an unknown enum value, or
     an unknown field in `Game` or `Rules`.
     """
     ERROR_REASON_SOLVER_BUSY: _ErrorReason.ValueType  # 7
-    """RESOURCE_EXHAUSTED: the solver's queue is full. Retry after a pause."""
+    """RESOURCE_EXHAUSTED: the solver's queue is full, or too many streams or large requests are in progress.
+    Retry after a pause.
+    """
     ERROR_REASON_BUDGET_SPENT: _ErrorReason.ValueType  # 8
     """RESOURCE_EXHAUSTED: `PickDeal` found no match within its limits."""
     ERROR_REASON_NOT_SERVING: _ErrorReason.ValueType  # 9
     """UNAVAILABLE: the server is starting up or shutting down. Try another replica."""
     ERROR_REASON_INTERNAL: _ErrorReason.ValueType  # 10
     """INTERNAL: a bug in the server. The details are in its log."""
+    ERROR_REASON_UNAUTHENTICATED: _ErrorReason.ValueType  # 11
+    """UNAUTHENTICATED: the server needs `authorization: Bearer KEY`, and the key is missing or not one of its own."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """The stable reason of an error. It is sent by name without the prefix, such as "ILLEGAL_MOVE", both as
     `google.rpc.ErrorInfo.reason` and as the plain trailer `freecell-error-reason`. The status message names the
-    field and the cause; its wording may change.
+    field and the cause; its wording may change. Where one field is at fault, the metadata "field" and the trailer
+    `freecell-error-field` name it, such as "game.moves_text".
 
     Errors that gRPC itself raises (a deadline, a cancellation, an oversized message) carry no reason.
     """
@@ -83,18 +88,22 @@ without its prefix: {"index": "1", "violation": "CELL_OCCUPIED"}. The trailers `
 """
 ERROR_REASON_TOO_LARGE: ErrorReason.ValueType  # 5
 """INVALID_ARGUMENT: over 10,000 moves, 128 KiB of move text, 16 KiB of board text, 100,000 `numbers` or
-256 bytes of key.
+256 bytes of key, or a request of over 2 MiB.
 """
 ERROR_REASON_INVALID_REQUEST: ErrorReason.ValueType  # 6
 """INVALID_ARGUMENT: anything else, such as no start, `first` > `last`, a bad budget, an unknown enum value, or
 an unknown field in `Game` or `Rules`.
 """
 ERROR_REASON_SOLVER_BUSY: ErrorReason.ValueType  # 7
-"""RESOURCE_EXHAUSTED: the solver's queue is full. Retry after a pause."""
+"""RESOURCE_EXHAUSTED: the solver's queue is full, or too many streams or large requests are in progress.
+Retry after a pause.
+"""
 ERROR_REASON_BUDGET_SPENT: ErrorReason.ValueType  # 8
 """RESOURCE_EXHAUSTED: `PickDeal` found no match within its limits."""
 ERROR_REASON_NOT_SERVING: ErrorReason.ValueType  # 9
 """UNAVAILABLE: the server is starting up or shutting down. Try another replica."""
 ERROR_REASON_INTERNAL: ErrorReason.ValueType  # 10
 """INTERNAL: a bug in the server. The details are in its log."""
+ERROR_REASON_UNAUTHENTICATED: ErrorReason.ValueType  # 11
+"""UNAUTHENTICATED: the server needs `authorization: Bearer KEY`, and the key is missing or not one of its own."""
 global___ErrorReason = ErrorReason

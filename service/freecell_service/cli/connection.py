@@ -36,6 +36,9 @@ _OPTIONS = (
         envvar="FREECELL_CLIENT_TIMEOUT",
         help="How long to wait and retry, on top of any --time-limit. Default: 30.",
     ),
+    _option(
+        "--api-key", metavar="KEY", envvar="FREECELL_CLIENT_API_KEY", help="For a server that asks for one."
+    ),
     _option("--tls", is_flag=True, envvar="FREECELL_CLIENT_TLS", help="Use TLS. Each --tls-* implies it."),
     _option("--tls-ca", type=_PEM_FILE, envvar="FREECELL_CLIENT_TLS_CA", help="The authorities to trust."),
     _option("--tls-cert", type=_PEM_FILE, envvar="FREECELL_CLIENT_TLS_CERT", help="A client certificate."),
@@ -55,6 +58,7 @@ def with_client(*, searches: bool) -> Decorator:
     def connect(
         server: str | None,
         timeout: float,
+        api_key: str | None,
         tls: bool,
         tls_ca: Path | None,
         tls_cert: Path | None,
@@ -70,7 +74,9 @@ def with_client(*, searches: bool) -> Decorator:
             return enter(freecell.Client(enter(_own_server(searches)), timeout=timeout))
         try:
             settings = freecell.TLS(ca=tls_ca, cert=tls_cert, key=tls_key, server_name=tls_server_name)
-            client = enter(freecell.Client(server, tls=settings if wants_tls else None, timeout=timeout))
+            client = enter(
+                freecell.Client(server, tls=settings if wants_tls else None, api_key=api_key, timeout=timeout)
+            )
         except ValueError as error:
             raise CommandError(str(error)) from error
         _check_reachable(client, server)
@@ -99,6 +105,8 @@ def _check_reachable(client: freecell.Client, server: str) -> None:
         client.get_deal(1, timeout=_FIRST_CONTACT_SECONDS)
     except freecell.DeadlineExceededError:
         return
+    except freecell.UnauthenticatedError as error:
+        raise CommandError(f"{server} needs a key that it knows: see --api-key") from error
     except freecell.UnavailableError as error:
         if error.reason is None:
             raise CommandError(f"cannot reach {server}: {_cause(str(error))}") from error

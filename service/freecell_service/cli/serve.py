@@ -64,7 +64,17 @@ def _count(least: int, most: int = MOST_OF_ANYTHING) -> Callable[[str], int]:
     return read
 
 
-def _setting(flag: str, metavar: str, kind: Any, description: str, default: str = "") -> Callable[[F], F]:
+def _origin(text: str) -> str:
+    """As a browser writes it."""
+    origin = re.sub(r"^(http://.*):80$|^(https://.*):443$", r"\1\2", text.strip().lower().removesuffix("/"))
+    if not re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://[a-z0-9_.:\[\]-]+", origin):
+        raise ValueError(f"{text!r} is not an origin, such as https://game.example")
+    return origin
+
+
+def _setting(
+    flag: str, metavar: str, kind: Any, description: str, default: str = "", **more: Any
+) -> Callable[[F], F]:
     """An option that is None unless given. Without `default`, the help shows the one in `Settings`."""
     name = flag.removeprefix("--").replace("-", "_")
     return click.option(
@@ -74,6 +84,7 @@ def _setting(flag: str, metavar: str, kind: Any, description: str, default: str 
         envvar=f"FREECELL_{name.upper()}",
         show_envvar=True,
         help=f"{description} Default: {default or _show(getattr(Settings, name), metavar)}.",
+        **more,
     )
 
 
@@ -93,12 +104,15 @@ class _OneLineErrors(click.Command):
 
 @click.command(cls=_OneLineErrors)
 @_setting("--listen", "HOST:PORT", Address.parse, "Where to serve gRPC. Port 0 picks a free one.")
+@_setting(
+    "--http-listen", "HOST:PORT", Address.parse, "Where to serve the calls over HTTP, and the analysis board."
+)
 @_setting("--metrics-listen", "HOST:PORT", Address.parse, "Where to serve /metrics and /ready over HTTP.")
 @_setting(
     "--solver-threads",
     "N",
     _count(1, MOST_THREADS),
-    "Searches at once, for unary calls and for each sweep.",
+    "Threads that search, for all calls together.",
     "one for each CPU",
 )
 @_setting("--max-queue", "N", _count(0), "Searches that may wait; more get SOLVER_BUSY.")
@@ -112,6 +126,15 @@ class _OneLineErrors(click.Command):
 @_setting("--tls-cert", "FILE", _PEM_FILE, "The server's certificate chain; turns TLS on.")
 @_setting("--tls-key", "FILE", _PEM_FILE, "Its private key.")
 @_setting("--tls-client-ca", "FILE", _PEM_FILE, "Admit only clients that these authorities certify.")
+@_setting("--api-keys-file", "FILE", Path, "Admit only calls that bring one of these keys, a key a line.")
+@_setting(
+    "--cors-origin",
+    "ORIGIN",
+    _origin,
+    "A site whose pages may call; repeat it for more.",
+    "none",
+    multiple=True,
+)
 @_setting(
     "--log-level",
     "LEVEL",
@@ -127,7 +150,7 @@ class _OneLineErrors(click.Command):
     "text on a terminal, otherwise json",
 )
 def serve(log_level: str | None, log_format: str | None, **given: Any) -> None:
-    """Run the gRPC server."""
+    """Run the server."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # until the server, slow to import, takes over
     from freecell_service import transports
 

@@ -4,8 +4,21 @@
 the `scheduler` unless it is trivial. A handler decodes the request, asks the library and encodes the answer.
 """
 
-from freecell_service.core.calls import Call, Core
+from freecell_service.core.admission import MAX_REQUEST_BYTES
+from freecell_service.core.calls import Core
 from freecell_service.core.errors import Reason, RefusalError
 from freecell_service.core.methods import METHODS, SERVICE, Method
+from freecell_service.core.records import Call
+from freecell_service.core.tracing import tracer_from_environment
 
-__all__ = ["METHODS", "SERVICE", "Call", "Core", "Method", "Reason", "RefusalError"]
+__all__ = [
+    "MAX_REQUEST_BYTES",
+    "METHODS",
+    "SERVICE",
+    "Call",
+    "Core",
+    "Method",
+    "Reason",
+    "RefusalError",
+    "tracer_from_environment",
+]

@@ -9,17 +9,12 @@ from contextlib import contextmanager
 from freecell_service.core.errors import Reason, RefusalError, busy
 from freecell_service.core.lanes import Pool
 
-MAX_REQUEST_BYTES = 2**20
-"""More than any request within the other limits takes, and little enough to parse in a moment."""
+MAX_REQUEST_BYTES = 2 * 2**20
+"""More than any request within the other limits takes, even as JSON."""
 LARGE_REQUEST_BYTES = 16 * 1024
 MOST_IN_PROGRESS = {"large requests": 256, "replays": 2048, "streams": 4096}
 
 _KINDS = {Pool.UNARY: "searches", Pool.RULES: "replays", Pool.SWEEP: "streams", Pool.DEALING: "streams"}
-
-
-def check_size(size: int) -> None:
-    if size > MAX_REQUEST_BYTES:
-        raise RefusalError(Reason.TOO_LARGE, f"the request is over the limit of {MAX_REQUEST_BYTES:,} bytes")
 
 
 class Admission:
@@ -33,7 +28,10 @@ class Admission:
     @contextmanager
     def place(self, pool: Pool, size: int) -> Iterator[None]:
         """Holds a place for a call whose request has so many bytes."""
-        check_size(size)
+        if size > MAX_REQUEST_BYTES:
+            raise RefusalError(
+                Reason.TOO_LARGE, f"the request is over the limit of {MAX_REQUEST_BYTES:,} bytes"
+            )
         kind = "large requests" if size > LARGE_REQUEST_BYTES else _KINDS[pool]
         if self._in_progress[kind] >= MOST_IN_PROGRESS.get(kind, math.inf):
             raise busy(f"{self._in_progress[kind]:,} {kind} are in progress")

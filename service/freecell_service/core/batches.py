@@ -2,31 +2,29 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
-from typing import NamedTuple
+from typing import Generic, TypeVar
 
-from google.protobuf.message import Message
+Chunk = TypeVar("Chunk")
 
 BATCHES_AHEAD = 16
 """How far each thread may go on past a hard deal."""
 
 
-class Chunk(NamedTuple):
-    deals: int
-    response: Message
-
-
-class Batches:
-    """`answer` may leave out all but the first of its numbers. No batch starts while the reader stalls."""
+class Batches(Generic[Chunk]):
+    """`answer` says how many of its numbers it answered. No batch starts while the reader stalls."""
 
     def __init__(
-        self, numbers: Sequence[int], answer: Callable[[Sequence[int]], Awaitable[Chunk]], largest: int
+        self,
+        numbers: Sequence[int],
+        answer: Callable[[Sequence[int]], Awaitable[tuple[int, Chunk]]],
+        largest: int,
     ) -> None:
         self._numbers, self._answer, self._largest = numbers, answer, largest
         self._size, self._taken = 1, 0
-        self._running: dict[asyncio.Future[Chunk], range] = {}
-        self._answered: dict[int, Chunk] = {}
+        self._running: dict[asyncio.Future[tuple[int, Chunk]], range] = {}
+        self._answered: dict[int, tuple[int, Chunk]] = {}
 
-    async def in_order(self, at_once: int) -> AsyncGenerator[Message, None]:
+    async def in_order(self, at_once: int) -> AsyncGenerator[Chunk, None]:
         """Closing the generator stops the work."""
         sent = 0
         try:
@@ -34,9 +32,10 @@ class Batches:
                 while len(self._running) < at_once and self._may_take(at_once):
                     first, self._taken = self._taken, min(self._taken + self._size, len(self._numbers))
                     self._start(range(first, self._taken))
-                if chunk := self._answered.pop(sent, None):
-                    sent += chunk.deals
-                    yield chunk.response
+                if sent in self._answered:
+                    deals, chunk = self._answered.pop(sent)
+                    sent += deals
+                    yield chunk
                 else:
                     for task in (await asyncio.wait(self._running, return_when=asyncio.FIRST_COMPLETED))[0]:
                         self._collect(task)
@@ -51,12 +50,12 @@ class Batches:
     def _start(self, batch: range) -> None:
         self._running[asyncio.ensure_future(self._answer(self._numbers[batch.start : batch.stop]))] = batch
 
-    def _collect(self, task: asyncio.Future[Chunk]) -> None:
+    def _collect(self, task: asyncio.Future[tuple[int, Chunk]]) -> None:
         batch = self._running.pop(task)
-        self._answered[batch.start] = chunk = task.result()
+        self._answered[batch.start] = deals, _ = task.result()
         # Large batches make easy deals cheap; small ones keep every thread busy with hard deals.
-        if rest := batch[chunk.deals :]:
-            self._size = chunk.deals
+        if rest := batch[deals:]:
+            self._size = deals
             self._start(rest)
         else:
-            self._size = min(max(self._size, 2 * chunk.deals), self._largest)
+            self._size = min(max(self._size, 2 * deals), self._largest)

@@ -1,75 +1,68 @@
 """The way of every call: admission, then its handler, on a thread unless it is trivial."""
 
-import math
-from collections.abc import AsyncGenerator, Callable, Sequence
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from functools import partial
-from typing import Any, NamedTuple, cast
+from typing import Any, TypeAlias
 
 from google.protobuf.message import Message
 
-from freecell.v1.search_pb2 import Budget
 from freecell_service.core import decode
 from freecell_service.core.admission import LARGE_REQUEST_BYTES, Admission
-from freecell_service.core.batches import Batches, Chunk
+from freecell_service.core.batches import Batches
 from freecell_service.core.errors import Reason, RefusalError
+from freecell_service.core.keys import Keys
 from freecell_service.core.lanes import Pool
-from freecell_service.core.methods import Method
 from freecell_service.core.metrics import Metrics
-from freecell_service.core.records import Record
+from freecell_service.core.records import Call, CallRecord
 from freecell_service.core.resources import Resources
 from freecell_service.core.scheduler import Scheduler
 from freecell_service.core.stream_calls import Stream
+from freecell_service.core.tracing import Tracer
 from freecell_service.settings import Settings
 from freecell_service.solver import Limits, Supervisor
 
 TRIVIAL_REQUEST_BYTES = 2048
 """Enough for an ordinary game, which takes about as long to replay as to hand to a thread and back."""
 
-
-class Call(NamedTuple):
-    """What a transport knows of a call."""
-
-    method: Method
-    body: bytes
-    parse: Callable[[bytes], Message]
-    """Makes the request of the body, or raises `RefusalError`. It may run on a thread."""
-    seconds_left: float | None
-    peer: Callable[[], str]
+_Chunk: TypeAlias = tuple[Message, bytes]
 
 
 class Core:
     """Build and use it on one event loop. Whatever goes wrong with a call raises `RefusalError`."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, tracer: Tracer | None = None) -> None:
+        """Raises `SettingError`."""
         self.is_warm = False
         """Set it once the solver is loaded. Until then, calls are refused."""
+        self._keys = settings.api_keys_file and Keys(settings.api_keys_file)
+        self._tracer = tracer
         self._resources = Resources(settings)
         self._admission = Admission()
         self._scheduler = Scheduler(settings.solver_threads, settings.max_queue)
         self.metrics = Metrics(self._scheduler, self._resources.memory)
 
-    async def invoke(self, call: Call) -> Message:
-        with Record(call.method.name, call.peer, self.metrics):
-            self._check_warm()
+    async def invoke(self, call: Call) -> bytes:
+        with CallRecord(call, self.metrics, self._tracer) as record:
+            self._check_caller(call)
             if call.method.pool is Pool.RULES and _is_trivial(call):
-                return cast(Message, self._handle(call))
+                return call.dump(self._handle(call))
             with self._admission.place(call.method.pool, len(call.body)):
                 answering = self._search if call.method.pool is Pool.UNARY else self._offload
-                response: Message = await answering(call)
-            self.metrics.count_verdicts(response)
-            return response
+                response = await answering(call, record)
+            record.add_answer(response)
+            return call.dump(response)
 
-    async def stream(self, call: Call) -> AsyncGenerator[Message, None]:
+    async def stream(self, call: Call) -> AsyncGenerator[bytes, None]:
         """Closing the generator stops the work."""
-        pool = call.method.pool
-        with Record(call.method.name, call.peer, self.metrics), self._admission.place(pool, len(call.body)):
-            self._check_warm()
-            stream = self._handle(call) if _is_trivial(call) else await self._offload(call)
-            async with aclosing(self._chunks(stream, pool)) as chunks:
-                async for chunk in chunks:
-                    self.metrics.count_verdicts(chunk)
-                    yield chunk
+        with CallRecord(call, self.metrics, self._tracer) as record:
+            self._check_caller(call)
+            with self._admission.place(call.method.pool, len(call.body)):
+                stream = self._handle(call) if _is_trivial(call) else await self._offload(call, record)
+                async with aclosing(self._chunks(stream, call, record)) as chunks:
+                    async for response, data in chunks:
+                        record.add_answer(response)
+                        yield data
 
     async def drain(self) -> None:
         """Ends the streams, since callers can resume them, and waits until no unary call is in progress."""
@@ -79,43 +72,55 @@ class Core:
     def close(self) -> None:
         self._scheduler.close(*Pool)
 
-    def _check_warm(self) -> None:
+    def _check_caller(self, call: Call) -> None:
+        if self._keys:
+            self._keys.check(call.header("authorization"))
         if not self.is_warm:
             raise RefusalError(Reason.NOT_SERVING, "the server is starting up; retry, or try another replica")
 
     def _handle(self, call: Call) -> Any:
         return call.method.handler(call.parse(call.body), self._resources)
 
-    async def _offload(self, call: Call) -> Any:
-        return await self._scheduler.run(lambda _: self._handle(call), Pool.RULES, is_bulk=_is_large(call))
+    async def _offload(self, call: Call, record: CallRecord) -> Any:
+        return await self._scheduler.run(
+            lambda _: self._handle(call), Pool.RULES, is_bulk=_is_large(call), on_wait=record.add_wait
+        )
 
-    async def _search(self, call: Call) -> Message:
-        settings = self._resources.settings
-
+    async def _search(self, call: Call, record: CallRecord) -> Any:
         def search(supervisor: Supervisor) -> Any:
             request = call.parse(call.body)
-            budget: Budget | None = getattr(request, "budget", None)
-            limits = Limits(*decode.budget(budget, settings), supervisor)
+            limits = Limits(
+                *decode.budget(getattr(request, "budget", None), self._resources.settings), supervisor
+            )
             return self._resources.with_solver(lambda solver: call.method.handler(request, solver, limits))
 
         self._scheduler.check_room(Pool.UNARY)
-        seconds_left = math.inf if call.seconds_left is None else call.seconds_left
         response = await self._scheduler.run(
-            search, Pool.UNARY, is_bulk=_is_large(call), seconds_left=seconds_left
+            search,
+            Pool.UNARY,
+            is_bulk=_is_large(call),
+            seconds_left=call.seconds_left,
+            on_wait=record.add_wait,
         )
         return call.method.undecided() if response is None else response
 
-    def _chunks(self, stream: Stream, pool: Pool) -> AsyncGenerator[Message, None]:
-        async def answer(batch: Sequence[int]) -> Chunk:
-            chunk = await self._scheduler.run(partial(stream.answer, batch), pool, is_bulk=True)
-            assert chunk is not None, "it has no deadline"
-            return chunk
+    def _chunks(self, stream: Stream, call: Call, record: CallRecord) -> AsyncGenerator[_Chunk, None]:
+        def answer(batch: Sequence[int], supervisor: Supervisor) -> tuple[int, _Chunk]:
+            deals, response = stream.answer(batch, supervisor)
+            return deals, (response, call.dump(response))
 
-        threads = 1  # Dealing holds the GIL.
+        async def in_turn(batch: Sequence[int]) -> tuple[int, _Chunk]:
+            answered = await self._scheduler.run(
+                partial(answer, batch), pool, is_bulk=True, on_wait=record.add_wait
+            )
+            assert answered is not None, "it has no deadline"
+            return answered
+
+        pool, threads = call.method.pool, 1  # Dealing holds the GIL.
         if pool is Pool.SWEEP:
             threads = self._resources.settings.solver_threads
             self._scheduler.check_room(pool)  # Once it has started, a sweep waits instead.
-        return Batches(stream.numbers, answer, stream.largest_batch).in_order(threads)
+        return Batches(stream.numbers, in_turn, stream.largest_batch).in_order(threads)
 
 
 def _is_trivial(call: Call) -> bool:

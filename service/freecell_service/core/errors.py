@@ -25,6 +25,7 @@ class Reason(enum.Enum):
     BUDGET_SPENT = enum.auto()
     NOT_SERVING = enum.auto()
     INTERNAL = enum.auto()
+    UNAUTHENTICATED = enum.auto()
 
     @property
     def code(self) -> str:
@@ -37,6 +38,7 @@ _CODES = {
     Reason.BUDGET_SPENT: "RESOURCE_EXHAUSTED",
     Reason.NOT_SERVING: "UNAVAILABLE",
     Reason.INTERNAL: "INTERNAL",
+    Reason.UNAUTHENTICATED: "UNAUTHENTICATED",
 }
 _GAME_REASONS = {
     DealNumberError: Reason.INVALID_DEAL_NUMBER,
@@ -48,23 +50,30 @@ _GAME_REASONS = {
 class RefusalError(Exception):
     """Ends a call with a status that the caller can act on. Any other exception is a bug of ours."""
 
-    def __init__(self, reason: Reason, message: str, field: str = "", **metadata: str) -> None:
-        """`field` is the part of the request that is at fault, such as "game.moves_text"."""
+    def __init__(self, reason: Reason | None, message: str, field: str = "", **metadata: str) -> None:
+        """`field` is the part of the request that is at fault, such as "game.moves_text".
+
+        Only a deadline has no reason, as in gRPC itself.
+        """
         super().__init__(f"{field}: {message}" if field else message)
         self.reason = reason
+        self.code = reason.code if reason else "DEADLINE_EXCEEDED"
         self._metadata = metadata | ({"field": field} if field else {})
 
-    def info(self) -> error_details_pb2.ErrorInfo:
-        return error_details_pb2.ErrorInfo(reason=self.reason.name, domain=DOMAIN, metadata=self._metadata)
+    def details(self) -> list[error_details_pb2.ErrorInfo]:
+        if self.reason is None:
+            return []
+        return [error_details_pb2.ErrorInfo(reason=self.reason.name, domain=DOMAIN, metadata=self._metadata)]
 
     def status(self) -> status_pb2.Status:
-        status = status_pb2.Status(code=code_pb2.Code.Value(self.reason.code), message=str(self))
-        status.details.add().Pack(self.info())
+        status = status_pb2.Status(code=code_pb2.Code.Value(self.code), message=str(self))
+        for info in self.details():
+            status.details.add().Pack(info)
         return status
 
     def headers(self) -> dict[str, str]:
         """The reason and metadata as plain text, for clients that cannot unpack a status."""
-        fields = {"reason": self.reason.name} | self._metadata
+        fields = {"reason": self.reason.name} | self._metadata if self.reason else {}
         return {f"freecell-error-{key}": value for key, value in fields.items()}
 
 

@@ -33,6 +33,7 @@ class Job:
     lane: Lane
     on_end: Callable[[], object]
     is_stopped: bool = False
+    seconds_run: float = 0.0
     outcome: Any = None
     """What its last run returned or raised. If it is to run again, that is the best answer so far."""
 

@@ -1,10 +1,12 @@
 """Prometheus metrics. Each server has a registry of its own."""
 
+from collections.abc import Sequence
 from functools import cache, partial
 from typing import Any
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
+import freecell
 from freecell.v1 import search_pb2
 from freecell_service.core.errors import Reason
 from freecell_service.core.lanes import Pool
@@ -14,7 +16,13 @@ from freecell_service.solver import MemoryBudget
 
 LATENCY_BUCKETS = (0.0001, 0.00025, 0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 10, 25, 60)
 
-_ALARMING_REASONS = (Reason.SOLVER_BUSY, Reason.BUDGET_SPENT, Reason.NOT_SERVING, Reason.INTERNAL)
+_ALARMING_REASONS = (
+    Reason.SOLVER_BUSY,
+    Reason.BUDGET_SPENT,
+    Reason.NOT_SERVING,
+    Reason.INTERNAL,
+    Reason.UNAUTHENTICATED,
+)
 _STOP_REASONS = {
     number: name.removeprefix("STOP_REASON_") if number else ""
     for name, number in search_pb2.StopReason.items()
@@ -50,15 +58,14 @@ class Metrics:
         gauge = partial(Gauge, registry=registry)
         gauge("freecell_search_memory_bytes", "Memory that searches hold.").set_function(lambda: memory.used)
         gauge("freecell_search_memory_cap_bytes", "The most that they may hold.").set(memory.cap)
+        gauge("freecell_build_info", "Always 1.", ["version"]).labels(freecell.__version__).set(1)
         self._start_at_zero()
 
     def count_call(self, method: str, code: str, reason: str, seconds: float) -> None:
         self._calls(method, code, reason).inc()
         self._seconds(method).observe(seconds)
 
-    def count_verdicts(self, response: Any) -> None:
-        """Of a response or a chunk, if it has any."""
-        answers = [response] if hasattr(response, "verdict") else getattr(response, "results", ())
+    def count_verdicts(self, answers: Sequence[Any]) -> None:
         not_won = [answer for answer in answers if answer.verdict != search_pb2.VERDICT_SOLVABLE]
         self._verdicts("SOLVABLE", "").inc(len(answers) - len(not_won))
         for answer in not_won:
@@ -68,6 +75,7 @@ class Metrics:
     def _start_at_zero(self) -> None:
         """An alert on a series that does not exist yet would miss its first rise."""
         for method in METHODS:
+            self._seconds(method)
             self._calls(method, "OK", "")
             for reason in _ALARMING_REASONS:
                 self._calls(method, reason.code, reason.name)

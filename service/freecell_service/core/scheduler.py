@@ -48,17 +48,24 @@ class Scheduler:
             self._lanes.check_room(pool)
 
     async def run(
-        self, work: Callable[[Supervisor], T], pool: Pool, *, is_bulk: bool, seconds_left: float = math.inf
+        self,
+        work: Callable[[Supervisor], T],
+        pool: Pool,
+        *,
+        is_bulk: bool,
+        seconds_left: float | None = None,
+        on_wait: Callable[[float], None] = lambda _: None,
     ) -> T | None:
         """Runs the work on a thread, perhaps afresh several times. It must end soon when told to stop.
 
         It is stopped in time to answer within `seconds_left`. None means that it had no turn by then.
+        `on_wait` is told how many seconds went by without its running.
         """
         self._check_open(pool)
-        ended = asyncio.Event()
+        ended, arrived = asyncio.Event(), monotonic()
         on_end = partial(self._loop.call_soon_threadsafe, ended.set)
         job = Job(work, pool, Lane.BULK if is_bulk else Lane.FIRST_TRY, on_end)
-        timers = self._timers(job, seconds_left) if seconds_left < math.inf else []
+        timers = [] if seconds_left is None else self._timers(job, seconds_left)
         with self._lanes.changed:
             self._lanes.jobs[pool].add(job)
             self._lanes.put(job)
@@ -75,6 +82,7 @@ class Scheduler:
             with self._lanes.changed:
                 self._lanes.stop(job)
                 self._lanes.jobs[pool].remove(job)
+            on_wait(monotonic() - arrived - job.seconds_run)
             outcome = job.outcome = None  # An exception holds this frame, which must not hold it in turn.
 
     def close(self, *pools: Pool) -> None:
@@ -130,10 +138,12 @@ class _Turn(Supervisor):
     def run(self) -> None:
         job = self._job
         self._give_way()
+        started = self.now()
         try:
             job.outcome = job.work(self)
         except Exception as error:
             job.outcome = detached(error)
+        job.seconds_run += self.now() - started
         with self._lanes.changed:
             if self._must_wait and not job.is_stopped:
                 self._lanes.put(job)

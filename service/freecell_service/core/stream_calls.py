@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from google.protobuf.message import Message
+
 from freecell.v1 import service_pb2 as pb
 from freecell_service.core import decode, decode_deals, encode
-from freecell_service.core.batches import Chunk
 from freecell_service.core.resources import Resources
 from freecell_service.solver import Limits, SolutionKind, Supervisor
 
@@ -18,19 +19,19 @@ BATCH_SECONDS = 0.02
 
 class Stream(NamedTuple):
     numbers: Sequence[int]
-    answer: Callable[[Sequence[int], Supervisor], Chunk]
-    """Answers the first of a batch of the numbers, or more."""
+    answer: Callable[[Sequence[int], Supervisor], tuple[int, Message]]
+    """Answers the first of a batch of the numbers, or more, and says how many."""
     largest_batch: int
 
 
 def stream_deals(request: pb.StreamDealsRequest, _: Resources) -> Stream:
     setup = decode_deals.setup(request.rules)
 
-    def answer(batch: Sequence[int], _: Supervisor) -> Chunk:
+    def answer(batch: Sequence[int], _: Supervisor) -> tuple[int, Message]:
         response = pb.StreamDealsResponse()
         for number in batch:
             encode.fill_deal(response.deals.add(), number, setup)
-        return Chunk(len(batch), response)
+        return len(batch), response
 
     return Stream(decode_deals.deal_range(request.first, request.last), answer, DEALS_IN_CHUNK)
 
@@ -41,11 +42,11 @@ def solve_deals(request: pb.SolveDealsRequest, resources: Resources) -> Stream:
     budget = decode.budget(request.budget, resources.settings)
     kind = decode.solution_kind(request.solution_kind, SolutionKind.NONE)
 
-    def answer(batch: Sequence[int], supervisor: Supervisor) -> Chunk:
+    def answer(batch: Sequence[int], supervisor: Supervisor) -> tuple[int, Message]:
         limits = Limits(*budget, supervisor)
         results = resources.with_solver(
             lambda solver: solver.solve_deals(batch, setup, rules, limits, kind, BATCH_SECONDS)
         )
-        return Chunk(len(results), encode.solved_deals(zip(batch, results, strict=False)))
+        return len(results), encode.solved_deals(zip(batch, results, strict=False))
 
     return Stream(numbers, answer, VERDICTS_IN_CHUNK if kind is SolutionKind.NONE else SOLUTIONS_IN_CHUNK)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable
 from contextlib import aclosing
+from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
 import grpc
@@ -21,24 +22,37 @@ def grpc_handlers(core: Core) -> grpc.GenericRpcHandler:
 
 def _handler(core: Core, method: Method) -> "grpc.RpcMethodHandler[bytes, bytes]":
     """It takes bytes. Left to gRPC, they would be parsed on the loop, and bad ones would give `UNKNOWN`."""
+    dump = method.response_type.SerializeToString
 
     async def handle(body: bytes, context: _Context) -> Any:
-        call = Call(method, body, method.parse, context.time_remaining(), context.peer)
+        call = Call(
+            method,
+            body,
+            method.parse,
+            dump,
+            context.time_remaining(),
+            partial(_header, context),
+            context.peer,
+        )
         try:
             if not method.is_stream:
-                return (await core.invoke(call)).SerializeToString()
+                return await core.invoke(call)
             async with aclosing(core.stream(call)) as chunks:
                 async for chunk in chunks:
-                    await _unless_gone(context.write(chunk.SerializeToString()))
+                    await _unless_gone(context.write(chunk))
             return None
         except RefusalError as refusal:
-            status = grpc.StatusCode[refusal.reason.code], str(refusal), _trailers(refusal)
+            status = grpc.StatusCode[refusal.code], str(refusal), _trailers(refusal)
         del call, body  # gRPC keeps the exception of an abort, and with it this frame, until a collection.
         return await _unless_gone(context.abort(*status))
 
     return (
         grpc.unary_stream_rpc_method_handler if method.is_stream else grpc.unary_unary_rpc_method_handler
     )(handle)
+
+
+def _header(context: _Context, name: str) -> str | None:
+    return next((str(value) for key, value in context.invocation_metadata() or () if key == name), None)
 
 
 def _trailers(refusal: RefusalError) -> tuple[tuple[str, str | bytes], ...]:

@@ -1,15 +1,14 @@
-"""The gRPC server's transport: its port, its TLS and its HTTP/2 options."""
+"""The gRPC port, and its HTTP/2 options."""
 
 import errno
 import math
 import os
 import socket
-import ssl
-from pathlib import Path
 
 import grpc
 
 from freecell_service.settings import Address, SettingError, Settings
+from freecell_service.transports.tls import grpc_credentials
 
 MAX_MESSAGE_BYTES = 4 * 2**20
 MAX_PENDING_CALLS = 50_000
@@ -31,7 +30,7 @@ _OPTIONS = [
 
 def listen(settings: Settings) -> tuple[grpc.aio.Server, Address]:
     """A bound server that is not yet started, and its address with the port that it really got."""
-    credentials = _credentials(settings)
+    credentials = grpc_credentials(settings)
     address = settings.listen
     _check_free(address)
     age_ms = int(min((settings.max_connection_age or math.inf) * 1000, FOREVER_MS))
@@ -73,36 +72,3 @@ def _check_free(address: Address) -> None:
             failures += 1
             if error.errno == errno.EADDRINUSE or failures == len(choices):
                 raise cannot_listen(address, error) from error
-
-
-def _credentials(settings: Settings) -> grpc.ServerCredentials | None:
-    cert, key, client_ca = settings.tls_cert, settings.tls_key, settings.tls_client_ca
-    if not (cert or key or client_ca):
-        return None
-    if not (cert and key):
-        raise SettingError("TLS needs both --tls-cert and --tls-key")
-    _check_pem(cert, key, client_ca)
-    return grpc.ssl_server_credentials(
-        [(key.read_bytes(), cert.read_bytes())],
-        root_certificates=client_ca.read_bytes() if client_ca else None,
-        require_client_auth=client_ca is not None,
-    )
-
-
-def _check_pem(cert: Path, key: Path, client_ca: Path | None) -> None:
-    """Loads the files with `ssl`, because gRPC reports any fault in them as a failure to bind."""
-
-    def refuse_password() -> str:
-        raise SettingError(f"--tls-key {key} is encrypted; give the key without a passphrase")
-
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    for flag, path in (("--tls-cert", cert), ("--tls-client-ca", client_ca)):
-        try:
-            if path:
-                context.load_verify_locations(path)
-        except OSError as error:
-            raise SettingError(f"{flag} {path} holds no certificate in PEM form") from error
-    try:
-        context.load_cert_chain(cert, key, refuse_password)
-    except OSError as error:
-        raise SettingError(f"--tls-key {key} is not the private key of {cert} in PEM form") from error

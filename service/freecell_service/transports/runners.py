@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
+import freecell
 from freecell_service.settings import Address, Settings
 from freecell_service.solver import is_compiled, warm_up
 from freecell_service.transports.server import Server
@@ -79,7 +80,10 @@ async def _serve(settings: Settings) -> None:
             # Numba leaves so many objects behind that each full collection would stall every call.
             gc.freeze()
             await server.open()
-            log.info("ready")
+            scheme = "https" if settings.tls_cert else "http"
+            log.info(
+                "ready", extra={"page": f"{scheme}://{server.http_address}/"} if server.http_address else {}
+            )
             await signalled.wait()
         log.info("draining")
         signalled.clear()
@@ -108,9 +112,12 @@ def _warm_up() -> None:
 
 def _describe(server: Server, settings: Settings) -> dict[str, object]:
     return {
+        "version": freecell.__version__,
         "address": str(server.address),
+        "http_address": server.http_address and str(server.http_address),
         "metrics_address": server.metrics_address and str(server.metrics_address),
         "tls": "mutual" if settings.tls_client_ca else "on" if settings.tls_cert else "off",
+        "api_keys": "on" if settings.api_keys_file else "off",
         "solver_threads": settings.solver_threads,
         "search_memory": settings.search_memory,
     }

@@ -7,9 +7,10 @@ from grpc_health.v1 import health, health_pb2_grpc
 from grpc_health.v1.health_pb2 import HealthCheckResponse
 from grpc_reflection.v1alpha import reflection
 
-from freecell_service.core import SERVICE, Core
-from freecell_service.settings import Settings
+from freecell_service.core import SERVICE, Core, tracer_from_environment
+from freecell_service.settings import Address, Settings
 from freecell_service.transports.grpc_adapter import grpc_handlers
+from freecell_service.transports.http import HttpPort
 from freecell_service.transports.listener import listen
 from freecell_service.transports.monitoring import monitoring
 
@@ -18,14 +19,16 @@ LAST_WORDS_SECONDS = 1
 
 
 class Server:
-    """Build and use it on one event loop. Building binds its ports, or raises `SettingError`."""
+    """Build and use it on one event loop. Building or starting it may raise `SettingError`."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._grpc, self.address = listen(settings)
         self._health = health.aio.HealthServicer()
-        self._core = Core(settings)
+        self._core = Core(settings, tracer_from_environment(SERVICE.full_name))
         self._is_serving = False
+        self._http: HttpPort | None = None
+        self.http_address: Address | None = None
         self._resources = ExitStack()
         self.metrics_address = settings.metrics_listen and self._resources.enter_context(
             monitoring(settings.metrics_listen, self._core.metrics.registry, lambda: self._is_serving)
@@ -38,6 +41,9 @@ class Server:
     async def start(self) -> None:
         """Answers health checks and reflection, but refuses other calls until `open`."""
         await self._set_health(serving=False)
+        if self._settings.http_listen:
+            self._http = HttpPort(self._core, self._settings, lambda: self._is_serving)
+            self.http_address = await self._http.listen(self._settings.http_listen)
         await self._grpc.start()
 
     async def open(self) -> None:
@@ -47,16 +53,19 @@ class Server:
     async def drain(self) -> None:
         """Sends callers elsewhere, ends streams, and gives unary calls up to the drain time to finish."""
         await self._set_health(serving=False)
-        # This closes the port and sends GOAWAY, which every client and proxy understands. `stop` ends it.
-        self._closing = asyncio.create_task(self._grpc.stop(self._settings.drain_time + LAST_WORDS_SECONDS))
+        self._closing = asyncio.create_task(self._close_ports(self._settings.drain_time + LAST_WORDS_SECONDS))
         with suppress(TimeoutError):
             async with asyncio.timeout(self._settings.drain_time):
                 await self._core.drain()
 
     async def stop(self, grace: float | None = LAST_WORDS_SECONDS) -> None:
         self._core.close()
-        await self._grpc.stop(grace)
+        await self._close_ports(grace)
         self._resources.close()
+
+    async def _close_ports(self, grace: float | None) -> None:
+        """gRPC sends GOAWAY, which every client and proxy understands. A later, shorter grace prevails."""
+        await asyncio.gather(*(port.stop(grace) for port in (self._grpc, self._http) if port))
 
     async def _set_health(self, *, serving: bool) -> None:
         self._is_serving = serving

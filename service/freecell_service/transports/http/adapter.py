@@ -1,0 +1,107 @@
+"""Serves one RPC of the core to one HTTP request."""
+
+import asyncio
+from contextlib import aclosing
+from http import HTTPStatus
+
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
+
+from freecell_service.core import MAX_REQUEST_BYTES, Call, Core, Method, Reason, RefusalError
+from freecell_service.transports.http.protocols import STREAM_PROTOCOLS, UNARY_PROTOCOLS, Plain
+
+
+class Exchange:
+    def __init__(self, core: Core, method: Method, scope: Scope, receive: Receive, send: Send) -> None:
+        self._core, self._method, self._send = core, method, send
+        self._request = Request(scope, receive)
+        self._is_streaming = False
+
+    async def run(self) -> None:
+        protocols = STREAM_PROTOCOLS if self._method.is_stream else UNARY_PROTOCOLS
+        content_type = self._request.headers.get("content-type", "").partition(";")[0].strip().lower()
+        if self._request.method != "POST":
+            await self._turn_away(HTTPStatus.METHOD_NOT_ALLOWED, "allow", "POST")
+        elif content_type not in protocols:
+            await self._turn_away(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "accept-post", ", ".join(protocols))
+        else:
+            await self._serve(protocols[content_type](self._method, content_type))
+
+    async def _serve(self, protocol: Plain) -> None:
+        try:
+            await self._answer_in_time(protocol)
+        except ClientDisconnect:
+            pass
+        except RefusalError as refusal:
+            if self._is_streaming:
+                await self._write(protocol.end(refusal), is_last=True)
+            else:
+                await self._reply(*protocol.refuse(refusal))
+
+    async def _answer_in_time(self, protocol: Plain) -> None:
+        call = await self._read_call(protocol)
+        try:
+            async with asyncio.timeout(call.seconds_left) as deadline:
+                watching = asyncio.create_task(self._end_if_gone(deadline))
+                try:
+                    await (self._stream if self._method.is_stream else self._answer)(call, protocol)
+                finally:
+                    watching.cancel()
+        except TimeoutError:
+            raise RefusalError(None, "the deadline has passed") from None
+
+    async def _end_if_gone(self, deadline: asyncio.Timeout) -> None:
+        """After the body, all that can arrive is that the caller has left."""
+        await self._request.receive()
+        if not deadline.expired():
+            deadline.reschedule(0)
+
+    async def _read_call(self, protocol: Plain) -> Call:
+        headers, seconds = self._request.headers, None
+        if headers.get("content-encoding", "identity") != "identity":
+            raise RefusalError(Reason.INVALID_REQUEST, "the body must not be compressed")
+        if (timeout := headers.get(protocol.timeout_header)) and (
+            seconds := protocol.seconds(timeout)
+        ) is None:
+            raise RefusalError(
+                Reason.INVALID_REQUEST, f"the header {protocol.timeout_header} is not a timeout"
+            )
+        body = bytearray()
+        async with aclosing(self._request.stream()) as pieces:
+            async for piece in pieces:
+                body += piece
+                if len(body) > MAX_REQUEST_BYTES:
+                    break  # That is enough for the core to refuse it.
+        return Call(
+            self._method, bytes(body), protocol.parse, protocol.dump, seconds, headers.get, self._peer
+        )
+
+    async def _answer(self, call: Call, protocol: Plain) -> None:
+        await self._reply(HTTPStatus.OK, protocol.headers, await self._core.invoke(call) + protocol.end(None))
+
+    async def _stream(self, call: Call, protocol: Plain) -> None:
+        async with aclosing(self._core.stream(call)) as chunks:
+            async for chunk in chunks:
+                if not self._is_streaming:
+                    headers = [(name.encode(), value.encode()) for name, value in protocol.headers.items()]
+                    await self._send(
+                        {"type": "http.response.start", "status": HTTPStatus.OK, "headers": headers}
+                    )
+                    self._is_streaming = True
+                await self._write(chunk)
+        await self._write(protocol.end(None), is_last=True)
+
+    async def _turn_away(self, status: HTTPStatus, header: str, accepted: str) -> None:
+        advice = "POST the request with the header content-type: application/json, as curl --json does"
+        _, headers, body = Plain(self._method, "").refuse(RefusalError(Reason.INVALID_REQUEST, advice))
+        await self._reply(status, headers | {header: accepted}, body)
+
+    async def _reply(self, status: int, headers: dict[str, str], body: bytes) -> None:
+        await Response(body, status, headers)(self._request.scope, self._request.receive, self._send)
+
+    async def _write(self, body: bytes, *, is_last: bool = False) -> None:
+        await self._send({"type": "http.response.body", "body": body, "more_body": not is_last})
+
+    def _peer(self) -> str:
+        return "{}:{}".format(*self._request.client or ("", ""))

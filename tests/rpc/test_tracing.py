@@ -1,0 +1,67 @@
+"""Spans, as a collector on loopback receives them."""
+
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from freecell.v1 import service_pb2
+from tests.http.calls import post
+from tests.rpc.calls import sweep
+from tests.servers import server_process
+
+otlp = pytest.importorskip(
+    "opentelemetry.proto.collector.trace.v1.trace_service_pb2", reason="needs the tracing extra"
+)
+
+TRACE, PARENT = "0af7651916cd43dd8448eb211c80319c", "b7ad6b7169203331"
+TRACEPARENT = ("traceparent", f"00-{TRACE}-{PARENT}-01")
+
+
+@pytest.fixture
+def collector():
+    spans = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            request = otlp.ExportTraceServiceRequest.FromString(
+                self.rfile.read(int(self.headers["content-length"]))
+            )
+            spans.extend(
+                span for each in request.resource_spans for scope in each.scope_spans for span in scope.spans
+            )
+            self.send_response_only(200)
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}", spans
+        server.shutdown()
+
+
+def facts(span):
+    return {each.key: getattr(each.value, each.value.WhichOneof("value")) for each in span.attributes}
+
+
+def test_each_call_is_a_span_under_its_callers(collector):
+    endpoint, spans = collector
+    with server_process(OTEL_EXPORTER_OTLP_ENDPOINT=endpoint, no_proxy="127.0.0.1") as server:
+        solved = server.stub.Solve(
+            service_pb2.SolveRequest(game={"deal_number": 617}), metadata=[TRACEPARENT]
+        )
+        post(server.http_address, "GetDeal", {}, [TRACEPARENT])
+        results = sweep(server.stub, first=1, last=50)
+        server.process.terminate()
+        assert server.process.wait(timeout=30) == 0
+    solve, refused, stream = spans
+    assert [span.name.rpartition("/")[2] for span in spans] == ["Solve", "GetDeal", "SolveDeals"]
+    assert {(span.trace_id.hex(), span.parent_span_id.hex()) for span in (solve, refused)} == {
+        (TRACE, PARENT)
+    }
+    assert (facts(solve)["freecell.verdict"], facts(solve)["freecell.states"]) == (
+        "SOLVABLE",
+        solved.states_searched,
+    )
+    assert facts(solve)["freecell.queue_seconds"] > 0
+    assert (facts(refused)["freecell.reason"], refused.status.code) == ("INVALID_DEAL_NUMBER", 0)
+    assert facts(stream)["freecell.states"] == sum(result.states_searched for result in results)
