@@ -3,10 +3,12 @@
 Every figure is a ratio to a yardstick measured in the same run. Exits with 1 if a target is missed.
 """
 
+import json
 import random
 import threading
 import time
 from collections import deque
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from statistics import median
 
@@ -18,6 +20,7 @@ from pysol_cards.random_base import RandomBase
 
 from benchmarks.figures import p99, report
 from freecell.v1 import service_pb2 as pb
+from tests.http.calls import JSON, PREFIX, connect
 from tests.rpc.calls import LAST_DEAL, searching
 from tests.servers import server_process
 
@@ -65,6 +68,25 @@ def cost_of_calls(server):
         ratio = median(cost / check for cost, check in pairs)
         cost = median(cost for cost, _ in pairs)
         yield f"{rpc}: {ratio:.2f}x a health check's CPU ({cost * 1e6:.0f} µs), at most {most}", ratio <= most
+
+
+def cost_of_json(server):
+    numbers = random.Random(1).sample(range(1, 11_000), CALLS)
+    requests = [pb.GetDealRequest(number=number) for number in numbers]
+
+    def send_json(share):
+        with connect(server.http_address) as connection:
+            for number in numbers[share::CALLS_AT_ONCE]:
+                connection.request("POST", PREFIX + "GetDeal", json.dumps({"number": number}), JSON)
+                assert b"columns" in connection.getresponse().read()
+
+    with ThreadPoolExecutor(CALLS_AT_ONCE) as callers:
+        ratio = median(
+            cpu_seconds(server, lambda: list(callers.map(send_json, range(CALLS_AT_ONCE))))
+            / (CALLS * cpu_per_call(server, server.stub.GetDeal, requests))
+            for _ in range(REPEATS)
+        )
+    yield f"GetDeal in JSON: {ratio:.2f}x its CPU over gRPC, at most 1.5", ratio <= 1.5
 
 
 def speed_of_dealing(server):
@@ -123,7 +145,7 @@ def latency_under_load(server):
 
 
 def main():
-    measures = cost_of_calls, speed_of_dealing, latency_under_load
+    measures = cost_of_calls, cost_of_json, speed_of_dealing, latency_under_load
     with server_process() as server:
         report(figure for measure in measures for figure in measure(server))
 
