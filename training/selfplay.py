@@ -14,6 +14,7 @@ from training import lessons
 from training.lessons import LONGEST_PLAN, MOST_NODES
 
 _DIVE_STATES = 4000
+_UNTIL_THE_END = 1 << 62
 _DIVE_DEAD_ENDS, _BEAM_DEAD_ENDS = 60, 200
 
 
@@ -35,8 +36,8 @@ def dive_through(box: Array, memory: Memory, number: int) -> bool:
 def beam_through(box: Array, memory: Memory, number: int, width: int) -> bool:
     beam = box[0]
     deal(beam.search.start, beam.search.frame, number)
-    start_beam(beam, memory, MOST_NODES // 2, True)
-    return advance_beam(beam, memory, width, LONGEST_PLAN)[0] == Status.WON.value
+    start_beam(beam, memory, MOST_NODES // 2, width, LONGEST_PLAN)
+    return advance_beam(beam, memory, _UNTIL_THE_END)[0] == Status.WON.value
 
 
 @numba.njit

@@ -109,8 +109,9 @@ def solve(
 ) -> Unary[pb.SolveResponse]:
     """Decides whether the game can be won after `moves`, and how.
 
-    `solution_kind` is "any", "short" or "none". A search that reaches `max_states`, or `time_limit` in
-    seconds, gives the verdict UNKNOWN.
+    `solution_kind` is "any", "short", "shortest" or "none". A search that reaches `max_states`, or
+    `time_limit` in seconds, gives the verdict UNKNOWN, or if it has a win by then, `shortening_stopped`.
+    "shortest" also proves `solution.at_least`, and sets `solution.shortest` once that is the length.
     """
     request = pb.SolveRequest(
         game=to_game(game, moves, rules),

@@ -58,7 +58,7 @@ class _StopReason:
 class _StopReasonEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTypeWrapper[_StopReason.ValueType], builtins.type):
     DESCRIPTOR: google.protobuf.descriptor.EnumDescriptor
     STOP_REASON_UNSPECIFIED: _StopReason.ValueType  # 0
-    """The answer is decided."""
+    """No limit was reached."""
     STOP_REASON_STATE_LIMIT: _StopReason.ValueType  # 1
     """`Budget.max_states` was reached."""
     STOP_REASON_TIME_LIMIT: _StopReason.ValueType  # 2
@@ -69,10 +69,10 @@ class _StopReasonEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._Enu
     """A unary search, running or queued, was ended in time to answer before the call's deadline."""
 
 class StopReason(_StopReason, metaclass=_StopReasonEnumTypeWrapper):
-    """Why an answer is undecided."""
+    """Why an answer is undecided, or why the search for a shorter solution ended early."""
 
 STOP_REASON_UNSPECIFIED: StopReason.ValueType  # 0
-"""The answer is decided."""
+"""No limit was reached."""
 STOP_REASON_STATE_LIMIT: StopReason.ValueType  # 1
 """`Budget.max_states` was reached."""
 STOP_REASON_TIME_LIMIT: StopReason.ValueType  # 2
@@ -99,6 +99,10 @@ class _SolutionKindEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._E
     """
     SOLUTION_KIND_NONE: _SolutionKind.ValueType  # 3
     """No solution, only the verdict."""
+    SOLUTION_KIND_SHORTEST: _SolutionKind.ValueType  # 4
+    """Keeps shortening the solution, and raising `Solution.at_least`, until the two meet or the budget is spent.
+    Once any win is known, a spent budget still gives `VERDICT_SOLVABLE`, with the best of both so far.
+    """
 
 class SolutionKind(_SolutionKind, metaclass=_SolutionKindEnumTypeWrapper):
     """Which solution to look for."""
@@ -113,6 +117,10 @@ still gives `VERDICT_SOLVABLE`.
 """
 SOLUTION_KIND_NONE: SolutionKind.ValueType  # 3
 """No solution, only the verdict."""
+SOLUTION_KIND_SHORTEST: SolutionKind.ValueType  # 4
+"""Keeps shortening the solution, and raising `Solution.at_least`, until the two meet or the budget is spent.
+Once any win is known, a spent budget still gives `VERDICT_SOLVABLE`, with the best of both so far.
+"""
 global___SolutionKind = SolutionKind
 
 class _HintPurpose:
@@ -252,8 +260,14 @@ class Solution(google.protobuf.message.Message):
 
     MOVES_FIELD_NUMBER: builtins.int
     TEXT_FIELD_NUMBER: builtins.int
+    AT_LEAST_FIELD_NUMBER: builtins.int
+    SHORTEST_FIELD_NUMBER: builtins.int
     text: builtins.str
     """The same moves in the notation of `Game.moves_text`."""
+    at_least: builtins.int
+    """No win under the request's rules has fewer moves. Only `SOLUTION_KIND_SHORTEST` proves a bound; otherwise 0."""
+    shortest: builtins.bool
+    """Whether `at_least` equals the number of moves, so that no solution is shorter."""
     @property
     def moves(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[freecell.v1.game_pb2.Move]:
         """The player's moves under the request's rules, without the automatic ones. Appended to the game's moves, they
@@ -265,8 +279,10 @@ class Solution(google.protobuf.message.Message):
         *,
         moves: collections.abc.Iterable[freecell.v1.game_pb2.Move] | None = ...,
         text: builtins.str = ...,
+        at_least: builtins.int = ...,
+        shortest: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["moves", b"moves", "text", b"text"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["at_least", b"at_least", "moves", b"moves", "shortest", b"shortest", "text", b"text"]) -> None: ...
 
 global___Solution = Solution
 
@@ -281,6 +297,7 @@ class DealVerdict(google.protobuf.message.Message):
     SOLUTION_FIELD_NUMBER: builtins.int
     STATES_SEARCHED_FIELD_NUMBER: builtins.int
     STOP_REASON_FIELD_NUMBER: builtins.int
+    SHORTENING_STOPPED_FIELD_NUMBER: builtins.int
     number: builtins.int
     """The deal's number."""
     verdict: global___Verdict.ValueType
@@ -289,6 +306,8 @@ class DealVerdict(google.protobuf.message.Message):
     """The positions searched, 0 or more. It may change between releases."""
     stop_reason: global___StopReason.ValueType
     """Set if the verdict is `VERDICT_UNKNOWN`."""
+    shortening_stopped: global___StopReason.ValueType
+    """Set if a limit ended `SOLUTION_KIND_SHORT` or `SOLUTION_KIND_SHORTEST` early. The solution still wins."""
     @property
     def solution(self) -> global___Solution:
         """Set if the deal is solvable and a solution was asked for."""
@@ -301,9 +320,10 @@ class DealVerdict(google.protobuf.message.Message):
         solution: global___Solution | None = ...,
         states_searched: builtins.int = ...,
         stop_reason: global___StopReason.ValueType = ...,
+        shortening_stopped: global___StopReason.ValueType = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["solution", b"solution"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["number", b"number", "solution", b"solution", "states_searched", b"states_searched", "stop_reason", b"stop_reason", "verdict", b"verdict"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["number", b"number", "shortening_stopped", b"shortening_stopped", "solution", b"solution", "states_searched", b"states_searched", "stop_reason", b"stop_reason", "verdict", b"verdict"]) -> None: ...
 
 global___DealVerdict = DealVerdict
 

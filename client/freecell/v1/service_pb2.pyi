@@ -458,12 +458,15 @@ class SolveResponse(google.protobuf.message.Message):
     SOLUTION_FIELD_NUMBER: builtins.int
     STATES_SEARCHED_FIELD_NUMBER: builtins.int
     STOP_REASON_FIELD_NUMBER: builtins.int
+    SHORTENING_STOPPED_FIELD_NUMBER: builtins.int
     verdict: freecell.v1.search_pb2.Verdict.ValueType
     """The verdict on the position after the game's moves."""
     states_searched: builtins.int
     """The positions searched, 0 or more. It may change between releases."""
     stop_reason: freecell.v1.search_pb2.StopReason.ValueType
     """Set if the verdict is `VERDICT_UNKNOWN`."""
+    shortening_stopped: freecell.v1.search_pb2.StopReason.ValueType
+    """Set if a limit ended `SOLUTION_KIND_SHORT` or `SOLUTION_KIND_SHORTEST` early. The solution still wins."""
     @property
     def solution(self) -> freecell.v1.search_pb2.Solution:
         """Set if the game is solvable and a solution was asked for."""
@@ -475,9 +478,10 @@ class SolveResponse(google.protobuf.message.Message):
         solution: freecell.v1.search_pb2.Solution | None = ...,
         states_searched: builtins.int = ...,
         stop_reason: freecell.v1.search_pb2.StopReason.ValueType = ...,
+        shortening_stopped: freecell.v1.search_pb2.StopReason.ValueType = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["solution", b"solution"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["solution", b"solution", "states_searched", b"states_searched", "stop_reason", b"stop_reason", "verdict", b"verdict"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["shortening_stopped", b"shortening_stopped", "solution", b"solution", "states_searched", b"states_searched", "stop_reason", b"stop_reason", "verdict", b"verdict"]) -> None: ...
 
 global___SolveResponse = SolveResponse
 

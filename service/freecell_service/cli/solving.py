@@ -18,6 +18,7 @@ from freecell_service.cli.words import (
     hint_in_words,
     labelled,
     verdict_in_words,
+    win_in_words,
     word_for,
 )
 
@@ -32,19 +33,23 @@ _STATUSES = {
 @click.command(cls=Command, epilog=GAME_HELP)
 @with_game
 @click.option("--short", is_flag=True, help="Search longer, for a shorter solution.")
+@click.option("--shortest", is_flag=True, help="Search until no win can be shorter, or up to a limit.")
 @click.option("--steps", is_flag=True, help="Show each move in words, with the board after it.")
 @with_output
 @with_limits
 @with_client(searches=True)
-def solve(game: GivenGame, short: bool, steps: bool, out: Output, limits: Limits, client: Client) -> Status:
+def solve(
+    game: GivenGame, short: bool, shortest: bool, steps: bool, out: Output, limits: Limits, client: Client
+) -> Status:
     """Decide whether a game can be won, and how.
 
     Piped, the output is a list of moves that `freecell check` reads, with the verdict as a comment.
     """
-    answer = client.solve(game.message(), solution_kind="short" if short else "any", **limits)
+    kind = "shortest" if shortest else "short" if short else "any"
+    answer = client.solve(game.message(), solution_kind=kind, **limits)
     moves = answer.solution.moves
     if answer.verdict == Verdict.VERDICT_SOLVABLE:
-        verdict = f"Solvable in {counted(len(moves), 'move')}."
+        verdict = win_in_words(answer)
     else:
         verdict = verdict_in_words(answer.verdict, answer.stop_reason, answer.states_searched)
     verdict += f" Searched {counted(answer.states_searched, 'position')}."

@@ -32,6 +32,17 @@ def verdict_in_words(
     return f"Unknown: {why_stopped(stop_reason, states)}."
 
 
+def win_in_words(answer: freecell.SolveResponse) -> str:
+    solution, words = answer.solution, f"Solvable in {counted(len(answer.solution.moves), 'move')}"
+    if solution.at_least:
+        words += ", and no fewer" if solution.shortest else f", and no fewer than {solution.at_least}"
+    if not answer.shortening_stopped:
+        return f"{words}."
+    # A beam is narrowed to fit its budget, so only the search for a bound tells what the budget was.
+    states = answer.states_searched if solution.at_least else None
+    return f"{words}. A shorter win may exist: {why_stopped(answer.shortening_stopped, states)}."
+
+
 def hint_in_words(hint: freecell.GetHintResponse) -> str:
     if hint.explanation:
         return f"{hint.move.notation}: {hint.explanation} Hints win in {counted(hint.moves_to_win, 'move')}."

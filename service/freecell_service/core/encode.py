@@ -71,21 +71,23 @@ def solved_game(result: Result, kind: SolutionKind) -> service_pb2.SolveResponse
         verdict=_VERDICTS[result.verdict],
         states_searched=result.states,
         stop_reason=_STOP_REASONS[result.stop_reason],
+        shortening_stopped=_STOP_REASONS[result.shortening_stopped],
     )
     if result.verdict is Verdict.SOLVABLE and kind is not SolutionKind.NONE:
-        _fill_solution(response.solution, result.moves, result.notations)
+        _fill_solution(response.solution, result)
     return response
 
 
 def solved_deals(results: Iterable[tuple[int, Result]]) -> service_pb2.SolveDealsResponse:
     chunk = service_pb2.SolveDealsResponse()
     add = chunk.results.add
-    for number, (verdict, states, moves, notations, stop_reason) in results:
-        answer = add(number=number, verdict=_VERDICTS[verdict], states_searched=states)
-        if stop_reason:
-            answer.stop_reason = _STOP_REASONS[stop_reason]
-        if moves:
-            _fill_solution(answer.solution, moves, notations)
+    for number, result in results:
+        answer = add(number=number, verdict=_VERDICTS[result.verdict], states_searched=result.states)
+        if result.stop_reason:
+            answer.stop_reason = _STOP_REASONS[result.stop_reason]
+        if result.moves:
+            _fill_solution(answer.solution, result)
+            answer.shortening_stopped = _STOP_REASONS[result.shortening_stopped]
     return chunk
 
 
@@ -156,10 +158,11 @@ def _fill_piles(
     message.foundations.extend(foundations)
 
 
-def _fill_solution(message: search_pb2.Solution, moves: Sequence[Move], notations: Sequence[str]) -> None:
+def _fill_solution(message: search_pb2.Solution, result: Result) -> None:
     # Encoded messages merge when joined, and joining cached bytes is far cheaper than building each move.
-    message.MergeFromString(b"".join(map(_solution_of_one_move, moves, notations)))
-    message.text = " ".join(notations)
+    message.MergeFromString(b"".join(map(_solution_of_one_move, result.moves, result.notations)))
+    message.text = " ".join(result.notations)
+    message.at_least, message.shortest = result.at_least, result.is_shortest
 
 
 @lru_cache(CACHED_MOVES)

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from freecell_service.game import STANDARD_SETUP, Position, Setup, Supermove, Variant
+from freecell_service.game import STANDARD_SETUP, AutoPlay, Position, Rules, Setup, Supermove, Variant
 from freecell_service.solver.kernels.cardsets import CARDS, NO_CARD, RANKS
 from freecell_service.solver.kernels.entry import find_plan, goal_depth, spell_out
 from freecell_service.solver.kernels.frame import MAX_CELLS, MAX_COLUMNS
@@ -50,6 +50,7 @@ class Engine(Generic[_Kind]):
         self._piles = self.search.start.piles.data.cast("B")
         self._capacity = self.search.frame.capacity
         self._supermove = Supermove.STANDARD
+        self._auto_plays = False
         self._write_setup(STANDARD_SETUP)
 
     def set_position(self, position: Position) -> None:
@@ -67,6 +68,11 @@ class Engine(Generic[_Kind]):
         self._supermove = supermove
         self._capacity[:] = _capacities(self._setup.variant, supermove)
 
+    def set_rules(self, rules: Rules) -> None:
+        """For a search that counts the player's moves."""
+        self.set_supermove(rules.supermove)
+        self.search.frame.auto_plays = self._auto_plays = rules.auto_play is AutoPlay.MICROSOFT
+
     def _write_setup(self, setup: Setup) -> None:
         self._setup, frame, variant = setup, self.search.frame, setup.variant
         frame.columns, frame.cell_count = setup.columns, setup.free_cells
@@ -79,5 +85,11 @@ class Engine(Generic[_Kind]):
         plan = np.empty((goal_depth(self._search_box, memory), 2), np.int64)
         plan = plan[: find_plan(plan, self._search_box, memory)]
         self.set_supermove(supermove)  # only now: the plan is traced under the rule of the search
+        return self.steps_of(plan)
+
+    def steps_of(self, plan: Array) -> Array:
+        """A plan with the forced moves that the player must make, and its runs split to fit the rule."""
+        if self._auto_plays:
+            return plan
         steps = np.empty((len(plan) * MOST_STEPS_PER_RUN + CARDS, 2), np.int64)
         return steps[: spell_out(steps, plan, self._search_box)]

@@ -51,11 +51,11 @@ class MemoryBudget:
 class Arena:
     """One solver's memory. A large search moves once to a mapping of its own, and fills that as it goes."""
 
-    def __init__(self, budget: MemoryBudget) -> None:
+    def __init__(self, budget: MemoryBudget, resident_nodes: int = RESIDENT_NODES) -> None:
         self._budget = budget
         self._taken = 0
-        self._resident = self.memory = allocate(RESIDENT_NODES, LONGEST_DIVE + 1)
-        self.room = RESIDENT_NODES
+        self._resident = self.memory = allocate(resident_nodes, LONGEST_DIVE + 1)
+        self._resident_nodes = self.room = resident_nodes
         """How many nodes the search may store."""
 
     def grow(self, most_nodes: int) -> bool:
@@ -75,13 +75,13 @@ class Arena:
     def reserve(self, nodes: int, waypoints: int) -> bool:
         """Gives a new search all that it may need at once."""
         self.release()
-        if nodes <= RESIDENT_NODES and waypoints <= len(self._resident.waypoints):
+        if nodes <= self._resident_nodes and waypoints <= len(self._resident.waypoints):
             return True
         size = _table_bytes(nodes) + waypoints * (_WAYPOINT.itemsize + MAX_MOVES * _OPTION.itemsize)
         return self._take(size) and self._move_to(nodes, waypoints)
 
     def release(self) -> None:
-        self.memory, self.room = self._resident, RESIDENT_NODES
+        self.memory, self.room = self._resident, self._resident_nodes
         if self._taken:
             self._take(0)
 

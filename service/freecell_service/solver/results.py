@@ -15,7 +15,7 @@ class Verdict(enum.Enum):
 
 
 class StopReason(enum.Enum):
-    """Why a verdict is `UNKNOWN`."""
+    """Why a verdict is `UNKNOWN`, or a solution may not be as short as was asked."""
 
     STATE_LIMIT = enum.auto()
     TIME_LIMIT = enum.auto()
@@ -27,6 +27,7 @@ class StopReason(enum.Enum):
 class SolutionKind(enum.Enum):
     ANY = enum.auto()
     SHORT = enum.auto()
+    SHORTEST = enum.auto()
     NONE = enum.auto()
 
 
@@ -39,3 +40,12 @@ class Result(NamedTuple):
     notations: tuple[str, ...] = ()
     """The text of each move."""
     stop_reason: StopReason | None = None
+    at_least: int = 0
+    """No win under the rules has fewer moves. Only `SolutionKind.SHORTEST` proves more than 0."""
+    shortening_stopped: StopReason | None = None
+    """What ended `SolutionKind.SHORT` or `SHORTEST` early, once a win was known."""
+
+    @property
+    def is_shortest(self) -> bool:
+        """Of a result with a solution: whether it is proved that none is shorter."""
+        return self.at_least == len(self.moves)

@@ -1,58 +1,84 @@
 """Looking for a shorter solution with a beam, once some solution is known."""
 
-from freecell_service.game import AutoPlay, Pile, Position, Rules, Supermove
+from freecell_service.game import AutoPlay, Pile, Position, Rules
 from freecell_service.solver.engine import Engine, load_weights
-from freecell_service.solver.kernels.beam import LAYER_STRETCH, Beam
+from freecell_service.solver.kernels.beam import HEADROOM, LAYER_STRETCH, Beam
 from freecell_service.solver.kernels.entry import advance_beam, start_beam
 from freecell_service.solver.kernels.search import Status
 from freecell_service.solver.limits import Limits
 from freecell_service.solver.memory import Arena
-from freecell_service.solver.results import Result, SolutionKind
+from freecell_service.solver.results import Result, StopReason
 from freecell_service.solver.solution import perform
 
-WIDE_BEAM = 4000
-NARROW_BEAM = 16
+NARROW_BEAM, WIDE_BEAM = 16, 4000
+WIDEST_BEAM = 16_000
+"""About the most for which `Option.origin` can number the waypoints."""
+STEPS_PER_SLICE = 3000
 
 
-def beam_widths(kind: SolutionKind, rules: Rules) -> list[int]:
-    """Dives move runs freely. Under a stricter rule that makes long solutions, so all get a little care."""
-    widths = [] if rules.supermove is Supermove.STANDARD else [NARROW_BEAM]
-    return [*widths, WIDE_BEAM] if kind is SolutionKind.SHORT else widths
+def counted_moves(won: Result, rules: Rules) -> int:
+    """A solution's length as searches count it. Without auto-play, every win has the same moves home."""
+    if rules.auto_play is AutoPlay.NONE:
+        return sum(move.destination is not Pile.FOUNDATION for move in won.moves)
+    return len(won.moves)
+
+
+def widest_beam(won: Result, rules: Rules, limits: Limits) -> int:
+    """The width that is sure to come to its end within the states that are left."""
+    return (limits.max_states - won.states) // _nodes_per_width(won, rules)
+
+
+def _nodes_per_width(won: Result, rules: Rules) -> int:
+    return (counted_moves(won, rules) + 1) * (LAYER_STRETCH if rules.auto_play is AutoPlay.NONE else 1)
 
 
 class Shortener:
+    """Its methods return their result with the beam's states added, and its solution if that is shorter."""
+
     def __init__(self, arena: Arena) -> None:
         self._arena = arena
         self._engine = Engine(Beam)
         self._engine.record.scout.evaluator.weights[:] = load_weights("beam")
 
-    def shorten(self, won: Result, position: Position, rules: Rules, width: int, limits: Limits) -> Result:
-        """The same result with the beam's states added, and with its solution if that is shorter."""
-        engine, arena = self._engine, self._arena
-        home_is_free = rules.auto_play is AutoPlay.NONE
-        finish_early = home_is_free or width == NARROW_BEAM
-        layers = sum(not (home_is_free and move.destination is Pile.FOUNDATION) for move in won.moves)
-        nodes_per_width = LAYER_STRETCH * (layers + 1)
-        width = min(width, (limits.max_states - won.states) // nodes_per_width)
-        if not (
-            layers and width and arena.reserve(width * nodes_per_width, waypoints=2 * LAYER_STRETCH * width)
-        ):
-            return won
-        engine.set_position(position)
-        engine.set_supermove(rules.supermove)
-        start_beam(engine.box, arena.memory, width * nodes_per_width, home_is_free)
-        status, states = self._run(width, layers, limits)
-        won = won._replace(states=won.states + states)
-        if status != Status.WON:
-            return won
-        steps = engine.winning_steps(arena.memory, rules.supermove)
-        moves, notations = perform(steps, position, rules, finish_early=finish_early)
-        return won._replace(moves=moves, notations=notations) if len(moves) < len(won.moves) else won
+    def tidy(self, won: Result, position: Position, rules: Rules, limits: Limits) -> Result:
+        """The little care that any solution gets, if its runs had to be split for a strict rule."""
+        return self._search(won, position, rules, NARROW_BEAM, limits, finish_early=True)[0]
 
-    def _run(self, width: int, layers: int, limits: Limits) -> tuple[int, int]:
-        status, states = Status.RUNNING.value, 0
-        while layers and status == Status.RUNNING and not limits.interruption():
-            layers_in_slice = min(layers, max(1, WIDE_BEAM // width))
-            status, states = advance_beam(self._engine.box, self._arena.memory, width, layers_in_slice)
-            layers -= layers_in_slice
-        return status, states
+    def shorten(self, won: Result, position: Position, rules: Rules, width: int, limits: Limits) -> Result:
+        """Also tells whether a limit narrowed or ended the beam."""
+        won, stopped = self._search(won, position, rules, width, limits, rules.auto_play is AutoPlay.NONE)
+        return won._replace(shortening_stopped=stopped)
+
+    def _search(
+        self, won: Result, position: Position, rules: Rules, width: int, limits: Limits, finish_early: bool
+    ) -> tuple[Result, StopReason | None]:
+        engine, arena = self._engine, self._arena
+        layers, nodes_per_width = counted_moves(won, rules), _nodes_per_width(won, rules)
+        if not layers:
+            return won, None
+        width, narrowed_by = self._reserve(width, widest_beam(won, rules, limits), nodes_per_width)
+        if not width:
+            return won, narrowed_by
+        engine.set_position(position)
+        engine.set_rules(rules)
+        start_beam(engine.box, arena.memory, width * nodes_per_width, width, layers)
+        status, states, interruption = Status.RUNNING.value, 0, None
+        while status == Status.RUNNING and not (interruption := limits.interruption()):
+            status, states = advance_beam(engine.box, arena.memory, STEPS_PER_SLICE)
+        won = won._replace(states=won.states + states)
+        if status == Status.WON:
+            steps = engine.winning_steps(arena.memory, rules.supermove)
+            moves, notations = perform(steps, position, rules, finish_early=finish_early)
+            if len(moves) < len(won.moves):
+                won = won._replace(moves=moves, notations=notations)
+        arena.release()
+        return won, interruption or (narrowed_by if narrowed_by and engine.record.was_full else None)
+
+    def _reserve(self, wanted: int, affordable: int, nodes_per_width: int) -> tuple[int, StopReason | None]:
+        """Takes the memory for a beam. Returns its width, and the limit that made it less than wanted."""
+        width, limit = (wanted, None) if wanted <= affordable else (affordable, StopReason.STATE_LIMIT)
+        while width and not self._arena.reserve(
+            width * nodes_per_width + HEADROOM, 2 * LAYER_STRETCH * width
+        ):
+            width, limit = width // 2, StopReason.MEMORY_LIMIT
+        return width, limit

@@ -15,7 +15,8 @@ from freecell_service.solver.kernels.search import Status
 from freecell_service.solver.limits import Limits
 from freecell_service.solver.memory import MOST_NODES, Arena, MemoryBudget
 from freecell_service.solver.results import Result, SolutionKind, StopReason, Verdict
-from freecell_service.solver.shortening import Shortener, beam_widths
+from freecell_service.solver.shortening import WIDE_BEAM, Shortener
+from freecell_service.solver.shortest import Optimiser
 from freecell_service.solver.solution import perform
 
 STEPS_PER_SLICE = 20_000
@@ -33,6 +34,7 @@ class Solver:
         self._engine = Engine(Decider)
         self._engine.record.scout.evaluator.weights[:] = load_weights("dive")
         self._shortener = Shortener(self._arena)
+        self._optimiser = Optimiser(memory, self._shortener)
 
     def solve(
         self, position: Position, rules: Rules, limits: Limits, kind: SolutionKind = SolutionKind.ANY
@@ -52,9 +54,8 @@ class Solver:
                 return result
             steps = engine.winning_steps(arena.memory, rules.supermove)
             result = Result(Verdict.SOLVABLE, result.states, *perform(steps, position, rules))
-            for width in beam_widths(kind, rules):
-                result = self._shortener.shorten(result, position, rules, width, limits)
-            return result
+            arena.release()
+            return self._improve(result, position, rules, limits, kind)
         finally:
             arena.release()
 
@@ -82,6 +83,17 @@ class Solver:
             if time.monotonic() >= pause or limits.interruption() is StopReason.STOPPED:
                 break
         return results
+
+    def _improve(
+        self, won: Result, position: Position, rules: Rules, limits: Limits, kind: SolutionKind
+    ) -> Result:
+        if rules.supermove is not Supermove.STANDARD:  # under which dives search
+            won = self._shortener.tidy(won, position, rules, limits)
+        if kind is SolutionKind.SHORT:
+            return self._shortener.shorten(won, position, rules, WIDE_BEAM, limits)
+        if kind is SolutionKind.SHORTEST:
+            return self._optimiser.optimise(won, position, rules, limits)
+        return won
 
     def _decide_some(self, numbers: Sequence[int], setup: Setup, limits: Limits) -> list[Result]:
         """Decides the first of these deals, and as many more shuffled ones as fit in a slice."""

@@ -15,6 +15,7 @@ def warm_up() -> None:
     """Compiles every kernel, or loads it from the cache, by solving a deal in each way."""
     solver = Solver(MemoryBudget(_MEMORY))
     solver.solve(Position.deal(1), STANDARD_RULES, _LIMITS, SolutionKind.SHORT)
+    solver.solve(Position.deal(1), STANDARD_RULES, _LIMITS, SolutionKind.SHORTEST)
     solver.solve_deals([1], STANDARD_SETUP, STANDARD_RULES, _LIMITS)
 
 

@@ -4,6 +4,7 @@ The game      cardsets, frame, building, state, moves, board, deals, relaxed
 Evaluation    features, evaluation
 Storage       tree, queue, search
 Searching     flood and probe (prove), scouting, dive (wins), beam (shortens), schedule
+Shortest      bound, digging, astar
 Solutions     plan, spelling
 From Python   entry
 """

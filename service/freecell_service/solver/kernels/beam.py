@@ -8,7 +8,7 @@ from typing import Annotated
 import numpy as np
 
 from freecell_service.solver.kernels import queue, tree
-from freecell_service.solver.kernels.cardsets import next_home, without_lowest
+from freecell_service.solver.kernels.cardsets import SUITS, next_home, without_lowest
 from freecell_service.solver.kernels.moves import TO_HOME, Move
 from freecell_service.solver.kernels.scouting import (
     Scout,
@@ -19,63 +19,81 @@ from freecell_service.solver.kernels.scouting import (
     start_scout,
     state_at,
 )
-from freecell_service.solver.kernels.search import Search, Status, begin, is_running, root_state
+from freecell_service.solver.kernels.search import Search, Status, begin, is_running
 from freecell_service.solver.kernels.tree import ROOT, Memory
 from freecell_service.solver.native.jit import inline, routine
 from freecell_service.solver.native.records import Record
 
 LAYER_STRETCH = 2
 """Moves to the foundations may make a layer this many times as large as the beam is wide."""
+HEADROOM = SUITS
+"""The most nodes that one step adds."""
 
 
 class Beam(Record):
     search: Search
     scout: Scout
+    width: int
+    layers_left: int
     layer_first: int
     layer_end: int
-    """The current layer, as a range of waypoints."""
-    home_is_free: Annotated[bool, np.bool_]
+    """The current layer, as a range of waypoints. Layers take turns in the two halves of them."""
+    is_filling: Annotated[bool, np.bool_]
+    """A layer is first filled from the queue. Then its own moves are queued."""
+    offered: int
+    """The waypoint whose moves are queued next."""
+    was_full: Annotated[bool, np.bool_]
+    """Whether the width has been a limit."""
 
 
 @routine
-def start_beam(beam: Beam, memory: Memory, max_states: int, home_is_free: bool) -> None:
-    search = beam.search
-    begin(search, memory, max_states)
-    start_scout(beam.scout, search)
-    beam.home_is_free = home_is_free
-    set_waypoint(memory, 0, ROOT, root_state(search, memory))
-    beam.layer_first, beam.layer_end = 0, 1
+def start_beam(beam: Beam, memory: Memory, max_states: int, width: int, layers: int) -> None:
+    set_waypoint(memory, 0, ROOT, begin(beam.search, memory, max_states))
+    start_scout(beam.scout, beam.search)
+    queue.clear(beam.scout.queue)
+    beam.width, beam.layers_left, beam.is_filling, beam.was_full = width, layers, False, False
+    beam.layer_first, beam.layer_end, beam.offered = 0, 1, 0
 
 
 @routine
-def advance_beam(beam: Beam, memory: Memory, width: int, layers: int) -> tuple[int, int]:
-    """Goes some layers on. Returns the status and the number of states."""
+def advance_beam(beam: Beam, memory: Memory, steps: int) -> tuple[int, int]:
+    """Returns the status and the number of states."""
     search = beam.search
-    for _ in range(layers):
-        if is_running(search):
-            _next_layer(beam, memory, width)
+    while steps and is_running(search):
+        steps -= 1
+        if not tree.make_room(search.tree, memory, HEADROOM):
+            continue
+        if beam.is_filling:
+            _fill(beam, memory)
+        else:
+            _offer(beam, memory)
     return search.status, search.tree.size
 
 
 @inline
-def _next_layer(beam: Beam, memory: Memory, width: int) -> None:
-    """Layers take turns in the two halves of the waypoints."""
-    search, scout = beam.search, beam.scout
-    capacity = LAYER_STRETCH * width
-    while not tree.make_room(search.tree, memory, capacity + width):
-        pass
-    queue.clear(scout.queue)
-    waypoint = beam.layer_first
-    while waypoint < beam.layer_end and is_running(search):
-        if beam.home_is_free:
-            _add_moves_home(beam, memory, waypoint, beam.layer_first + capacity)
-        offer_moves(scout, search, memory, waypoint)
-        waypoint += 1
+def _offer(beam: Beam, memory: Memory) -> None:
+    """Queues the moves of one waypoint, and after the last starts the next layer."""
+    capacity = LAYER_STRETCH * beam.width
+    if not beam.search.frame.auto_plays:
+        _add_moves_home(beam, memory, beam.offered, beam.layer_first + capacity)
+    offer_moves(beam.scout, beam.search, memory, beam.offered)
+    beam.offered += 1
+    if beam.offered == beam.layer_end:
+        beam.was_full |= beam.layer_end - beam.layer_first >= beam.width
+        beam.layer_first = beam.layer_end = beam.offered = capacity - beam.layer_first
+        beam.is_filling, beam.layers_left = True, beam.layers_left - 1
 
-    beam.layer_first = beam.layer_end = capacity - beam.layer_first
-    while beam.layer_end < beam.layer_first + width and follow_best(scout, search, memory, beam.layer_end):
+
+@inline
+def _fill(beam: Beam, memory: Memory) -> None:
+    """Adds one waypoint to the layer, or ends its filling."""
+    search, size = beam.search, beam.layer_end - beam.layer_first
+    if size < beam.width and follow_best(beam.scout, search, memory, beam.layer_end):
         beam.layer_end += 1
-    if is_running(search) and beam.layer_end == beam.layer_first:
+    elif size and beam.layers_left:
+        queue.clear(beam.scout.queue)
+        beam.is_filling = False
+    elif is_running(search):
         search.status = Status.EXHAUSTED.value
 
 

@@ -68,8 +68,8 @@ def _mark_run(board: Board, frame: Frame, state: State, card: int, column: int) 
 
 
 @inline
-def add_run_moves(moves: Array, count: int, board: Board, frame: Frame, state: State) -> int:
-    """Adds moves of several cards to a list. They are short cuts, so some of little use are left out."""
+def add_run_moves(moves: Array, count: int, board: Board, frame: Frame, state: State, to_column: int) -> int:
+    """Adds the moves of several cards to a list: to an empty column, only those led by one of `to_column`."""
     longest = capacity(frame, state, False)
     covered = board.in_runs & ~state.exposed
     fitting = covered & children(frame, state.exposed)
@@ -81,9 +81,10 @@ def add_run_moves(moves: Array, count: int, board: Board, frame: Frame, state: S
                 if children_by(frame, state.exposed, side) & only(card):
                     count = add_move(moves, count, cards, parent(frame, card, side))
     if empty_columns(frame, state):
-        longest, heads = capacity(frame, state, True), covered & state.fixed & frame.fillers
+        longest, heads = capacity(frame, state, True), covered & to_column & frame.fillers
         while heads:
-            run, heads = board.runs[board.column_of[lowest(heads)]], without_lowest(heads)
+            card, heads = lowest(heads), without_lowest(heads)
+            run = up_to(board.runs[board.column_of[card]], card)
             if count_ones(run) <= longest:
                 count = add_move(moves, count, run, TO_EMPTY_COLUMN)
     return count

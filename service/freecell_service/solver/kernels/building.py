@@ -4,6 +4,7 @@ In alternating colours a card has two parents, its `NEAR` and its `FAR` one. By 
 """
 
 from freecell_service.solver.kernels.cardsets import (
+    ABOVE_TWOS,
     DECK,
     NEAR,
     SUITS,
@@ -66,5 +67,5 @@ def forced_home(frame: Frame, home: int) -> int:
     in_play = DECK & ~home
     others = opposites(in_play)
     may_take_a_child = others << SUITS
-    child_must_wait = others << 2 * SUITS | twins(in_play) << 3 * SUITS
+    child_must_wait = others << 2 * SUITS | twins(in_play) << 3 * SUITS | ABOVE_TWOS * frame.auto_plays
     return next_home(home) & ~(may_take_a_child & child_must_wait)

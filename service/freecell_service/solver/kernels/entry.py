@@ -1,10 +1,10 @@
 """The kernels that Python calls. Those that search return the status and the number of states.
 
 Each takes its record in a *box*, an array of one, which Numba unwraps twenty times faster than a record:
-a `Decider`, a `Beam`, or for a solution the `Search` inside either.
+a `Decider`, a `Beam`, an `AStar`, or for a solution the `Search` inside any of them.
 """
 
-from freecell_service.solver.kernels import beam, deals, plan, schedule, spelling
+from freecell_service.solver.kernels import astar, beam, deals, plan, schedule, spelling
 from freecell_service.solver.kernels.search import Status
 from freecell_service.solver.kernels.tree import Memory
 from freecell_service.solver.native.jit import entry_point
@@ -42,13 +42,25 @@ def decide_deals(
 
 
 @entry_point
-def start_beam(box: Array, memory: Memory, max_states: int, home_is_free: bool) -> None:
-    beam.start_beam(box[0], memory, max_states, home_is_free)
+def start_beam(box: Array, memory: Memory, max_states: int, width: int, layers: int) -> None:
+    beam.start_beam(box[0], memory, max_states, width, layers)
 
 
 @entry_point
-def advance_beam(box: Array, memory: Memory, width: int, layers: int) -> tuple[int, int]:
-    return beam.advance_beam(box[0], memory, width, layers)
+def advance_beam(box: Array, memory: Memory, steps: int) -> tuple[int, int]:
+    return beam.advance_beam(box[0], memory, steps)
+
+
+@entry_point
+def start_astar(box: Array, memory: Memory, max_states: int) -> None:
+    astar.start(box[0], memory, max_states)
+
+
+@entry_point
+def advance_astar(
+    steps: Array, box: Array, memory: Memory, last_level: int, pause_at: int, work: int
+) -> tuple[int, int, int]:
+    return astar.advance(steps, box[0], memory, last_level, pause_at, work)
 
 
 @entry_point

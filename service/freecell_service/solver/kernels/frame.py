@@ -28,6 +28,8 @@ class Frame(Record):
     """Whether runs are of one suit, not of alternating colours."""
     fillers: int
     """The cards that may go to an empty column."""
+    auto_plays: Annotated[bool, np.bool_]
+    """Whether the forced moves are just those of Microsoft's auto-play, which starts after the first move."""
     dealt_to_cells: int
     """How many of a numbered deal's cards start in cells."""
     capacity: Annotated[Array, np.int8, 2, MAX_CELLS + 1, MAX_COLUMNS + 1]

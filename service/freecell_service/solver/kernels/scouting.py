@@ -63,7 +63,8 @@ def list_moves(scout: Scout, search: Search, state: State) -> int:
     """Spreads a state out on the board, fills `search.moves`, and returns how many there are."""
     spread(scout.board, search.frame, state)
     count = list_card_moves(search.moves, search.frame, state)
-    return add_run_moves(search.moves, count, scout.board, search.frame, state)
+    # A part of a run is of little use in an empty column.
+    return add_run_moves(search.moves, count, scout.board, search.frame, state, state.fixed)
 
 
 @routine

@@ -36,12 +36,15 @@ class Search(Record):
 
 
 @routine
-def begin(search: Search, memory: Memory, max_states: int) -> None:
-    """Starts afresh from `search.start`. Nothing of an earlier search has any effect after this."""
-    root = pack(settle(search.frame, set_up(search.frame, search.start)))
+def begin(search: Search, memory: Memory, max_states: int) -> State:
+    """Starts afresh from `search.start`, and returns the root. No earlier search has any effect on it."""
+    root = set_up(search.frame, search.start)
+    if not search.frame.auto_plays:
+        root = settle(search.frame, root)
     tree.clear(search.tree, memory)
     search.max_states, search.status = max_states, Status.RUNNING.value
-    reach(search, memory, NO_NODE, Move(0, 0), root, hash_of(root))
+    reach(search, memory, NO_NODE, Move(0, 0), pack(root), hash_of(pack(root)))
+    return root
 
 
 @inline

@@ -16,7 +16,7 @@ LANES = 32
 """A vector is this many 16-bit integers, held in registers."""
 
 _I1, _I8, _I16, _I32, _I64 = map(ir.IntType, (1, 8, 16, 32, 64))
-_BYTES = ir.VectorType(_I8, WORD_BITS)
+_BYTES, _WORDS = ir.VectorType(_I8, WORD_BITS), ir.VectorType(_I64, WORD_BITS)
 _VECTOR, _WIDE_VECTOR = ir.VectorType(_I16, LANES), ir.VectorType(_I32, LANES)
 _ZERO_IS_DEFINED = ir.Constant(_I1, 0)
 
@@ -107,6 +107,13 @@ def _transpose(builder: Any, array: Any, words: Any) -> None:
     builder.store(result, builder.bitcast(array(_I64(0)), _BYTES.as_pointer()), align=1)
 
 
+def _overlapping(builder: Any, array: Any, word: Any) -> Any:
+    words = builder.load(builder.bitcast(array(_I64(0)), _WORDS.as_pointer()), align=8)
+    first = builder.insert_element(_WORDS(None), word, _I32(0))
+    repeated = builder.shuffle_vector(first, first, ir.VectorType(_I32, WORD_BITS)(None))
+    return builder.bitcast(builder.icmp_unsigned("!=", builder.and_(words, repeated), _WORDS(None)), _I64)
+
+
 signed = cast(Callable[[Any], int], np.int64)
 """Kernels compute in 64 signed bits; arrays hold narrower integers."""
 unsigned = cast(Callable[[Any], int], np.uint64)
@@ -122,6 +129,8 @@ leading_zeros: Callable[[int], int] = _instruction(
 wrapping_multiply: Callable[[int, int], int] = _instruction(types.int64, ir.IRBuilder.mul)
 transpose: Callable[[Array, tuple[int, ...]], None] = _instruction(types.none, _transpose)
 """Fills `WORD_BITS` bytes: bit k of byte n is bit n of word k."""
+overlapping: Callable[[Array, int], int] = _instruction(types.int64, _overlapping)
+"""Of `WORD_BITS` words: bit n tells whether word n shares a bit with the one given."""
 prefetch: Callable[[Array, int], None] = _instruction(types.none, _prefetch)
 """Starts to bring an element into the cache."""
 

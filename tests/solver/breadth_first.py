@@ -1,0 +1,71 @@
+"""The fewest moves that win a small position, by trying all. It has rules of its own, for speed."""
+
+import itertools
+
+from freecell_service.game import AutoPlay, rank_of, suit_of
+
+
+def fewest_moves(position, rules, most):
+    """None if the game is lost, or after `most` positions. Cells are piles that come after the columns."""
+    start = tuple(sorted(position.columns)), tuple(sorted(() if c is None else (c,) for c in position.cells))
+    layer, seen, depth = {start}, {start}, 0
+    while layer:
+        if any(not any(columns + cells) for columns, cells in layer):
+            return depth
+        if len(seen) > most:
+            break
+        layer = {after for each in layer for after in _successors(*each, position.variant, rules)} - seen
+        seen |= layer
+        depth += 1
+    return None
+
+
+def _successors(columns, cells, variant, rules):
+    piles, width = columns + cells, len(columns)
+    # Empty piles sort first, and one of each kind stands for all.
+    places = [at for at, pile in enumerate(piles) if at in (0, width) or pile]
+    for source in places:
+        if piles[source] and _is_next(piles[source][-1], piles):
+            yield _after(piles, source, None, 1, width, variant, rules)
+        for count, target in itertools.product(range(1, _run(piles[source], variant) + 1), places):
+            card, onto = piles[source][-count], piles[target]
+            if target >= width:
+                is_legal = count == 1 and not onto
+            else:
+                spare = columns.count(()) - (not onto)
+                room = rules.supermove.capacity(variant, cells.count(()), spare, to_empty_column=not onto)
+                fits = onto[-1] in variant.parents[card] if onto else card in variant.column_fillers
+                is_legal = fits and count <= room and source != target
+            if is_legal:
+                yield _after(piles, source, target, count, width, variant, rules)
+
+
+def _run(pile, variant):
+    count = min(len(pile), 1)
+    while count < len(pile) and pile[-count - 1] in variant.parents[pile[-count]]:
+        count += 1
+    return count
+
+
+def _is_next(card, piles):
+    return not any(other < card and suit_of(other) == suit_of(card) for pile in piles for other in pile)
+
+
+def _is_spare(card, piles, variant):
+    other_colour = (suit_of(card) ^ 1, suit_of(card) ^ 2)
+    lower = (other for pile in piles for other in pile if rank_of(other) < rank_of(card))
+    return variant.builds_by_suit or rank_of(card) <= 2 or all(suit_of(c) not in other_colour for c in lower)
+
+
+def _after(piles, source, target, count, width, variant, rules):
+    piles = list(piles)
+    if target is not None:
+        piles[target] += piles[source][-count:]
+    piles[source] = piles[source][:-count]
+    changed = rules.auto_play is AutoPlay.MICROSOFT
+    while changed:
+        changed = False
+        for at, pile in enumerate(piles):
+            if pile and _is_next(pile[-1], piles) and _is_spare(pile[-1], piles, variant):
+                piles[at], changed = pile[:-1], True
+    return tuple(sorted(piles[:width])), tuple(sorted(piles[width:]))

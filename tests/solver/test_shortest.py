@@ -1,0 +1,154 @@
+"""Shortest solutions and their bounds, against the plain rules."""
+
+import itertools
+import random
+from dataclasses import replace
+
+import pytest
+
+from freecell_service.game import (
+    DECK,
+    AutoPlay,
+    Game,
+    Move,
+    Pile,
+    Position,
+    Rules,
+    Supermove,
+    rank_of,
+    suit_of,
+)
+from freecell_service.solver import Limits, MemoryBudget, SolutionKind, Solver, StopReason, Verdict
+from freecell_service.solver.memory import Arena
+from freecell_service.solver.shortening import Shortener
+from freecell_service.solver.shortest import Optimiser
+from tests.solver.breadth_first import fewest_moves
+from tests.solver.naive import GAMES, SINGLE_CARDS, endgame, identity, successors, wander
+from tests.solver.supervisors import StopsAfter
+
+AMPLE = Limits(10**6)
+AUTO_PLAY = Rules(auto_play=AutoPlay.MICROSOFT)
+ALL_RULES = [Rules(*options) for options in itertools.product(Supermove, AutoPlay)]
+DETOUR = (Move(Pile.COLUMN_1, Pile.CELL_A),) * 20
+
+under_all_rules = pytest.mark.parametrize(
+    "rules", ALL_RULES, ids=lambda rules: f"{rules.supermove.name}-{rules.auto_play.name}"
+)
+
+
+@pytest.fixture(scope="module")
+def optimise(solver):
+    """`SHORTEST`, told of a win far too long to help, so that A* must find the best itself. None if lost."""
+    memory = MemoryBudget(1 << 30)
+    optimiser = Optimiser(memory, Shortener(Arena(memory)))
+
+    def optimise(position, rules, limits=AMPLE):
+        won = solver.solve(position, rules, AMPLE)
+        if won.verdict is not Verdict.SOLVABLE:
+            return None
+        if position.is_won:
+            return won
+        return optimiser.optimise(won._replace(states=0, moves=won.moves + DETOUR), position, rules, limits)
+
+    return optimise
+
+
+def heap(rng, setup):
+    """Seven to nine cards in two or three columns, with at most two cells."""
+    foundations = [13] * 4
+    for _ in range(rng.randint(7, 9)):
+        foundations[rng.randrange(4)] -= 1
+    cards = [card for card in DECK if rank_of(card) > foundations[suit_of(card)]]
+    rng.shuffle(cards)
+    used = rng.randint(2, 3)
+    columns = [tuple(cards[first::used]) for first in range(used)] + [()] * (setup.columns - used)
+    return Position(tuple(columns), (None,) * rng.randint(0, 2), tuple(foundations), setup.variant)
+
+
+def distinct_successors(position, rules):
+    return {identity(after): after for after in successors(position, rules)}.values()
+
+
+@under_all_rules
+def test_the_length_is_that_of_a_breadth_first_search(optimise, rules):
+    rng = random.Random(str(rules))
+    for setup in GAMES:
+        positions = (heap(rng, setup) for _ in itertools.count())
+        position, fewest = next((each, n) for each in positions if (n := fewest_moves(each, rules, most=600)))
+        result = optimise(position, rules)
+        assert result.at_least == len(result.moves) == fewest, position
+
+
+@under_all_rules
+def test_the_length_is_one_more_than_after_the_best_move(optimise, rules):
+    """This holds of the true lengths alone, and can be tried on far larger positions."""
+    rng, compared = random.Random(str(rules)), 0
+    for setup in GAMES:
+        position = endgame(rng, replace(setup, free_cells=rng.randint(0, 3)), 6, 9)
+        if result := optimise(position, rules):
+            results = [optimise(after, rules) for after in distinct_successors(position, rules)]
+            assert all(each.is_shortest for each in (result, *results) if each)
+            assert result.at_least == 1 + min(each.at_least for each in results if each), position
+            assert Game.replay(position, result.moves, rules).position.is_won
+            compared += 1
+    assert compared >= 3
+
+
+@under_all_rules
+def test_no_move_lowers_the_first_bound_by_more_than_one(optimise, rules):
+    rng = random.Random(str(rules))
+    for setup in rng.sample(GAMES, 4):
+        start = Position.from_deal(rng.randint(1, 10**6), replace(setup, free_cells=8))
+        *_, position = wander(rng, start, 12)
+        if before := optimise(position, rules, Limits(0)):
+            results = [optimise(after, rules, Limits(0)) for after in distinct_successors(position, rules)]
+            assert before.at_least <= 1 + min(each.at_least for each in results if each), position
+
+
+def test_auto_play_waits_for_the_first_move(solver):
+    position = Position.parse("Foundations: C-Q D-Q H-K S-K\n: KC KD" + "\n:" * 7)
+    result = solver.solve(position, AUTO_PLAY, AMPLE, SolutionKind.SHORTEST)
+    assert result.at_least == len(result.moves) == 1
+
+
+@pytest.mark.parametrize(("number", "length"), [(2, 75), (3, 73), (6, 79), (7, 76), (17, 75), (20, 74)])
+def test_the_optima_are_those_that_sukegawa_and_hoki_published(solver, number, length):
+    result = solver.solve(Position.deal(number), SINGLE_CARDS, AMPLE, SolutionKind.SHORTEST)
+    assert (result.at_least, len(result.moves), result.shortening_stopped) == (length, length, None)
+
+
+@pytest.mark.parametrize("most", [100, 101, 400, 5000, 40_000])
+@pytest.mark.parametrize("rules", [SINGLE_CARDS, AUTO_PLAY], ids=["single", "auto-play"])
+def test_the_state_limit_is_exact_and_leaves_a_win_and_a_bound(solver, rules, most):
+    game = Position.deal(1), rules, Limits(most), SolutionKind.SHORTEST
+    result = solver.solve(*game)
+    assert (result.states, result.shortening_stopped, result.stop_reason) == (
+        most,
+        StopReason.STATE_LIMIT,
+        None,
+    )
+    assert 20 < result.at_least < len(result.moves)
+    assert solver.solve(*game) == result
+
+
+@pytest.mark.parametrize("kind", [SolutionKind.SHORT, SolutionKind.SHORTEST])
+@pytest.mark.parametrize(
+    ("limits", "cap", "reason"),
+    [
+        (lambda: Limits(5000), 1 << 30, StopReason.STATE_LIMIT),
+        (lambda: Limits(10**9), 1 << 20, StopReason.MEMORY_LIMIT),
+        (lambda: Limits(10**9, supervisor=StopsAfter(5)), 1 << 30, StopReason.STOPPED),
+        (lambda: Limits(10**9, seconds=0.02), 1 << 30, StopReason.TIME_LIMIT),
+    ],
+)
+def test_a_limit_that_ends_the_shortening_is_named(kind, limits, cap, reason):
+    memory = MemoryBudget(cap)
+    result = Solver(memory).solve(Position.deal(1), SINGLE_CARDS, limits(), kind)
+    assert (result.stop_reason or result.shortening_stopped) is reason
+    assert memory.used == 0
+
+
+def test_a_limit_that_changed_nothing_is_not_named(solver):
+    ending = Position.parse("Foundations: C-J D-Q H-K S-K\n: QC KC KD" + "\n:" * 7)
+    assert solver.solve(ending, Rules(), Limits(1000), SolutionKind.SHORT).shortening_stopped is None
+    assert solver.solve(Position.deal(1), SINGLE_CARDS, Limits(200)).shortening_stopped is None
