@@ -55,6 +55,7 @@ class AsyncClient(BaseClient[grpc.aio.Channel]):
     analyze_moves = _unary(_methods.analyze_moves)
     find_losing_move = _unary(_methods.find_losing_move)
     rate_deal = _unary(_methods.rate_deal)
+    get_server_info = _unary(_methods.get_server_info)
 
     async def close(self) -> None:
         """Cancels the calls under way and disconnects."""

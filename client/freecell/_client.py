@@ -56,6 +56,7 @@ class Client(BaseClient[grpc.Channel]):
     analyze_moves = _unary(_methods.analyze_moves)
     find_losing_move = _unary(_methods.find_losing_move)
     rate_deal = _unary(_methods.rate_deal)
+    get_server_info = _unary(_methods.get_server_info)
 
     def close(self) -> None:
         """Cancels the calls under way and disconnects."""

@@ -250,5 +250,10 @@ def rate_deal(
     return Unary("RateDeal", request, timeout, time_limit)
 
 
+def get_server_info(*, timeout: float | None = None) -> Unary[pb.GetServerInfoResponse]:
+    """Tells a server's version, its default and largest budgets, and its variants."""
+    return Unary("GetServerInfo", pb.GetServerInfoRequest(), timeout)
+
+
 def _span(first: int, last: int) -> range:
     return range(to_number(first), to_number(last) + 1)

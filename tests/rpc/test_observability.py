@@ -5,8 +5,10 @@ import urllib.error
 
 import pytest
 
+import freecell
+from freecell_service.game import Variant
 from tests.rpc.calls import LOST_DEAL, call, refusal, searching, sweep
-from tests.servers import wait_until
+from tests.servers import server_process, wait_until
 
 FORGERY = '\n{"event": "forged"}\r\x1b[2J\u2028%s{0}'
 
@@ -72,3 +74,14 @@ def test_text_in_a_field_cannot_forge_a_record(style):
     ).stderr.splitlines()
     assert line.isprintable()
     assert json.loads(line)["details"] == FORGERY if style == "json" else repr(FORGERY) in line
+
+
+def test_a_server_tells_its_version_and_budgets():
+    with server_process("--max-states", 1000, "--default-time", "1.5s") as server:
+        with freecell.Client(server.address) as client:
+            info = client.get_server_info()
+        assert info.version == json.loads(server.log().splitlines()[0])["version"] == freecell.__version__
+        assert server.metric("freecell_build_info", version=info.version) == 1
+    budgets = [(each.max_states, each.time_limit.ToMilliseconds()) for each in (info.default_budget, info.max_budget)]
+    assert budgets == [(1000, 1500), (1000, 60_000)]
+    assert len(info.variants) == len(Variant)

@@ -791,3 +791,52 @@ class RateDealResponse(google.protobuf.message.Message):
     def ClearField(self, field_name: typing.Literal["cells_at_least", b"cells_at_least", "difficulty", b"difficulty", "exact", b"exact", "stop_reason", b"stop_reason"]) -> None: ...
 
 global___RateDealResponse = RateDealResponse
+
+@typing.final
+class GetServerInfoRequest(google.protobuf.message.Message):
+    """Asks for nothing in particular."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+
+global___GetServerInfoRequest = GetServerInfoRequest
+
+@typing.final
+class GetServerInfoResponse(google.protobuf.message.Message):
+    """What one replica is, and what it allows."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    VERSION_FIELD_NUMBER: builtins.int
+    DEFAULT_BUDGET_FIELD_NUMBER: builtins.int
+    MAX_BUDGET_FIELD_NUMBER: builtins.int
+    VARIANTS_FIELD_NUMBER: builtins.int
+    version: builtins.str
+    """Its release, such as "1.1.0"."""
+    @property
+    def default_budget(self) -> freecell.v1.search_pb2.Budget:
+        """What a call gets that sets no budget. Both fields are set."""
+
+    @property
+    def max_budget(self) -> freecell.v1.search_pb2.Budget:
+        """What a larger budget is lowered to. Both fields are set."""
+
+    @property
+    def variants(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[freecell.v1.game_pb2.Variant.ValueType]:
+        """The games that it plays."""
+
+    def __init__(
+        self,
+        *,
+        version: builtins.str = ...,
+        default_budget: freecell.v1.search_pb2.Budget | None = ...,
+        max_budget: freecell.v1.search_pb2.Budget | None = ...,
+        variants: collections.abc.Iterable[freecell.v1.game_pb2.Variant.ValueType] | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["default_budget", b"default_budget", "max_budget", b"max_budget"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["default_budget", b"default_budget", "max_budget", b"max_budget", "variants", b"variants", "version", b"version"]) -> None: ...
+
+global___GetServerInfoResponse = GetServerInfoResponse

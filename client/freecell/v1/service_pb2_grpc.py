@@ -107,6 +107,11 @@ class FreeCellServiceStub(object):
                 request_serializer=freecell_dot_v1_dot_service__pb2.RateDealRequest.SerializeToString,
                 response_deserializer=freecell_dot_v1_dot_service__pb2.RateDealResponse.FromString,
                 _registered_method=True)
+        self.GetServerInfo = channel.unary_unary(
+                '/freecell.v1.FreeCellService/GetServerInfo',
+                request_serializer=freecell_dot_v1_dot_service__pb2.GetServerInfoRequest.SerializeToString,
+                response_deserializer=freecell_dot_v1_dot_service__pb2.GetServerInfoResponse.FromString,
+                _registered_method=True)
 
 
 class FreeCellServiceServicer(object):
@@ -213,6 +218,13 @@ class FreeCellServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetServerInfo(self, request, context):
+        """Tells the server's version, its budgets and the games that it plays.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_FreeCellServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -280,6 +292,11 @@ def add_FreeCellServiceServicer_to_server(servicer, server):
                     servicer.RateDeal,
                     request_deserializer=freecell_dot_v1_dot_service__pb2.RateDealRequest.FromString,
                     response_serializer=freecell_dot_v1_dot_service__pb2.RateDealResponse.SerializeToString,
+            ),
+            'GetServerInfo': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetServerInfo,
+                    request_deserializer=freecell_dot_v1_dot_service__pb2.GetServerInfoRequest.FromString,
+                    response_serializer=freecell_dot_v1_dot_service__pb2.GetServerInfoResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -641,6 +658,33 @@ class FreeCellService(object):
             '/freecell.v1.FreeCellService/RateDeal',
             freecell_dot_v1_dot_service__pb2.RateDealRequest.SerializeToString,
             freecell_dot_v1_dot_service__pb2.RateDealResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetServerInfo(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/freecell.v1.FreeCellService/GetServerInfo',
+            freecell_dot_v1_dot_service__pb2.GetServerInfoRequest.SerializeToString,
+            freecell_dot_v1_dot_service__pb2.GetServerInfoResponse.FromString,
             options,
             channel_credentials,
             insecure,

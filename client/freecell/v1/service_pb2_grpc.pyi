@@ -111,6 +111,12 @@ class FreeCellServiceStub:
     ]
     """Finds the fewest free cells that win a numbered deal of FreeCell."""
 
+    GetServerInfo: grpc.UnaryUnaryMultiCallable[
+        freecell.v1.service_pb2.GetServerInfoRequest,
+        freecell.v1.service_pb2.GetServerInfoResponse,
+    ]
+    """Tells the server's version, its budgets and the games that it plays."""
+
 class FreeCellServiceAsyncStub:
     """Deals FreeCell games, checks moves, and proves whether a game can be won.
 
@@ -203,6 +209,12 @@ class FreeCellServiceAsyncStub:
         freecell.v1.service_pb2.RateDealResponse,
     ]
     """Finds the fewest free cells that win a numbered deal of FreeCell."""
+
+    GetServerInfo: grpc.aio.UnaryUnaryMultiCallable[
+        freecell.v1.service_pb2.GetServerInfoRequest,
+        freecell.v1.service_pb2.GetServerInfoResponse,
+    ]
+    """Tells the server's version, its budgets and the games that it plays."""
 
 class FreeCellServiceServicer(metaclass=abc.ABCMeta):
     """Deals FreeCell games, checks moves, and proves whether a game can be won.
@@ -322,5 +334,13 @@ class FreeCellServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[freecell.v1.service_pb2.RateDealResponse, collections.abc.Awaitable[freecell.v1.service_pb2.RateDealResponse]]:
         """Finds the fewest free cells that win a numbered deal of FreeCell."""
+
+    @abc.abstractmethod
+    def GetServerInfo(
+        self,
+        request: freecell.v1.service_pb2.GetServerInfoRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[freecell.v1.service_pb2.GetServerInfoResponse, collections.abc.Awaitable[freecell.v1.service_pb2.GetServerInfoResponse]]:
+        """Tells the server's version, its budgets and the games that it plays."""
 
 def add_FreeCellServiceServicer_to_server(servicer: FreeCellServiceServicer, server: typing.Union[grpc.Server, grpc.aio.Server]) -> None: ...

@@ -24,6 +24,7 @@ from freecell_service.game import (
 from freecell_service.solver import Result, SolutionKind, StopReason, Verdict
 
 CACHED_MOVES = 2**14
+_LONGEST_DURATION = 315_576_000_000  # seconds, the most that a protobuf Duration holds
 _EMPTY_FOUNDATIONS = [""] * len(SUITS)
 
 _VERDICTS = {verdict: search_pb2.Verdict.Value(f"VERDICT_{verdict.name}") for verdict in Verdict}
@@ -140,6 +141,12 @@ def rating(rating: Rating) -> service_pb2.RateDealResponse:
         difficulty=search_pb2.Difficulty.Value(f"DIFFICULTY_{difficulty}"),
         stop_reason=_STOP_REASONS[rating.stop_reason],
     )
+
+
+def budget(states: int, seconds: float) -> search_pb2.Budget:
+    message = search_pb2.Budget(max_states=states)
+    message.time_limit.FromNanoseconds(round(min(seconds, _LONGEST_DURATION) * 1e9))
+    return message
 
 
 @cache

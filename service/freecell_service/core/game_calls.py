@@ -1,5 +1,7 @@
 """The RPCs that need only the rules. Each function serves the RPC of its name."""
 
+import freecell
+from freecell.v1 import game_pb2, search_pb2
 from freecell.v1 import service_pb2 as pb
 from freecell_service import analysis
 from freecell_service.core import decode, decode_deals, encode
@@ -53,4 +55,13 @@ def list_legal_moves(request: pb.ListLegalMovesRequest, _: Resources) -> pb.List
         moves=[encode.move(move, game.position) for move in game.position.legal_moves(game.rules)],
         state=encode.state(game.position, game.rules),
         can_finish=game.position.can_finish,
+    )
+
+
+def get_server_info(_: pb.GetServerInfoRequest, resources: Resources) -> pb.GetServerInfoResponse:
+    return pb.GetServerInfoResponse(
+        version=freecell.__version__,
+        default_budget=encode.budget(*decode.budget(search_pb2.Budget(), resources.settings)),
+        max_budget=encode.budget(*decode.budget(None, resources.settings)),
+        variants=game_pb2.Variant.values()[1:],
     )
