@@ -1,6 +1,6 @@
 import random
 
-from freecell_service.analysis import identify_deal
+from freecell_service.analysis.identifying import identify_deal
 from freecell_service.game import LAST_DEAL, Position, parse_move
 from tests.game.test_deals import EDGES
 

@@ -55,6 +55,15 @@ def test_help_and_remote_commands_do_not_load_numba(server_address):
         assert not {"numba", "numpy"} & imported
 
 
+def test_commands_that_do_not_search_load_no_numba_and_no_server():
+    for args in (["deal", "1-3"], ["check", "617", "1a"], ["identify", "617"]):
+        ended = freecell(*args, PYTHONPROFILEIMPORTTIME="1")
+        imported = {line.rpartition("|")[2].strip() for line in ended.stderr.splitlines()}
+        assert ended.returncode == 0
+        assert "freecell_service.core" in imported
+        assert not {"numba", "freecell_service.transports.server"} & imported
+
+
 def test_an_unreachable_server_is_one_line():
     address = f"127.0.0.1:{free_port()}"
     ended = freecell("solve", "617", "--server", address)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import trustme
 
 from freecell_service.settings import Settings
-from freecell_service.transports import local_server
+from tests.local_server import local_server
 
 SERVER_NAME = "freecell.example"
 

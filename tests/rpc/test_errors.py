@@ -8,7 +8,7 @@ from freecell_service.core import SERVICE
 from freecell_service.core.errors import Reason
 from freecell_service.game import GameError, Position
 from freecell_service.solver import Solver
-from freecell_service.transports import local_server
+from tests.local_server import local_server
 from tests.rpc.calls import LAST_DEAL, Refusal, call, refusal
 from tests.servers import DIRECT
 

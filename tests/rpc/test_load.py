@@ -11,7 +11,7 @@ import pytest
 from freecell.v1 import search_pb2, service_pb2
 from freecell.v1.service_pb2_grpc import FreeCellServiceStub
 from freecell_service.core import METHODS, RefusalError, admission
-from freecell_service.transports import local_server
+from tests.local_server import local_server
 from tests.rpc.calls import (
     AMPLE,
     HARD_DEAL,

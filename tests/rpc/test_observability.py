@@ -65,7 +65,7 @@ def test_a_callers_mistake_is_not_logged_as_a_fault(small_server):
 def test_text_in_a_field_cannot_forge_a_record(style):
     script = f"""if True:
         import logging
-        from freecell_service.transports import configure_logs
+        from freecell_service.transports.logs import configure_logs
         configure_logs("info", {style!r})
         logging.getLogger("freecell_service.transports").info("call", extra={{"details": {FORGERY!r}}})
     """
@@ -82,6 +82,8 @@ def test_a_server_tells_its_version_and_budgets():
             info = client.get_server_info()
         assert info.version == json.loads(server.log().splitlines()[0])["version"] == freecell.__version__
         assert server.metric("freecell_build_info", version=info.version) == 1
-    budgets = [(each.max_states, each.time_limit.ToMilliseconds()) for each in (info.default_budget, info.max_budget)]
+    budgets = [
+        (each.max_states, each.time_limit.ToMilliseconds()) for each in (info.default_budget, info.max_budget)
+    ]
     assert budgets == [(1000, 1500), (1000, 60_000)]
     assert len(info.variants) == len(Variant)

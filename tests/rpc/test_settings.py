@@ -8,7 +8,7 @@ from freecell import Client, Rules
 from freecell.v1 import search_pb2
 from freecell_service.cli.serve import serve
 from freecell_service.settings import Address, Settings
-from freecell_service.transports import local_server
+from tests.local_server import local_server
 from tests.rpc.calls import AMPLE, HARD_DEAL, HARD_GAME, HARD_RULES, call
 from tests.servers import failed_start, server_process
 

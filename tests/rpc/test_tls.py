@@ -5,7 +5,7 @@ from cryptography.hazmat.primitives import serialization
 
 from freecell.v1.service_pb2_grpc import FreeCellServiceStub
 from freecell_service.settings import SettingError, Settings
-from freecell_service.transports import local_server
+from tests.local_server import local_server
 from tests.rpc.calls import call, refusal
 from tests.servers import DIRECT, server_process
 

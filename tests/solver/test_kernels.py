@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from freecell_service.game import DECK, LAST_DEAL, Position, Rules, is_red, rank_of, suit_of
+from freecell_service.solver import MemoryBudget
 from freecell_service.solver.kernels import tree
 from freecell_service.solver.kernels.building import forced_home
 from freecell_service.solver.kernels.cardsets import NO_CARD
@@ -16,7 +17,7 @@ from freecell_service.solver.kernels.deals import deal
 from freecell_service.solver.kernels.moves import MAX_MOVES, list_card_moves, listed_move, shift
 from freecell_service.solver.kernels.scouting import list_moves
 from freecell_service.solver.kernels.state import Key, pack, set_up, unpack
-from freecell_service.solver.memory import Arena, MemoryBudget
+from freecell_service.solver.memory import Arena
 from tests.solver.naive import GAMES, endgame, identity, name_of, successors, wander
 
 

@@ -1,7 +1,6 @@
 """The questions that a game asks, answered by searches. What is not proved is reported as unknown."""
 
 from freecell_service.analysis.hints import Hint, get_hint
-from freecell_service.analysis.identifying import identify_deal
 from freecell_service.analysis.losing_move import LosingMove, Outcome, PostMortem, find_losing_move
 from freecell_service.analysis.move_verdicts import MoveAnalysis, MoveVerdict, analyze_moves
 from freecell_service.analysis.picking import DEFAULT_MAX_NUMBER, Pick, pick_deal
@@ -24,7 +23,6 @@ __all__ = [
     "analyze_moves",
     "find_losing_move",
     "get_hint",
-    "identify_deal",
     "pick_deal",
     "rate_deal",
 ]

@@ -1,9 +1,15 @@
 """One call's states, spread over the searches that it makes."""
 
+from __future__ import annotations
+
 import math
+from typing import TYPE_CHECKING
 
 from freecell_service.game import Position, Rules
-from freecell_service.solver import Limits, Result, SolutionKind, Solver
+from freecell_service.solver import Limits, Result, SolutionKind
+
+if TYPE_CHECKING:
+    from freecell_service.solver import Solver
 
 
 class Budget:

@@ -17,11 +17,16 @@ dropped, so the solution changes at most three times, and the last one is played
 Those changes can be foreseen, at a search each, so a hint's *line* is the very moves that further hints give.
 """
 
-from typing import NamedTuple
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
 
 from freecell_service.analysis.reasons import Reason, explain
 from freecell_service.game import Game, Move
-from freecell_service.solver import Limits, Solver, StopReason, Verdict
+from freecell_service.solver import Limits, StopReason, Verdict
+
+if TYPE_CHECKING:
+    from freecell_service.solver import Solver
 
 ANCHOR_SPACINGS = (1024, 128, 8, 1)
 """From coarse to fine, each a multiple of the next."""

@@ -5,12 +5,17 @@ find and losses dear to prove. We therefore bisect with small probes, which look
 that is plainly winnable, and spend the budget on the one proof that matters: the position after it.
 """
 
+from __future__ import annotations
+
 import enum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from freecell_service.analysis.budget import Budget
 from freecell_service.game import Game, Move
-from freecell_service.solver import Limits, Result, Solver, StopReason, Verdict
+from freecell_service.solver import Limits, Result, StopReason, Verdict
+
+if TYPE_CHECKING:
+    from freecell_service.solver import Solver
 
 FIRST_PROBE_STATES = 2_000
 PROBE_SHARE = 1 / 16

@@ -4,12 +4,17 @@ Positions that can be reached from each other share a verdict, so the moves are 
 searched once. The position itself belongs to a group too, with all the moves that can be taken back.
 """
 
+from __future__ import annotations
+
 from dataclasses import replace
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from freecell_service.analysis.budget import Budget
 from freecell_service.game import AutoPlay, Card, Game, IllegalMoveError, Move, Pile, Position, Rules
-from freecell_service.solver import Limits, Result, SolutionKind, Solver, StopReason, Verdict
+from freecell_service.solver import Limits, Result, SolutionKind, StopReason, Verdict
+
+if TYPE_CHECKING:
+    from freecell_service.solver import Solver
 
 # Groups take turns, with more states each round, so the easy ones are done before a hard one gets much.
 FIRST_ROUND_STATES = 4_000

@@ -1,9 +1,11 @@
 """Winnable deals, at random or by key."""
 
+from __future__ import annotations
+
 import hashlib
 import secrets
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from freecell_service.analysis.rating import Difficulty
 from freecell_service.game import (
@@ -15,7 +17,10 @@ from freecell_service.game import (
     Position,
     Setup,
 )
-from freecell_service.solver import Limits, SolutionKind, Solver, StopReason, Verdict
+from freecell_service.solver import Limits, SolutionKind, StopReason, Verdict
+
+if TYPE_CHECKING:
+    from freecell_service.solver import Solver
 
 DEFAULT_MAX_NUMBER = 1_000_000
 MAX_CANDIDATES = 10_000

@@ -1,11 +1,16 @@
 """A deal's difficulty: the fewest free cells that win it."""
 
+from __future__ import annotations
+
 import enum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from freecell_service.analysis.budget import Budget
 from freecell_service.game import STANDARD_RULES, Position
-from freecell_service.solver import Limits, Result, SolutionKind, Solver, StopReason, Verdict
+from freecell_service.solver import Limits, Result, SolutionKind, StopReason, Verdict
+
+if TYPE_CHECKING:
+    from freecell_service.solver import Solver
 
 MOST_CELLS_TRIED = 7
 
@@ -20,7 +25,7 @@ class Difficulty(enum.Enum):
     IMPOSSIBLE = MOST_CELLS_TRIED + 1
 
     @classmethod
-    def of(cls, cells_needed: int) -> "Difficulty":
+    def of(cls, cells_needed: int) -> Difficulty:
         return next(difficulty for difficulty in cls if cells_needed <= difficulty.value)
 
 

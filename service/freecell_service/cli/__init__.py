@@ -27,7 +27,7 @@ _SOLVING = [solve, hint, analyze, losing_move, verify, sweep]
 def main() -> None:
     """FreeCell: numbered deals, move validation and proved verdicts.
 
-    Commands run a server of their own, unless given --server HOST:PORT.
+    Commands do the work themselves, unless given --server HOST:PORT.
 
     \b
       freecell deal 617

@@ -1,12 +1,10 @@
-"""Gets a command its client: of a remote server, or of one started in this process."""
+"""Gets a command its client: of a remote server, or of a core in this process."""
 
 import functools
 import math
 import os
 import re
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -27,7 +25,7 @@ _OPTIONS = (
         "--server",
         metavar="HOST:PORT",
         envvar="FREECELL_SERVER",
-        help="The server to ask, or several with commas between. Default: one in this process.",
+        help="The server to ask, or several with commas between. Default: none; the command does the work.",
     ),
     _option(
         "--timeout",
@@ -53,7 +51,7 @@ _OPTIONS = (
 
 
 def with_client(*, searches: bool) -> Decorator:
-    """Gives a command `client`. `searches` says whether a server of our own must load the solver first."""
+    """Gives a command `client`. `searches` says whether it needs the solver, if it asks no server."""
 
     def connect(
         server: str | None,
@@ -71,7 +69,7 @@ def with_client(*, searches: bool) -> Decorator:
         if server is None:
             if wants_tls:
                 raise click.UsageError("TLS needs --server")
-            return enter(freecell.Client(enter(_own_server(searches)), timeout=timeout))
+            return enter(_own_client(timeout, searches=searches))
         try:
             settings = freecell.TLS(ca=tls_ca, cert=tls_cert, key=tls_key, server_name=tls_server_name)
             client = enter(
@@ -79,37 +77,38 @@ def with_client(*, searches: bool) -> Decorator:
             )
         except ValueError as error:
             raise CommandError(str(error)) from error
-        _check_reachable(client, server)
-        note_remote_server()
+        note_remote_server(_first_contact(client, server))
         return client
 
     return bundle("client", connect, *_OPTIONS)
 
 
-@contextmanager
-def _own_server(searches: bool) -> Iterator[str]:
-    """It serves only this user, so it has no caps on a budget."""
-    from freecell_service.solver import is_compiled
-    from freecell_service.transports import local_server  # loads Numba
+def _own_client(timeout: float, *, searches: bool) -> freecell.Client:
+    """Its core serves only this user, so it has no caps on a budget."""
+    from freecell_service.transports.in_process import InProcessClient
 
     sizes = from_environment("solver_threads", "search_memory")
-    if searches and not is_compiled():
-        click.echo("Compiling the solver. This takes up to a minute, the first time only.", err=True)
-    with local_server(Settings(max_states=sys.maxsize, max_time=math.inf, **sizes), warm=searches) as address:
-        yield address
+    if searches:
+        from freecell_service.solver import is_compiled, warm_up  # loads Numba
+
+        if not is_compiled():
+            click.echo("Compiling the solver. This takes up to a minute, the first time only.", err=True)
+        warm_up()
+    return InProcessClient(Settings(max_states=sys.maxsize, max_time=math.inf, **sizes), timeout)
 
 
-def _check_reachable(client: freecell.Client, server: str) -> None:
+def _first_contact(client: freecell.Client, server: str) -> freecell.GetServerInfoResponse | None:
     """A mistyped address should not cost the whole timeout, as a server that is slow or starting up may."""
     try:
-        client.get_deal(1, timeout=_FIRST_CONTACT_SECONDS)
-    except freecell.DeadlineExceededError:
-        return
+        return client.get_server_info(timeout=_FIRST_CONTACT_SECONDS)
     except freecell.UnauthenticatedError as error:
         raise CommandError(f"{server} needs a key that it knows: see --api-key") from error
     except freecell.UnavailableError as error:
         if error.reason is None:
             raise CommandError(f"cannot reach {server}: {_cause(str(error))}") from error
+    except freecell.FreeCellError:
+        pass  # It is slow, or older than this call.
+    return None
 
 
 def _cause(details: str) -> str:

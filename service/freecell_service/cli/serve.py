@@ -152,11 +152,11 @@ class _OneLineErrors(click.Command):
 def serve(log_level: str | None, log_format: str | None, **given: Any) -> None:
     """Run the server."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # until the server, slow to import, takes over
-    from freecell_service import transports
+    from freecell_service.transports import logs, process
 
-    transports.configure_logs(log_level or "info", log_format or ("text" if sys.stderr.isatty() else "json"))
+    logs.configure_logs(log_level or "info", log_format or ("text" if sys.stderr.isatty() else "json"))
     try:
-        transports.serve(Settings(**{name: value for name, value in given.items() if value is not None}))
+        process.serve(Settings(**{name: value for name, value in given.items() if value is not None}))
     except SettingError as error:
         raise CommandError(str(error)) from None
 

@@ -51,7 +51,7 @@ def solve(
     if answer.verdict == Verdict.VERDICT_SOLVABLE:
         verdict = win_in_words(answer)
     else:
-        verdict = verdict_in_words(answer.verdict, answer.stop_reason, answer.states_searched)
+        verdict = verdict_in_words(answer.verdict, answer.stop_reason)
     verdict += f" Searched {counted(answer.states_searched, 'position')}."
     status = out.conclude(_STATUSES[answer.verdict], verdict if out.is_terminal else f"# {verdict}")
     if steps:

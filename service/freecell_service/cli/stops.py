@@ -1,61 +1,52 @@
 """Why a search gave up, and what the user of the running command can do about it."""
 
-import time
-from typing import NamedTuple
-
 import click
 
-from freecell import StopReason
+from freecell import GetServerInfoResponse, StopReason
 
-_CONTACT = "freecell.contact"
-
-
-class _Limit(NamedTuple):
-    event: str
-    option: str
-    cap: str
-    """The flag of `freecell serve` that lowers it."""
-
-
+_SERVER = "freecell.remote_server"
 _LIMITS = {
-    StopReason.STOP_REASON_STATE_LIMIT: _Limit(
-        "the search reached its state limit", "--max-states", "--max-states"
-    ),
-    StopReason.STOP_REASON_TIME_LIMIT: _Limit("the search ran out of time", "--time-limit", "--max-time"),
+    StopReason.STOP_REASON_STATE_LIMIT: ("the search reached its state limit", "--max-states"),
+    StopReason.STOP_REASON_TIME_LIMIT: ("the search ran out of time", "--time-limit"),
 }
 
 
-def note_remote_server() -> None:
-    """Call it just before the first search. Only a remote server lowers a budget."""
-    click.get_current_context().meta[_CONTACT] = time.monotonic()
+def note_remote_server(info: GetServerInfoResponse | None) -> None:
+    """Only a remote server lowers a budget. An older one does not say to what."""
+    click.get_current_context().meta[_SERVER] = info
 
 
-def why_stopped(reason: StopReason.ValueType, states: int | None = None) -> str:
-    """`states` is how many the search took, where the answer says."""
-    is_remote = _CONTACT in click.get_current_context().meta
-    if limit := _LIMITS.get(reason):
-        if is_remote and states is None and _asked(limit):
-            return f"{limit.event}, which is {limit.option} or, if lower, the server's cap"
-        return lowered_budget(reason, states) or f"{limit.event}; raise {limit.option}"
+def why_stopped(reason: StopReason.ValueType) -> str:
+    meta = click.get_current_context().meta
+    if reason in _LIMITS:
+        event, option = _LIMITS[reason]
+        if _SERVER in meta and meta[_SERVER] is None:
+            return f"{event}, which is {option} or, if lower, the server's cap"
+        return lowered_budget(reason) or f"{event}; raise {option}"
     if reason == StopReason.STOP_REASON_MEMORY_LIMIT:
-        advice = "" if is_remote else "; raise FREECELL_SEARCH_MEMORY"
+        advice = "" if _SERVER in meta else "; raise FREECELL_SEARCH_MEMORY"
         return f"the server ran out of memory for searches{advice}"
     if reason == StopReason.STOP_REASON_DEADLINE:
         return "the call's deadline came; raise --timeout"
     return "the search stopped early"
 
 
-def lowered_budget(reason: StopReason.ValueType, states: int | None) -> str | None:
-    """Says so if a search stopped at a limit before it had used what was asked for."""
-    contact, limit = click.get_current_context().meta.get(_CONTACT), _LIMITS.get(reason)
-    if contact is None or limit is None or states is None:
+def lowered_budget(reason: StopReason.ValueType) -> str | None:
+    """Says so if the limit that ended a search was the server's cap."""
+    context = click.get_current_context()
+    info: GetServerInfoResponse | None = context.meta.get(_SERVER)
+    if info is None or reason not in _LIMITS:
         return None
-    is_of_states = reason == StopReason.STOP_REASON_STATE_LIMIT
-    if (states if is_of_states else time.monotonic() - contact) >= _asked(limit):
+    budgets = info.default_budget, info.max_budget
+    if reason == StopReason.STOP_REASON_STATE_LIMIT:
+        default, cap = (float(budget.max_states) for budget in budgets)
+        asked, shown, flag = context.params.get("max_states"), f"{cap:,.0f}", "--max-states"
+    else:
+        default, cap = (budget.time_limit.ToNanoseconds() / 1e9 for budget in budgets)
+        asked, shown, flag = context.params.get("time_limit"), f"{cap:g} s", "--max-time"
+    if (asked or default) < cap:
         return None
-    to = f" to {states:,}" if is_of_states else ""
-    return f"the server lowered {limit.option}{to}; its operator can allow more with `serve {limit.cap}`"
-
-
-def _asked(limit: _Limit) -> float:
-    return click.get_current_context().params.get(limit.option.removeprefix("--").replace("-", "_")) or 0
+    did = "lowered {} to {}" if (asked or default) > cap else "caps {} at {}"
+    return (
+        f"the server {did.format(_LIMITS[reason][1], shown)}; its operator can allow more with `serve {flag}`"
+    )

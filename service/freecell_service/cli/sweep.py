@@ -98,7 +98,7 @@ def sweep(
             tally.add(result.number, VERDICTS[result.verdict])
             advance(1)
             if result.stop_reason and not lowered:
-                lowered = lowered_budget(result.stop_reason, result.states_searched)
+                lowered = lowered_budget(result.stop_reason)
     summary = tally.in_words(time.monotonic() - started, resumed)
     if rows_are_output:
         click.echo(summary, err=True)

@@ -22,14 +22,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def verdict_in_words(
-    verdict: freecell.Verdict.ValueType, stop_reason: freecell.StopReason.ValueType, states: int | None = None
-) -> str:
+def verdict_in_words(verdict: freecell.Verdict.ValueType, stop_reason: freecell.StopReason.ValueType) -> str:
     if verdict == freecell.Verdict.VERDICT_SOLVABLE:
         return "Solvable."
     if verdict == freecell.Verdict.VERDICT_UNSOLVABLE:
         return "Unsolvable: no sequence of moves wins."
-    return f"Unknown: {why_stopped(stop_reason, states)}."
+    return f"Unknown: {why_stopped(stop_reason)}."
 
 
 def win_in_words(answer: freecell.SolveResponse) -> str:
@@ -38,9 +36,7 @@ def win_in_words(answer: freecell.SolveResponse) -> str:
         words += ", and no fewer" if solution.shortest else f", and no fewer than {solution.at_least}"
     if not answer.shortening_stopped:
         return f"{words}."
-    # A beam is narrowed to fit its budget, so only the search for a bound tells what the budget was.
-    states = answer.states_searched if solution.at_least else None
-    return f"{words}. A shorter win may exist: {why_stopped(answer.shortening_stopped, states)}."
+    return f"{words}. A shorter win may exist: {why_stopped(answer.shortening_stopped)}."
 
 
 def hint_in_words(hint: freecell.GetHintResponse) -> str:

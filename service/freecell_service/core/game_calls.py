@@ -3,7 +3,6 @@
 import freecell
 from freecell.v1 import game_pb2, search_pb2
 from freecell.v1 import service_pb2 as pb
-from freecell_service import analysis
 from freecell_service.core import decode, decode_deals, encode
 from freecell_service.core.resources import Resources
 from freecell_service.game import IllegalMoveError
@@ -16,7 +15,9 @@ def get_deal(request: pb.GetDealRequest, _: Resources) -> pb.GetDealResponse:
 
 
 def identify_deal(request: pb.IdentifyDealRequest, _: Resources) -> pb.IdentifyDealResponse:
-    return pb.IdentifyDealResponse(numbers=analysis.identify_deal(decode.layout(request)))
+    from freecell_service.analysis import identifying  # loads NumPy, which would slow every command's start
+
+    return pb.IdentifyDealResponse(numbers=identifying.identify_deal(decode.layout(request)))
 
 
 def validate_move(request: pb.ValidateMoveRequest, _: Resources) -> pb.ValidateMoveResponse:

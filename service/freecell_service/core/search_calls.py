@@ -4,11 +4,18 @@ It gets the limits of the request's budget, or the server's caps if the request 
 stopped and run again, so it must change nothing.
 """
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from freecell.v1 import service_pb2 as pb
 from freecell_service import analysis
 from freecell_service.core import decode, decode_deals, encode
 from freecell_service.core.errors import Reason, RefusalError
-from freecell_service.solver import Limits, SolutionKind, Solver, StopReason
+from freecell_service.solver import Limits, SolutionKind, StopReason
+
+if TYPE_CHECKING:
+    from freecell_service.solver import Solver
 
 _WHY_NO_PICK = {
     None: "no candidate up to max_number is proved to match",

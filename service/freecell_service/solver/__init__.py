@@ -1,10 +1,18 @@
-"""The solver: whether a position can be won, and how. docs/solver.md explains the search."""
+"""The solver: whether a position can be won, and how. docs/solver.md explains the search.
 
-from freecell_service.solver.limits import Limits, Supervisor
-from freecell_service.solver.memory import MemoryBudget
+`Solver`, `warm_up` and `is_compiled` load Numba when they are first asked for, which takes a second. A module
+that only annotates with `Solver` therefore imports it for type checking alone.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from freecell_service.solver.limits import Limits, MemoryBudget, Supervisor
 from freecell_service.solver.results import Result, SolutionKind, StopReason, Verdict
-from freecell_service.solver.solver import Solver
-from freecell_service.solver.startup import is_compiled, warm_up
+
+if TYPE_CHECKING:
+    from freecell_service.solver.solver import Solver
+    from freecell_service.solver.startup import is_compiled, warm_up
 
 __all__ = [
     "Limits",
@@ -18,3 +26,11 @@ __all__ = [
     "is_compiled",
     "warm_up",
 ]
+
+_COMPILED = {"Solver": "solver", "is_compiled": "startup", "warm_up": "startup"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _COMPILED:
+        raise AttributeError(name)
+    return getattr(importlib.import_module(f"{__name__}.{_COMPILED[name]}"), name)

@@ -1,9 +1,13 @@
-"""When a search gives up."""
+"""What a search may spend: its call's states and time, and a share of the memory."""
 
 import math
+import threading
 import time
 
 from freecell_service.solver.results import StopReason
+
+SMALL_SEARCH_BYTES = 64 << 20
+"""Enough for a million states, or for a short solution."""
 
 
 class Supervisor:
@@ -46,3 +50,29 @@ class Limits:
 
     def _seconds_left(self) -> float:
         return self._end - self._supervisor.now()
+
+
+class MemoryBudget:
+    """A cap on the bytes of all the searches that run at one time."""
+
+    def __init__(self, cap: int, small_searches: int = 0) -> None:
+        """Large searches leave room for so many small ones, or half of the cap if that is less."""
+        self.cap = cap
+        self.used = 0
+        self._cap_for_large = cap - min(small_searches * SMALL_SEARCH_BYTES, cap // 2)
+        self._small = min(SMALL_SEARCH_BYTES, cap // 2)
+        self._used_by_large = 0
+        self._lock = threading.Lock()
+
+    def resize(self, held: int, wanted: int) -> bool:
+        """Changes what one search holds, unless there is no room for that."""
+        with self._lock:
+            used = self.used - held + wanted
+            used_by_large = self._used_by_large - self._if_large(held) + self._if_large(wanted)
+            if used > self.cap or used_by_large > self._cap_for_large:
+                return False
+            self.used, self._used_by_large = used, used_by_large
+            return True
+
+    def _if_large(self, size: int) -> int:
+        return size if size > self._small else 0

@@ -1,6 +1,4 @@
-"""The memory that searches use, and the cap that they share."""
-
-import threading
+"""The memory that a search uses."""
 
 import numpy as np
 
@@ -9,43 +7,16 @@ from freecell_service.solver.kernels.moves import MAX_MOVES
 from freecell_service.solver.kernels.queue import Option
 from freecell_service.solver.kernels.scouting import Waypoint
 from freecell_service.solver.kernels.tree import FIRST_SLOTS, SLOTS_PER_NODE, Memory, Node
+from freecell_service.solver.limits import MemoryBudget
 from freecell_service.solver.native.records import zeros
 
 RESIDENT_NODES = 1 << 17
 """What a solver keeps between searches, outside the budget: 5 MiB, enough for all but a few."""
 MOST_NODES = (1 << 31) - 1
-SMALL_SEARCH_BYTES = 64 << 20
-"""Enough for a million states, or for a short solution."""
 
 _GROWTH = 1.125
 _SLOT = np.dtype(np.uint32)
 _NODE, _OPTION, _WAYPOINT = Node.dtype(), Option.dtype(), Waypoint.dtype()
-
-
-class MemoryBudget:
-    """A cap on the bytes of all the searches that run at one time."""
-
-    def __init__(self, cap: int, small_searches: int = 0) -> None:
-        """Large searches leave room for so many small ones, or half of the cap if that is less."""
-        self.cap = cap
-        self.used = 0
-        self._cap_for_large = cap - min(small_searches * SMALL_SEARCH_BYTES, cap // 2)
-        self._small = min(SMALL_SEARCH_BYTES, cap // 2)
-        self._used_by_large = 0
-        self._lock = threading.Lock()
-
-    def resize(self, held: int, wanted: int) -> bool:
-        """Changes what one search holds, unless there is no room for that."""
-        with self._lock:
-            used = self.used - held + wanted
-            used_by_large = self._used_by_large - self._if_large(held) + self._if_large(wanted)
-            if used > self.cap or used_by_large > self._cap_for_large:
-                return False
-            self.used, self._used_by_large = used, used_by_large
-            return True
-
-    def _if_large(self, size: int) -> int:
-        return size if size > self._small else 0
 
 
 class Arena:

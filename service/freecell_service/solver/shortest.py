@@ -7,8 +7,8 @@ from freecell_service.solver.engine import Engine
 from freecell_service.solver.kernels.astar import HEADROOM, AStar
 from freecell_service.solver.kernels.entry import advance_astar, start_astar
 from freecell_service.solver.kernels.search import Status
-from freecell_service.solver.limits import Limits
-from freecell_service.solver.memory import MOST_NODES, Arena, MemoryBudget
+from freecell_service.solver.limits import Limits, MemoryBudget
+from freecell_service.solver.memory import MOST_NODES, Arena
 from freecell_service.solver.native.records import Array
 from freecell_service.solver.results import Result, StopReason
 from freecell_service.solver.shortening import WIDE_BEAM, WIDEST_BEAM, Shortener, counted_moves, widest_beam

@@ -12,8 +12,8 @@ from freecell_service.solver.engine import Engine, load_weights
 from freecell_service.solver.kernels.entry import advance, decide_deals, start_search
 from freecell_service.solver.kernels.schedule import HEADROOM, Decider
 from freecell_service.solver.kernels.search import Status
-from freecell_service.solver.limits import Limits
-from freecell_service.solver.memory import MOST_NODES, Arena, MemoryBudget
+from freecell_service.solver.limits import Limits, MemoryBudget
+from freecell_service.solver.memory import MOST_NODES, Arena
 from freecell_service.solver.results import Result, SolutionKind, StopReason, Verdict
 from freecell_service.solver.shortening import WIDE_BEAM, Shortener
 from freecell_service.solver.shortest import Optimiser

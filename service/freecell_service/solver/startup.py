@@ -1,8 +1,7 @@
 """Getting the kernels ready before the first caller waits for them."""
 
 from freecell_service.game import STANDARD_RULES, STANDARD_SETUP, Position
-from freecell_service.solver.limits import Limits
-from freecell_service.solver.memory import MemoryBudget
+from freecell_service.solver.limits import Limits, MemoryBudget
 from freecell_service.solver.native.cache import CACHE_DIRECTORY
 from freecell_service.solver.results import SolutionKind
 from freecell_service.solver.solver import Solver

@@ -1,4 +1,4 @@
-"""The two ways to run a server: as the whole process, or on a thread of another program."""
+"""Runs a server as the whole process."""
 
 import asyncio
 import gc
@@ -6,18 +6,13 @@ import logging
 import os
 import signal
 import sys
-import threading
-from collections.abc import Coroutine, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import replace
-from typing import Any, TypeVar
+from contextlib import suppress
+from typing import Any
 
 import freecell
-from freecell_service.settings import Address, Settings
+from freecell_service.settings import Settings
 from freecell_service.solver import is_compiled, warm_up
 from freecell_service.transports.server import Server
-
-T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
@@ -29,40 +24,6 @@ def serve(settings: Settings) -> None:
     """Serves until SIGTERM or SIGINT, then drains. A second signal ends the drain. Raises `SettingError`."""
     sys.setswitchinterval(GIL_SWITCH_SECONDS)
     asyncio.run(_serve(settings))
-
-
-@contextmanager
-def local_server(settings: Settings | None = None, *, warm: bool = True) -> Iterator[str]:
-    """Runs a server on a thread, on a free loopback port, and yields its address once it is ready.
-
-    Without `warm`, the solver is not loaded until a call needs it, which suits calls that never do.
-    """
-    if warm:
-        warm_up()
-    loop = asyncio.new_event_loop()
-    thread = threading.Thread(target=loop.run_forever, name="server", daemon=True)
-    thread.start()
-
-    def wait_for(step: Coroutine[Any, Any, T]) -> T:
-        return asyncio.run_coroutine_threadsafe(step, loop).result()
-
-    try:
-        server = wait_for(_open(replace(settings or Settings(), listen=Address("127.0.0.1", 0))))
-        try:
-            yield str(server.address)
-        finally:
-            wait_for(server.stop(grace=None))
-    finally:
-        loop.call_soon_threadsafe(loop.stop)
-        thread.join()
-        loop.close()
-
-
-async def _open(settings: Settings) -> Server:
-    server = Server(settings)
-    await server.start()
-    await server.open()
-    return server
 
 
 async def _serve(settings: Settings) -> None:
