@@ -16,6 +16,8 @@ ALLOWED = {
     "solver": {"game", "llvmlite", "numba", "numpy"},
     "analysis": {"game", "solver", "numpy"},
     "proof": {"game", "solver"},
+    "library": {"game", "solver", "analysis", "proof", "settings", "cgroups", "numpy"},
+    "survey": {"game", "library", "numpy", "pyarrow", "dask", "distributed", "locket"},
     "core": {
         "game",
         "solver",
@@ -37,7 +39,7 @@ ALLOWED = {
         "uvicorn",
         *GRPC,
     },
-    "cli": {"game", "solver", "proof", "transports", "settings", "click", "rich", *GRPC},
+    "cli": {"game", "solver", "proof", "core", "survey", "transports", "settings", "click", "rich", *GRPC},
 }
 
 

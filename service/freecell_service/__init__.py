@@ -1,1 +1,63 @@
-"""The FreeCell service: rules, solver, analysis, gRPC server and command line."""
+"""FreeCell without a server: positions, proved verdicts, hints and ratings. docs/library.md is the manual.
+
+>>> position = Position.deal(617).play("1a")
+>>> solve(position).verdict is Verdict.SOLVABLE
+True
+
+The names here are promised. The packages below, which also hold the server and the command line, are not.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from freecell_service.game import (
+        AutoPlay,
+        EmptyColumnMove,
+        GameError,
+        IllegalMoveError,
+        Move,
+        Position,
+        Rules,
+        Supermove,
+        Variant,
+    )
+    from freecell_service.library import Answer, Hint, Rating, Verdict, decide_deals, hint, rate, solve
+
+__all__ = [
+    "Answer",
+    "AutoPlay",
+    "EmptyColumnMove",
+    "GameError",
+    "Hint",
+    "IllegalMoveError",
+    "Move",
+    "Position",
+    "Rating",
+    "Rules",
+    "Supermove",
+    "Variant",
+    "Verdict",
+    "decide_deals",
+    "hint",
+    "rate",
+    "solve",
+]
+
+
+def _load(name: str) -> object:
+    """Imports a name when it is first used, since only those that search should wait for Numba."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    game = importlib.import_module("freecell_service.game")
+    return getattr(
+        game if name in game.__all__ else importlib.import_module("freecell_service.library"), name
+    )
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:  # or a type checker would accept any name
+    __getattr__ = _load

@@ -231,6 +231,12 @@ def test_a_file_that_does_not_fit_is_refused_untouched(fails, name, text, option
     assert Path(name).read_text() == text
 
 
+@pytest.mark.parametrize("name", ["rows.parquet", "rows.csv.gz"])
+def test_a_name_that_promises_another_format_gets_a_warning(run, name):
+    assert re.search("plain CSV.*freecell survey", run(f"sweep 1-2 -o {name}").stderr)
+    assert numbers(Path(name).read_text()) == [1, 2]
+
+
 def test_two_sweeps_cannot_share_a_file(fails):
     with Path("rows.csv").open("w") as file:
         fcntl.flock(file, fcntl.LOCK_EX)

@@ -9,13 +9,14 @@ from freecell_service.cli.play import play
 from freecell_service.cli.proving import verify
 from freecell_service.cli.serve import serve
 from freecell_service.cli.solving import analyze, hint, losing_move, solve
+from freecell_service.cli.survey import survey
 from freecell_service.cli.sweep import sweep
 
 __all__ = ["main"]
 
 _DEALING = [deal, pick, identify, rate]
 _CHECKING = [show, moves, move, check]
-_SOLVING = [solve, hint, analyze, losing_move, verify, sweep]
+_SOLVING = [solve, hint, analyze, losing_move, verify, sweep, survey]
 
 
 @click.group(

@@ -1,4 +1,4 @@
-"""Progress bars, which are drawn on standard error if that is a terminal."""
+"""Signs of progress, on standard error. Bars are drawn only if that is a terminal."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -12,6 +12,15 @@ import freecell
 from freecell_service.cli.framework import CommandError
 from freecell_service.cli.output import console_for
 from freecell_service.cli.words import counted
+
+
+def compile_solver() -> None:
+    """Does nothing if the solver is in the cache."""
+    from freecell_service.solver import is_compiled, warm_up
+
+    if not is_compiled():
+        click.echo("Compiling the solver. This takes up to a minute, the first time only.", err=True)
+        warm_up()
 
 
 @contextmanager

@@ -13,6 +13,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import click
+
 from freecell_service.cli.framework import CommandError
 from freecell_service.cli.guarded_file import GuardedFile
 from freecell_service.cli.sweep_formats import (
@@ -29,6 +31,7 @@ from freecell_service.cli.sweep_rows import STANDARD_GAME, VERDICTS, Columns, Ro
 from freecell_service.game.deal_sets import Deals
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+_MISLEADING_SUFFIXES = (".parquet", ".pq", ".feather", ".xlsx", ".gz", ".bz2", ".xz", ".zst", ".zip")
 # 5.000 is five thousand, unless every number is shown with three decimals. The first row tells which.
 _PERHAPS_DECIMALS = re.compile(r"[0-9]{1,3}[.,]000")
 _LONGEST_QUOTE = 20
@@ -52,6 +55,9 @@ def resume(
             rows.read(tally, on_progress, retry_unknown=retry_unknown)
         except (ValueError, csv.Error) as error:
             raise CommandError(f"cannot add to {file.name}: {error}") from error
+        if path.suffix.lower() in _MISLEADING_SUFFIXES:
+            advice = "For compressed Parquet, use `freecell survey`."
+            click.echo(f"Warning: {file.name} gets plain CSV, despite its name. {advice}", err=True)
         try:
             yield rows
         finally:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from freecell_service.game import Move
 
 
-class Verdict(enum.Enum):
+class Verdict(enum.StrEnum):
     SOLVABLE = enum.auto()
     """A win was found."""
     UNSOLVABLE = enum.auto()

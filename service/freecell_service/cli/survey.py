@@ -1,0 +1,133 @@
+"""The command that decides a vast range of deals on Dask."""
+
+import functools
+import math
+import time
+from collections import Counter
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+import freecell
+from freecell_service.cli.framework import Command, CommandError, Status
+from freecell_service.cli.options import Limits, with_limits, with_output, with_rules
+from freecell_service.cli.output import Output
+from freecell_service.cli.progress import compile_solver, counting_deals, reading
+from freecell_service.cli.sweep_rows import VERDICTS
+from freecell_service.cli.values import count, read_deals
+from freecell_service.cli.words import counted
+from freecell_service.game import LAST_DEAL, GameError, check_deal
+from freecell_service.settings import Settings, default_threads
+
+if TYPE_CHECKING:
+    from freecell_service.survey import Folder, Terms
+
+_MOST_WORKERS = 1024
+
+
+@click.command(cls=Command)
+@click.argument("deals", nargs=-1, required=True, metavar="FIRST-LAST")
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    metavar="FOLDER",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Write Parquet files to this folder, or add those that it lacks.",
+)
+@click.option(
+    "--keep",
+    type=click.Choice(["unsolvable", "solvable", "all"], case_sensitive=False),
+    default="unsolvable",
+    help="The deals that get a row, beside the unknown ones. Default: unsolvable.",
+)
+@click.option("--scheduler", metavar="ADDRESS", help="A Dask scheduler. Default: a cluster on this machine.")
+@click.option(
+    "--workers",
+    type=count(1, _MOST_WORKERS),
+    help="The processes of that local cluster. Default: one for each CPU.",
+)
+@with_output
+@with_rules
+@with_limits
+def survey(
+    deals: tuple[str, ...],
+    output: Path,
+    keep: str,
+    scheduler: str | None,
+    workers: int | None,
+    out: Output,
+    rules: freecell.Rules,
+    limits: Limits,
+) -> Status:
+    """Decide millions of deals on Dask, into Parquet files.
+
+    Run the same command again to go on after Ctrl-C or a crash, or widen its range. The search limits are for
+    each deal: by default 5,000,000 positions, and no time limit. The exit status is 0 if every deal was
+    decided, and 3 if not.
+    """
+    if workers and scheduler:
+        raise click.UsageError("--workers is for a local cluster; a --scheduler has its own")
+    numbers = read_deals(deals)
+    if not 1 <= numbers[0] <= numbers[-1] <= LAST_DEAL:
+        raise click.UsageError(f"the deals of a survey must be 1 to {LAST_DEAL:,}")
+    try:
+        from freecell_service.survey import SurveyError, Terms, open_folder
+    except ModuleNotFoundError as error:
+        advice = "install the survey extra: pip install '.[survey]' in the project's folder"
+        raise CommandError(f"surveys need {error.name}; {advice}") from error
+    from freecell_service.core import RefusalError, decode
+
+    try:
+        setup, _ = decode.rules("rules", rules)
+        check_deal(numbers[0], setup)
+        time_limit = None if limits["time_limit"] == math.inf else limits["time_limit"]
+        terms = Terms(setup, keep, limits["max_states"] or Settings.default_states, time_limit)
+        with ExitStack() as stack:
+            with reading(output) as show:
+                folder = stack.enter_context(open_folder(output, numbers, terms, show))
+            resumed, started = folder.counts.total(), time.monotonic()
+            if folder.missing:
+                _fill(folder, terms, scheduler, workers or min(default_threads(), len(folder.missing)))
+    except (SurveyError, RefusalError, GameError) as error:
+        raise CommandError(str(error).removeprefix("rules: ")) from error
+    counts = {verdict: folder.counts[verdict] for verdict in VERDICTS.values()}
+    out.data(dict(counts))
+    out.say(f"Deals {numbers[0]}-{numbers[-1]}: {', '.join(f'{n:,} {word}' for word, n in counts.items())}.")
+    out.say(_win_rate(folder.counts))
+    earlier = f"; the folder already had {resumed:,}" if resumed else ""
+    out.say(
+        f"Searched {counted(len(numbers) - resumed, 'deal')} in {time.monotonic() - started:.1f} s{earlier}."
+    )
+    return Status.UNKNOWN if counts["unknown"] else Status.YES
+
+
+def _fill(folder: "Folder", terms: "Terms", scheduler: str | None, workers: int) -> None:
+    from freecell_service.survey import connect, decide
+
+    if scheduler is None:
+        compile_solver()  # once, not in every worker
+    waiting = functools.cache(lambda: click.echo("Waiting for a worker to join the cluster.", err=True))
+    done = folder.counts.total()
+    with (
+        counting_deals(done, done + len(folder.missing), can_resume=True) as advance,
+        connect(scheduler, workers) as client,
+        closing(decide(client, folder.missing, terms, waiting)) as shards,
+    ):
+        for shard in shards:
+            folder.add(shard)
+            advance(len(shard.deals))
+
+
+def _win_rate(counts: Counter[str]) -> str:
+    """With enough digits to tell one deal from none."""
+    total = counts.total()
+    digits = max(0, len(str(total - 1)) - 2)
+    least, most = (f"{won / total:.{digits}%}" for won in (counts["solvable"], total - counts["unsolvable"]))
+    if counts["unknown"]:
+        return f"Win rate: {least} to {most}, as the unknown deals may go either way."
+    rare = min(("solvable", "unsolvable"), key=lambda verdict: counts[verdict])
+    odds = f"; one deal in {total / counts[rare]:,.0f} is {rare}" if 0 < counts[rare] <= total / 10 else ""
+    return f"Win rate: {least}{odds}."

@@ -1,0 +1,85 @@
+"""Questions about one position or deal."""
+
+import functools
+import operator
+
+from freecell_service import analysis
+from freecell_service.game import STANDARD_RULES, Game, Position, Rules
+from freecell_service.library.answers import Answer, Hint, Rating, word_for
+from freecell_service.library.searching import DEFAULT_STATES, limits_of, own_solver
+from freecell_service.solver import SolutionKind
+
+_KINDS = {word_for(kind): kind for kind in SolutionKind}
+_HINTS_REMEMBERED = 4096
+
+
+def solve(
+    position: Position,
+    solution_kind: str = "any",
+    *,
+    rules: Rules = STANDARD_RULES,
+    max_states: int = DEFAULT_STATES,
+    time_limit: float | None = None,
+) -> Answer:
+    """Decides whether a position can be won, and how. The kinds are "any", "short", "shortest" and "none"."""
+    if solution_kind not in _KINDS:
+        raise ValueError(
+            f"solution_kind must be one of {', '.join(map(repr, _KINDS))}, not {solution_kind!r}"
+        )
+    solver = own_solver()
+    result = solver.solve(_checked(position), rules, limits_of(max_states, time_limit), _KINDS[solution_kind])
+    return Answer(
+        verdict=result.verdict,
+        moves=result.moves,
+        at_least=result.at_least,
+        shortest=result.is_shortest and (bool(result.moves) or position.is_won),
+        states=result.states,
+        stop_reason=word_for(result.stop_reason or result.shortening_stopped),
+    )
+
+
+def hint(
+    position: Position,
+    *,
+    rules: Rules = STANDARD_RULES,
+    max_states: int = DEFAULT_STATES,
+    time_limit: float | None = None,
+) -> Hint:
+    """The next move of a win. Taking one hint after another wins the game."""
+    game = _game_that_led_to(_checked(position), rules)[0]
+    found = analysis.get_hint(own_solver(), game, limits_of(max_states, time_limit))
+    if found.move is not None:
+        followed = Game(game.start, (*game.moves, found.move), rules, position.play(found.move, rules))
+        _game_that_led_to(followed.position, rules)[0] = followed
+    return Hint(
+        verdict=found.verdict,
+        move=found.move,
+        moves_to_win=len(found.line),
+        explanation=found.reason.explanation if found.reason else "",
+        stop_reason=word_for(found.stop_reason),
+    )
+
+
+def rate(number: int, *, max_states: int = DEFAULT_STATES, time_limit: float | None = None) -> Rating:
+    """How hard a numbered deal of standard FreeCell is."""
+    rating = analysis.rate_deal(own_solver(), operator.index(number), limits_of(max_states, time_limit))
+    return Rating(
+        cells_at_least=rating.cells_at_least,
+        exact=rating.exact,
+        difficulty=word_for(rating.difficulty),
+        stop_reason=word_for(rating.stop_reason),
+    )
+
+
+@functools.lru_cache(_HINTS_REMEMBERED)
+def _game_that_led_to(position: Position, rules: Rules) -> list[Game]:
+    """A place for one game. Hints need the moves so far, or each might take back the one before."""
+    return [Game.replay(position, rules=rules)]
+
+
+def _checked(position: Position) -> Position:
+    if not isinstance(position, Position):
+        raise TypeError(
+            f"expected Position.deal(number) or Position.parse(text), not {type(position).__name__}"
+        )
+    return position

@@ -1,0 +1,37 @@
+"""What every search of the library needs: a solver for its thread, and its limits."""
+
+import math
+import os
+import threading
+
+from freecell_service import cgroups
+from freecell_service.settings import MOST_DEFAULT_MEMORY, Settings
+from freecell_service.solver import Limits, MemoryBudget, Solver, Supervisor
+
+DEFAULT_STATES = Settings.default_states
+
+
+def _half_of_memory() -> int:
+    if not hasattr(os, "sysconf"):
+        return MOST_DEFAULT_MEMORY
+    installed = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    return min([installed, *cgroups.memory_limits(cgroups.THIS_PROCESS)]) // 2
+
+
+_MEMORY = MemoryBudget(_half_of_memory())
+_of_thread = threading.local()
+
+
+def own_solver() -> Solver:
+    if not hasattr(_of_thread, "solver"):
+        _of_thread.solver = Solver(_MEMORY)
+    solver: Solver = _of_thread.solver
+    return solver
+
+
+def limits_of(max_states: int, time_limit: float | None, supervisor: Supervisor | None = None) -> Limits:
+    if not 1 <= max_states < math.inf:
+        raise ValueError(f"max_states must be a number from 1 up, not {max_states!r}")
+    if time_limit is not None and not time_limit > 0:
+        raise ValueError(f"time_limit must be a number of seconds above zero, not {time_limit!r}")
+    return Limits(int(max_states), time_limit or math.inf, supervisor)

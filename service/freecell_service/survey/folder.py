@@ -1,0 +1,73 @@
+"""A survey's folder. Its shards are its only state: what they do not cover is still to do.
+
+Only the process that holds the lock writes here. So workers need no shared disk, and a task that outlives a
+crashed survey cannot double a deal. Parquet readers skip the lock and the draft, as hidden files.
+"""
+
+import itertools
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import locket
+
+from freecell_service.game.deal_sets import Deals
+from freecell_service.survey.shards import Shard, SurveyError, Terms, read_shard
+
+_HIDDEN = (".", "_")
+
+
+@contextmanager
+def open_folder(
+    path: Path, deals: range, terms: Terms, on_progress: Callable[[int, int], None]
+) -> Iterator["Folder"]:
+    """`on_progress` is told how many shards have been read, and of how many."""
+    path.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as stack:
+        try:
+            if _visible(path) and not any(path.glob("*.parquet")):
+                raise SurveyError("it holds other files; give a new or empty folder")
+            stack.enter_context(locket.lock_file(path / ".lock", timeout=0))
+            folder = Folder(path, deals, terms, on_progress)
+        except locket.LockError:
+            raise SurveyError(f"another survey is writing {path}") from None
+        except SurveyError as error:
+            raise SurveyError(f"cannot add to {path}: {error}") from error
+        yield folder
+
+
+class Folder:
+    def __init__(
+        self, path: Path, deals: range, terms: Terms, on_progress: Callable[[int, int], None]
+    ) -> None:
+        self.counts: Counter[str] = Counter()
+        """The verdicts of those of the deals that have one."""
+        self._path = path
+        names = [name for name in _visible(path) if name.endswith(".parquet")]
+        covered = []
+        for index, name in enumerate(names, 1):
+            shard, counts = read_shard(path / name, terms, deals)
+            covered.append((shard.start, shard.stop, name))
+            self.counts += counts
+            on_progress(index, len(names))
+        for (_, stop, name), (start, _, other) in itertools.pairwise(sorted(covered)):
+            if start < stop:
+                raise SurveyError(f"both {name} and {other} hold deal {start}; move one away")
+        self.missing = Deals([deals]) - Deals(range(start, stop) for start, stop, _ in covered)
+        """The deals that had none when the folder was opened."""
+
+    def add(self, shard: Shard) -> None:
+        """Whatever happens, the shard is there whole or not at all."""
+        draft = self._path / ".draft"
+        with draft.open("wb") as file:
+            file.write(shard.content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(self._path / f"{shard.deals[0]:010}-{shard.deals[-1]:010}.parquet")
+        self.counts += shard.counts
+
+
+def _visible(folder: Path) -> list[str]:
+    return [path.name for path in folder.iterdir() if not path.name.startswith(_HIDDEN)]

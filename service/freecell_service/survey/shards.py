@@ -1,0 +1,115 @@
+"""A shard: the verdicts of consecutive deals, as one Parquet file that says what it covers."""
+
+import json
+import time
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import parquet
+
+from freecell_service.game import Setup
+
+FORMAT = 1
+VERDICTS = ("solvable", "unsolvable", "unknown")
+LEFT_OUT = {"unsolvable": "solvable", "solvable": "unsolvable", "all": None}
+"""For each choice of rows to keep, the verdict that gets none."""
+
+_KEY = b"freecell.survey"
+_SCHEMA = pa.schema([("number", pa.int64()), ("verdict", pa.string()), ("states", pa.int64())])
+
+
+class SurveyError(Exception):
+    """The survey cannot go on. The message is one line for the user."""
+
+
+@dataclass(frozen=True)
+class Terms:
+    setup: Setup
+    keep: str
+    max_states: int
+    time_limit: float | None
+
+    def rules(self) -> dict[str, str | int]:
+        setup = self.setup
+        return {"variant": setup.variant.name.lower(), "columns": setup.columns, "cells": setup.free_cells}
+
+
+class Shard(NamedTuple):
+    deals: range
+    counts: Counter[str]
+    content: bytes
+    seconds: float
+
+
+def make_shard(deals: range, terms: Terms, seconds: float) -> Shard:
+    """A worker's task. The shard starts at the first of the deals, and ends early if the seconds run out."""
+    # The process that only collects shards never loads the solver.
+    from freecell_service.library.searching import limits_of
+    from freecell_service.library.tables import decide_some
+
+    began = time.monotonic()
+    table = decide_some(deals, terms.setup, limits_of(terms.max_states, terms.time_limit), seconds)
+    deals, counts = deals[: len(table["number"])], Counter(table["verdict"].tolist())
+    record = {
+        "format": FORMAT,
+        "first": deals[0],
+        "last": deals[-1],
+        "rules": terms.rules(),
+        "budget": {"max_states": terms.max_states, "time_limit": terms.time_limit},
+        "keep": terms.keep,
+        "counts": {verdict: counts[verdict] for verdict in VERDICTS},
+    }
+    kept = np.flatnonzero(table["verdict"] != LEFT_OUT[terms.keep])
+    schema = _SCHEMA.with_metadata({_KEY: json.dumps(record)})
+    content = pa.BufferOutputStream()
+    parquet.write_table(
+        pa.table({name: values[kept] for name, values in table.items()}, schema),
+        content,
+        compression="zstd",
+        use_dictionary=["verdict"],
+        column_encoding={"number": "DELTA_BINARY_PACKED"},
+        write_page_checksum=True,
+    )
+    return Shard(deals, counts, content.getvalue().to_pybytes(), time.monotonic() - began)
+
+
+def read_shard(path: Path, terms: Terms, wanted: range) -> tuple[range, Counter[str]]:
+    """The deals that a stored shard covers, and the verdicts of those among them that are wanted."""
+    try:
+        with path.open("rb") as stream, parquet.ParquetFile(stream, page_checksum_verification=True) as file:
+            record = json.loads((file.metadata.metadata or {})[_KEY])
+            _check_terms(record, terms)
+            deals = range(record["first"], record["last"] + 1)
+            shared = range(max(deals.start, wanted.start), min(deals.stop, wanted.stop))
+            if shared == deals:
+                return deals, Counter({verdict: int(record["counts"][verdict]) for verdict in VERDICTS})
+            return deals, _count_rows(file, shared, terms.keep) if shared else Counter()
+    except PermissionError:
+        raise
+    except (OSError, ValueError, LookupError, TypeError, pa.ArrowException) as error:
+        raise SurveyError(
+            f"{path.name} is damaged, or no survey wrote it; move it away to have its deals searched again"
+        ) from error
+
+
+def _check_terms(record: dict[str, Any], terms: Terms) -> None:
+    if record["format"] != FORMAT:
+        raise SurveyError("a later release of freecell wrote it; upgrade")
+    found = record["rules"] | {"keep": record["keep"]}
+    for option, wanted in (terms.rules() | {"keep": terms.keep}).items():
+        if found[option] != wanted:
+            raise SurveyError(
+                f"it was surveyed with --{option} {found[option]}, not {wanted}; use that, or another folder"
+            )
+
+
+def _count_rows(file: parquet.ParquetFile, deals: range, keep: str) -> Counter[str]:
+    rows = file.read(["number", "verdict"]).to_pydict()
+    counts = Counter(verdict for number, verdict in zip(*rows.values(), strict=True) if number in deals)
+    if left_out := LEFT_OUT[keep]:
+        counts[left_out] = len(deals) - counts.total()
+    return counts

@@ -1,0 +1,117 @@
+import itertools
+import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from freecell_service import AutoPlay, Position, Rules, Verdict, decide_deals, hint, rate, solve
+from tests.rpc.calls import HARD_DEAL, HARD_RULES
+
+
+def play(position, moves, rules=Rules()):  # noqa: B008
+    for move in moves:
+        position = position.play(move, rules)
+    return position
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(auto_play=AutoPlay.MICROSOFT)])
+def test_solutions_win(rules):
+    position = Position.deal(617).play("83", rules)
+    for kind in ("any", "short"):
+        assert play(position, solve(position, kind, rules=rules).moves, rules).is_won
+
+
+def test_a_shortest_solution_says_whether_it_is_proved():
+    start = Position.deal(1)
+    late = play(start, solve(start, "short").moves[:-30])
+    proved, cut_off = solve(late, "shortest"), solve(start, "shortest", max_states=2000)
+    assert (proved.shortest, proved.at_least) == (True, len(proved.moves))
+    assert play(late, proved.moves).is_won
+    assert (cut_off.verdict, cut_off.shortest, cut_off.stop_reason) == ("solvable", False, "state-limit")
+    assert not solve(start, "none").shortest
+
+
+def test_a_verdict_is_of_the_positions_own_game():
+    assert solve(Position.deal(11982)).verdict is Verdict.UNSOLVABLE
+    assert solve(Position.deal(11982, free_cells=5), "none").verdict is Verdict.SOLVABLE
+    undecided = solve(Position.deal(11982), max_states=10)
+    assert (undecided.verdict, undecided.stop_reason, undecided.moves) == (Verdict.UNKNOWN, "state-limit", ())
+
+
+@pytest.mark.parametrize("number", [1, 1941])
+def test_one_hint_after_another_wins(number):
+    position = Position.deal(number)
+    for _ in range(500):
+        if (advice := hint(position)).move:
+            assert advice.explanation
+            assert advice.moves_to_win
+            position = position.play(str(advice.move))
+    assert position.is_won
+
+
+def test_a_rating():
+    rating = rate(11982)
+    assert (rating.cells_at_least, rating.exact, rating.difficulty) == (5, True, "impossible")
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_table_says_what_solve_says(threads):
+    numbers = [*range(11950, 12050), -1, 617, 617]
+    frame = pd.DataFrame(decide_deals(np.array(numbers), free_cells=3, max_states=500, threads=threads))
+    answers = [solve(Position.deal(number, free_cells=3), "none", max_states=500) for number in numbers]
+    assert list(frame.columns) == ["number", "verdict", "states"]
+    assert list(frame.number) == numbers
+    assert list(frame.verdict) == [answer.verdict.name.lower() for answer in answers]
+    assert list(frame.states) == [answer.states for answer in answers]
+    assert {"solvable", "unknown"} <= set(frame.verdict)
+    assert pd.DataFrame(decide_deals([], threads=threads)).empty
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: solve(617), "Position.deal"),
+        (lambda: solve(Position.deal(1), "best"), "'short'"),
+        (lambda: solve(Position.deal(1), max_states=0), "max_states"),
+        (lambda: rate(1, time_limit=float("nan")), "time_limit"),
+        (lambda: rate(0), "8,589,934,591"),
+        (lambda: decide_deals(range(5)), "8,589,934,591"),
+        (lambda: decide_deals([2**70]), "8,589,934,591"),
+        (lambda: decide_deals([1.5]), "integer"),
+        (lambda: decide_deals(range(1, 2**33)), "freecell survey"),
+        (lambda: decide_deals([1], variant="klondike"), "choose from"),
+    ],
+)
+def test_a_mistake_is_named(call, cause):
+    with pytest.raises((ValueError, TypeError), match=cause):
+        call()
+
+
+def test_threads_get_the_answers_that_one_does():
+    positions = [Position.deal(number) for number in range(11900, 12000)]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(solve, positions)) == list(map(solve, positions))
+
+
+@pytest.mark.parametrize(
+    "endless",
+    [
+        lambda: [solve(Position.deal(HARD_DEAL, **HARD_RULES)) for _ in itertools.count()],
+        lambda: decide_deals([HARD_DEAL] * 1000, **HARD_RULES),
+        lambda: decide_deals([HARD_DEAL] * 1000, threads=2, **HARD_RULES),
+    ],
+)
+def test_ctrl_c_stops_a_search_and_harms_no_later_one(endless):
+    expected, threads = solve(Position.deal(617)), set(threading.enumerate())
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    ctrl_c = threading.Timer(0.2, signal.pthread_kill, (threading.get_ident(), signal.SIGINT))
+    ctrl_c.start()
+    with pytest.raises(KeyboardInterrupt):
+        endless()
+    ctrl_c.join()
+    signal.signal(signal.SIGINT, usual)
+    assert set(threading.enumerate()) <= threads
+    assert solve(Position.deal(617)) == expected
