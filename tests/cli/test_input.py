@@ -57,7 +57,7 @@ def test_boards_as_people_post_them(run, monkeypatch, given, same_as):
         ("show suit-first-zero-based.txt", "line 1: 'D12' is not a card"),
         ("show one-line-deck.txt", "'Deck:'"),
         ("show board-and-moves.txt", "these are moves"),
-        ("check 617 board-and-moves.txt", "there is a board here"),
+        ("check 617 board-and-moves.txt", "there is a board where moves"),
         ("show 31415926535897932384", "PySolFC"),
     ],
 )

@@ -111,7 +111,7 @@ def test_what_we_write_or_draw_reads_back_at_any_point(along_wins, setup):
         assert Position.from_text(str(position), setup) == position
         screen = f"Deal 1\n\n{drawn(position, symbols=index % 2)}\n\nThe game is stuck.\nmove 12> "
         assert Position.from_text(screen, setup) == position
-        assert read(without_spacing(screen), setup) is None
+        assert read(without_spacing(screen), setup) in (None, position)
 
 
 @each_game

@@ -209,9 +209,13 @@ EIGHT_ROWS = Game.replay(DEAL, parse_moves("4b 4c 6d 2a b1")).position
         (COLUMNS + "\nMy moves:\n4h 7a 7b 7h 1c\n", "line 11: these are moves"),
         ("4h 7a 7b 7h 1c 12\n" + COLUMNS, "line 1: these are moves"),
         (COLUMNS.replace("4C", "C4"), "line 1: 'C4' is not a card"),
-        (ROWS.replace("\n", " "), "line 1 has all the cards.* 'Deck:'"),
+        (ROWS.replace("\n", " "), "one line has all the cards.* 'Deck:'"),
         ("Deck: " + ROWS.replace(" AS", "") + "FC: AS", "a deck has all the cards"),
         (ROWS.replace("2H QD", "- 2H QD"), "line 7: a gap among cards means that they are in rows"),
+        (
+            replace_line(replace_line(ROWS, 0, lambda row: row[:-3]), 1, lambda row: "7S " + row) + "\n",
+            "not 7",
+        ),
         ("Title\n" * 200 + COLUMNS, "line 201: only 200 lines"),
         (COLUMNS.replace("2H", "#NAME?"), "line 1: the spreadsheet has put #NAME\\?"),
     ],
@@ -226,7 +230,7 @@ def test_a_wrong_board_is_refused_with_its_line_and_cause(text, message):
     [
         replace_line(ROWS, -1, lambda row: "      " + row),
         replace_line(sheet(ROWS, ","), -1, lambda row: row.replace(",", ",,", 1)),
-        replace_line(replace_line(ROWS, 0, lambda row: row[:-3]), 1, lambda row: "7S " + row) + "\n",
+        re.sub(r"(?m)^", ": ", ROWS),
         headings(ONE_MOVED) + in_rows(ONE_MOVED) + "\n",
         headings(EIGHT_ROWS) + in_rows(EIGHT_ROWS),
         headings(EIGHT_ROWS) + in_rows(EIGHT_ROWS, gap=""),
@@ -237,6 +241,14 @@ def test_a_wrong_board_is_refused_with_its_line_and_cause(text, message):
 def test_rows_that_are_not_a_fresh_deal_are_never_taken_for_columns(text):
     with pytest.raises(PositionError, match="look like rows"):
         Position.from_text(text)
+
+
+def test_numbered_columns_leave_no_doubt():
+    rows = in_rows(EIGHT_ROWS, gap="").splitlines()
+    with pytest.raises(PositionError, match=r"look like rows.* 'Column 1:'"):
+        Position.from_text(headings(EIGHT_ROWS) + "".join(f": {row}\n" for row in rows))
+    text = headings(EIGHT_ROWS) + "".join(f"Column {n}: {row}\n" for n, row in enumerate(rows, 1))
+    assert Position.from_text(text).names().columns == [row.split() for row in rows]
 
 
 DRAWING = """\

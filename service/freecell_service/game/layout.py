@@ -100,13 +100,16 @@ def foundations_under(tops: Iterable[Card | None]) -> Foundations:
 
 def check_column_count(count: int, setup: Setup) -> None:
     """The number of columns is never taken from a board: a column that was left out would change the game."""
-    if count == setup.columns:
-        return
+    if count != setup.columns:
+        raise PositionError(column_count_fault(count, setup))
+
+
+def column_count_fault(count: int, setup: Setup) -> str:
     fits = [f"the variant to {other.name.lower()}" for other in Variant if other.columns == count]
     if count in setup.variant.column_counts:
         fits = [f"columns to {count}", *fits * (count != STANDARD_COLUMNS)]
     advice = f": if that is meant, set {' or '.join(fits[:2])}" if fits else ""
-    raise PositionError(f"this game has {setup.columns} columns, not {count}{advice}")
+    return f"this game has {setup.columns} columns, not {count}{advice}"
 
 
 def fit_cells(cells: Sequence[Card | None], setup: Setup) -> Cells:

@@ -1,18 +1,19 @@
 """The table as fc-solve draws it, and as we do: a card belongs to the column's mark that it lines up with.
 
- JD                     H-0 C-0 D-0 S-A         a    b    c    d      h
---- --- --- ---                               [ J♦][   ][   ][   ]  [   ][   ][   ][ A♠]
+ JD                     H-0 C-0 D-0 S-A       [ J♦][   ][   ][   ]  [   ][   ][   ][ A♠]
+--- --- --- ---
  --  --  --  --  --  --  --  --                 1    2    3    4    5    6    7    8
  4C  5H  QC  5D  2D  7H  AH  7S                 4♣   5♥   Q♣   5♦   2♦   7♥   A♥   7♠
 """
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
-from freecell_service.game.cards import SUITS, Card, parse_card
+from freecell_service.game.cards import SUITS
 from freecell_service.game.errors import PositionError, quote
-from freecell_service.game.text.board_lines import BoardLines, CardLine, is_home, is_ruler, is_title
-from freecell_service.game.text.lines import Line, on_line
+from freecell_service.game.text.board_lines import HOME, RULER, is_title
+from freecell_service.game.text.lines import Line
 
 _COLUMN_DASHES = re.compile(r" +--(?:  --){3,9} *")
 _CELL_DASHES = re.compile(r" *---(?: ---){0,3} *")
@@ -20,54 +21,54 @@ _SLOTS = re.compile(r"(?: *\[[^\[\]]{0,3}\]){4,12} *")
 _WORD = re.compile(r"\S+")
 
 
-def read_drawing(lines: list[Line]) -> BoardLines | None:
+def undrawn(lines: list[Line]) -> list[Line]:
     """Turns a drawing into the lines that the same board has when written a column a line."""
     tops = [
         index
         for index, line in enumerate(lines)
-        if _COLUMN_DASHES.fullmatch(line.text) or (_SLOTS.fullmatch(lines[index - 1].text) and is_ruler(line))
+        if _COLUMN_DASHES.fullmatch(line.text)
+        or (_SLOTS.fullmatch(lines[index - 1].text) and RULER.fullmatch(line.text))
     ]
     if not tops:
-        return None
+        return lines
     if tops[1:]:
         raise PositionError(f"line {lines[tops[1]].number}: a second board starts: give one board at a time")
-    board, ruler = _read_heading(lines[: tops[0] + 1]), lines[tops[0]]
-    if not ruler.text.startswith(" "):
+    ruler, *rest = lines[tops[0] :]
+    rows = [row for row in rest if row.words and not is_title(row.words)]
+    if rows and not ruler.text.startswith(" "):
         raise PositionError(f"line {ruler.number}: these rows have lost their spacing: paste them with it")
-    columns: list[list[Card]] = [[] for _ in ruler.words]
-    for depth, row in enumerate(line for line in lines[tops[0] + 1 :] if line.words and not is_title(line)):
-        for column, card in zip(columns, _cards_at(ruler, row.text, row.number, len("--")), strict=False):
-            if card is not None:
-                if len(column) < depth:
-                    raise PositionError(f"line {row.number}: a card hangs under an empty place")
-                column.append(card)
-    board.body = [CardLine(ruler, f"column {n}", tuple(cards), True) for n, cards in enumerate(columns, 1)]
-    return board
+    places = [_places_at(ruler, row, len("--")) for row in rows]
+    for row, (above, below) in zip(rows[1:], pairwise(places), strict=True):
+        if any(upper == "-" != lower for upper, lower in zip(above, below, strict=True)):
+            raise PositionError(f"line {row.number}: a card hangs under an empty place")
+    labels = [f"Column {number}:" for number, _ in enumerate(ruler.words, 1)]
+    body = [_written(ruler, *column) for column in zip(labels, *places, strict=True)]
+    return [*_headings(lines[: tops[0] + 1]), *body]
 
 
-def _read_heading(lines: list[Line]) -> BoardLines:
-    board = BoardLines()
+def _headings(lines: list[Line]) -> Iterator[Line]:
+    cells: list[str] = []
     for line, below in pairwise(lines):
-        if _CELL_DASHES.fullmatch(below.text):
-            board.cells += _cards_at(below, "" if below.blanks_above else line.text, line.number, len("---"))
-            board.cells_line = board.cells_line or line.number
-        with on_line(line.number):
-            if homes := [word for word in line.words if is_home(word)]:
-                board.add_foundations(line.number, homes)
-            elif _SLOTS.fullmatch(line.text):
-                slots = [slot.strip(" [") for slot in line.text.split("]")[:-1]]
-                board.add_cells(line.number, [parse_card(s) if s else None for s in slots[: -len(SUITS)]])
-                board.add_foundations(line.number, list(filter(None, slots[-len(SUITS) :])))
-    return board
+        if homes := list(filter(HOME.fullmatch, line.words)):
+            yield _written(line, "Foundations:", *homes)
+        if _SLOTS.fullmatch(line.text):
+            slots = [slot.strip(" [") or "-" for slot in line.text.split("]")[:-1]]
+            cells += slots[: -len(SUITS)]
+            yield _written(line, "Foundations:", *slots[-len(SUITS) :])
+        elif _CELL_DASHES.fullmatch(below.text):
+            cells += _places_at(below, _written(line) if below.blanks_above else line, len("---"))
+    yield _written(lines[0], "Freecells:", *cells)
 
 
-def _cards_at(marks: Line, text: str, number: int, width: int) -> list[Card | None]:
-    """The text's card, if any, at each mark. It ends `width` characters after the mark starts."""
-    cards: dict[int, Card | None] = {mark.start() + width: None for mark in _WORD.finditer(marks.text)}
-    with on_line(number):
-        for word in _WORD.finditer(text):
-            if word.end() in cards and not is_home(word[0]):
-                cards[word.end()] = parse_card(word[0])
-            elif not is_home(word[0]):
-                raise PositionError(f"{quote(word[0])} does not line up: keep the spacing of drawn rows")
-    return list(cards.values())
+def _places_at(marks: Line, line: Line, width: int) -> list[str]:
+    """The line's card, or a dash, at each mark. A card ends `width` characters after its mark starts."""
+    places = {mark.start() + width: "-" for mark in _WORD.finditer(marks.text)}
+    for word in _WORD.finditer(HOME.sub("", line.text)):
+        if word.end() not in places:
+            raise PositionError(f"line {line.number}: {quote(word[0])} does not line up with the other rows")
+        places[word.end()] = word[0]
+    return list(places.values())
+
+
+def _written(line: Line, *words: str) -> Line:
+    return Line(line.number, " ".join(words), list(words), 0)

@@ -3,12 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
-from freecell_service.game.errors import GameError, NotationError, PositionError
+from freecell_service.game.cards import SUIT_SYMBOLS
+from freecell_service.game.errors import NotationError
 
-FIELD_SEPARATORS = ",;|\t"
+RANK, SUIT = "(?:10|[A2-9TJQK])", f"[CDHS{SUIT_SYMBOLS}]"
 LOST = "\N{REPLACEMENT CHARACTER}"
 """What is left of a byte from a Windows code page."""
 
@@ -16,12 +16,12 @@ _QUOTES = "\"'`\u2018\u2019\u201c\u201d\u201e«»"
 # Byte-order marks, zero-width and direction marks, soft hyphens, emoji selectors, and the end of a DOS file.
 _INVISIBLE = "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad\ufe0e\ufe0f\x1a"
 _DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212"
-_PLAIN = dict.fromkeys(_DASHES, "-") | dict.fromkeys(_QUOTES + _INVISIBLE, "")
+_PLAIN = str.maketrans(_DASHES, "-" * len(_DASHES), _QUOTES + _INVISIBLE)
 # A terminal's colours, a code fence's tag unless it is a move, and bold type.
 _MARKUP = re.compile(r"\x1b\[[0-9;]*m|(?<=```)(?![a-h][1-8a-h]\b)[a-z]\w{0,11}(?= *\r?\n)|\*\*")
 # Beside a word that survived, it was a no-break space or a quote.
 _LOST_SPACE = re.compile(rf"(?<=[!-~]){LOST}+|(?<!{LOST}){LOST}++(?=[!-~])")
-_WORD = re.compile(rf"[^\s{FIELD_SEPARATORS}\[\]{{}}]+")
+_WORD = re.compile(r"[^\s,;|\[\]{}]+")
 
 _SPREADSHEET_ERROR = re.compile(r"NAME\?|REF!|VALUE!|NUM!|DIV/0!|N/A")
 _RULE = re.compile(r"[-=_*+~:\u2500-\u257f]{3,}")
@@ -44,7 +44,7 @@ def read_lines(text: str, most: int) -> Iterator[Line]:
     """The lines with content, of which there may be `most`, and then an empty one for the text's end."""
     number = blanks = count = 0
     for number, whole in enumerate(_plain(text).replace("\r\r\n", "\n").splitlines(), 1):
-        if not whole.strip(" " + FIELD_SEPARATORS):
+        if not whole.strip(" \t,;|"):
             blanks += 1
             continue
         content, _, comment = whole.partition("#")
@@ -62,19 +62,12 @@ def read_lines(text: str, most: int) -> Iterator[Line]:
 def _plain(text: str) -> str:
     """Normalised a character at a time: NFKC is quadratic in a run of accents, and can make 18 of one."""
     text = _MARKUP.sub("", text)
-    forms = {each: unicodedata.normalize("NFKC", each) for each in set(text) if not each.isascii()}
-    table = {each: _PLAIN.get(form, form) for each, form in forms.items() if len(form) <= len("10")}
-    text = text.translate(str.maketrans(table | _PLAIN))
-    return _LOST_SPACE.sub(" ", text) if LOST in forms else text
-
-
-@contextmanager
-def on_line(number: int) -> Iterator[None]:
-    """Turns whatever is wrong with a part of a board into a `PositionError` that names its line."""
-    try:
-        yield
-    except GameError as error:
-        raise PositionError(f"line {number}: {error}") from None
+    forms = {
+        each: unicodedata.normalize("NFKC", each) for each in filter(unicodedata.decomposition, set(text))
+    }
+    table = {each: form.translate(_PLAIN) for each, form in forms.items() if len(form) <= len("10")}
+    text = text.translate(str.maketrans(table) | _PLAIN)
+    return _LOST_SPACE.sub(" ", text) if LOST in text else text
 
 
 def split_words(text: str) -> list[str]:
