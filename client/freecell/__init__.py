@@ -36,6 +36,7 @@ from freecell.v1.game_pb2 import (
     Position,
     Rules,
     Supermove,
+    Variant,
     Violation,
     ViolationReason,
 )
@@ -111,6 +112,7 @@ __all__ = [
     "UnavailableError",
     "ValidateGameResponse",
     "ValidateMoveResponse",
+    "Variant",
     "Verdict",
     "Violation",
     "ViolationReason",

@@ -6,7 +6,6 @@ from typing import Any, TypedDict
 import click
 
 import freecell
-from freecell.v1 import game_pb2
 from freecell_service.cli.framework import CommandError, Decorator, Option, bundle
 from freecell_service.cli.output import Output
 from freecell_service.cli.values import COUNT, SECONDS
@@ -34,7 +33,7 @@ def enum_option(*names: str, enum: Any, without: object = None, **settings: Any)
 
 def setup_of(rules: freecell.Rules) -> Setup:
     return Setup.of(
-        word_for(game_pb2.Variant, rules.variant) if rules.variant else None,
+        word_for(freecell.Variant, rules.variant) if rules.variant else None,
         rules.columns if rules.HasField("columns") else None,
         rules.free_cells if rules.HasField("free_cells") else None,
     )
@@ -44,7 +43,7 @@ def _game(variant: Variant | None, columns: int | None, cells: int | None) -> fr
     """Only what was given is sent, so that an older server still plays standard FreeCell."""
     rules = freecell.Rules(columns=columns, free_cells=cells)
     if variant:
-        rules.variant = game_pb2.Variant.Value(f"VARIANT_{variant.name}")
+        rules.variant = freecell.Variant.Value(f"VARIANT_{variant.name}")
     try:
         setup_of(rules)
     except GameError as error:
@@ -77,7 +76,7 @@ _rule = functools.partial(click.option, cls=Option, heading="Rules")
 _enum_rule = functools.partial(enum_option, cls=Option, heading="Rules")
 _limit = functools.partial(click.option, cls=Option, heading="Search limits")
 
-_VARIANTS = ", ".join(word_for(game_pb2.Variant, value) for value in game_pb2.Variant.values() if value)
+_VARIANTS = ", ".join(word_for(freecell.Variant, value) for value in freecell.Variant.values() if value)
 _GAME_OPTIONS = (
     _rule("--variant", type=Variant.named, metavar="NAME", help=f"One of {_VARIANTS}. Default: freecell."),
     _rule(

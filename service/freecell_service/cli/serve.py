@@ -3,65 +3,25 @@
 import re
 import signal
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from freecell_service.cli.framework import CommandError
+from freecell_service.cli.values import count, duration, size
 from freecell_service.settings import Address, SettingError, Settings
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 MOST_THREADS = 1024
 MOST_OF_ANYTHING = 2**63 - 1
-LEAST_MEMORY = 16 * 2**20
+LEAST_MEMORY_MIB = 16
 
-_SECONDS = {"": 1, "ms": 0.001, "s": 1, "m": 60, "h": 3600}
-_BYTES = {"": 1, "b": 1} | {
-    prefix + suffix: base**power
-    for power, prefix in enumerate("kmgt", 1)
-    for suffix, base in (("", 1024), ("i", 1024), ("ib", 1024), ("b", 1000))
-}
+_COUNT = count(1, MOST_OF_ANYTHING)
+_TIME = duration(most=MOST_OF_ANYTHING)
 _PEM_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-
-
-def _quantity(text: str, units: Mapping[str, float], examples: str) -> float:
-    match = re.fullmatch(r"(\d{1,18}(?:\.\d+)?) ?([a-z]*)", text.strip().lower())
-    if not match or match[2] not in units:
-        raise ValueError(f"{text!r} is not {examples}")
-    return float(match[1]) * units[match[2]]
-
-
-def _duration(text: str) -> float:
-    return _quantity(text, _SECONDS, "a time, such as 500ms, 10s or 2m")
-
-
-def _positive_duration(text: str) -> float:
-    if not (seconds := _duration(text)):
-        raise ValueError("it must be more than zero")
-    return seconds
-
-
-def _size(text: str) -> int:
-    size = int(_quantity(text, _BYTES, "a size, such as 512MiB or 2GiB"))
-    if size < LEAST_MEMORY:
-        raise ValueError(f"{text!r} is too little: give at least {LEAST_MEMORY >> 20}MiB")
-    return size
-
-
-def _count(least: int, most: int = MOST_OF_ANYTHING) -> Callable[[str], int]:
-    def read(text: str) -> int:
-        if not re.fullmatch(r"\d{1,19}|\d{1,3}([,_]\d{3}){1,6}", text.strip()):
-            raise ValueError(f"{text!r} is not a count, such as 4 or 1,000,000")
-        if not least <= (count := int(text.replace(",", ""))) <= most:
-            raise ValueError(
-                f"it must be at least {least}" if count < least else f"it must be at most {most:,}"
-            )
-        return count
-
-    return read
 
 
 def _origin(text: str) -> str:
@@ -111,18 +71,29 @@ class _OneLineErrors(click.Command):
 @_setting(
     "--solver-threads",
     "N",
-    _count(1, MOST_THREADS),
+    count(1, MOST_THREADS),
     "Threads that search, for all calls together.",
     "one for each CPU",
 )
-@_setting("--max-queue", "N", _count(0), "Searches that may wait; more get SOLVER_BUSY.")
-@_setting("--search-memory", "SIZE", _size, "Memory for all searches.", "2GiB, or half a container's limit")
-@_setting("--default-states", "N", _count(1), "The state limit of a call that sets none.")
-@_setting("--default-time", "TIME", _positive_duration, "The time limit of a call that sets none.")
-@_setting("--max-states", "N", _count(1), "The cap on any state limit.")
-@_setting("--max-time", "TIME", _positive_duration, "The cap on any time limit.")
-@_setting("--drain-time", "TIME", _duration, "How long calls may go on after SIGTERM.")
-@_setting("--max-connection-age", "TIME", _positive_duration, "When to ask a client to reconnect.")
+@_setting("--max-queue", "N", count(0, MOST_OF_ANYTHING), "Searches that may wait; more get SOLVER_BUSY.")
+@_setting(
+    "--search-memory",
+    "SIZE",
+    size(LEAST_MEMORY_MIB),
+    "Memory for all searches.",
+    "2GiB, or half a container's limit",
+)
+@_setting("--default-states", "N", _COUNT, "The state limit of a call that sets none.")
+@_setting("--default-time", "TIME", _TIME, "The time limit of a call that sets none.")
+@_setting("--max-states", "N", _COUNT, "The cap on any state limit.")
+@_setting("--max-time", "TIME", _TIME, "The cap on any time limit.")
+@_setting(
+    "--drain-time",
+    "TIME",
+    duration(may_be_zero=True, most=MOST_OF_ANYTHING),
+    "How long calls may go on after SIGTERM.",
+)
+@_setting("--max-connection-age", "TIME", _TIME, "When to ask a client to reconnect.")
 @_setting("--tls-cert", "FILE", _PEM_FILE, "The server's certificate chain; turns TLS on.")
 @_setting("--tls-key", "FILE", _PEM_FILE, "Its private key.")
 @_setting("--tls-client-ca", "FILE", _PEM_FILE, "Admit only clients that these authorities certify.")
