@@ -13,7 +13,7 @@ from freecell_service import Position, decide_deals
 from tests.servers import FREECELL, server_process
 
 ORIGINAL_DEALS = range(1, 32_001)
-SURVEYED_DEALS = range(1, 500_001)
+SURVEYED_DEALS = range(1, 300_001)
 STEPS_A_GAME = 30
 
 

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from freecell_service.game import STANDARD_RULES, Setup, Variant, check_deal
+from freecell_service.game import LAST_DEAL, STANDARD_RULES, DealNumberError, Setup, Variant, check_deal
 from freecell_service.library.searching import DEFAULT_STATES, limits_of, own_solver
 from freecell_service.solver import Limits, Supervisor, Verdict
 
@@ -75,14 +75,15 @@ def decide_some(numbers: Sequence[int], setup: Setup, limits: Limits, seconds: f
 
 
 def _checked(numbers: Iterable[int], setup: Setup) -> NDArray[np.int64]:
-    def check(number: int) -> int:
-        check_deal(number := operator.index(number), setup)
-        return number
-
     too_many = ValueError(f"a table has up to {MOST_DEALS:,} deals: for more, use `freecell survey`")
     if isinstance(numbers, range) and numbers[MOST_DEALS:]:
         raise too_many
-    deals = np.fromiter(map(check, itertools.islice(numbers, MOST_DEALS + 1)), np.int64)
+    try:
+        deals = np.fromiter(map(operator.index, itertools.islice(numbers, MOST_DEALS + 1)), np.int64)
+    except OverflowError:
+        raise DealNumberError(f"a number is far out of range: deals are 1 to {LAST_DEAL:,}") from None
     if len(deals) > MOST_DEALS:
         raise too_many
+    for doubtful in np.unique(deals[(deals < 1) | (deals > LAST_DEAL)]):
+        check_deal(int(doubtful), setup)
     return deals

@@ -22,6 +22,7 @@ _SHORTEST_TASK_SECONDS = 0.25  # a shorter one would cost too much to schedule
 _FIRST_GUESS = 4000  # deals a second
 _CONNECT_SECONDS = 10
 _LOOK_FOR_WORKERS_SECONDS = 2
+_LEAVE_CTRL_C_TO_US = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"
 _QUIET = {
     # Sampling stacks a hundred times a second takes time from the searches.
     "distributed.worker.profile.enabled": False,
@@ -40,11 +41,14 @@ def connect(scheduler: str | None, workers: int) -> Iterator[distributed.Client]
                 n_workers=workers,
                 threads_per_worker=1,
                 memory_limit=None,  # a search that cannot grow ends by itself
+                preload=[_LEAVE_CTRL_C_TO_US],
                 silence_logs=logging.CRITICAL,
                 scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
             )
         )
         try:
+            if scheduler:
+                distributed.comm.get_address_host_port(scheduler)  # a client would hang on to a bad one
             client = distributed.Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise SurveyError(f"cannot reach a Dask scheduler at {target}: {error}") from error
