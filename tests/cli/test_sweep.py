@@ -168,6 +168,19 @@ def test_unknown_rows_are_retried_on_request(run, name):
     assert path.stat().st_mode & 0o777 == 0o640
 
 
+def test_a_file_that_is_sorted_during_a_retry_loses_no_row(run, monkeypatch):
+    def reverse(*_):
+        header, *lines = path.read_text().splitlines(keepends=True)
+        path.write_text(header + "".join(reversed(lines)))
+        monkeypatch.setattr(Tally, "add", lambda *_: None)
+
+    path = Path("rows.csv")
+    run("sweep 1-4 -o rows.csv --max-states 1", status=3)
+    monkeypatch.setattr(Tally, "add", reverse)
+    assert "another program changed" in run("sweep 1-4 -o rows.csv --retry-unknown", status=2).stderr
+    assert numbers(path.read_text()) == [4, 3, 2, 1]
+
+
 def test_a_retried_row_keeps_its_place_style_and_notes(run):
     text = (
         "\ufeffnote;number;verdict;stop_reason;states_searched;cells\r\n"

@@ -11,6 +11,7 @@ import click
 
 import freecell
 from freecell_service.cli.framework import CommandError, Decorator, Option, bundle
+from freecell_service.cli.progress import compile_solver
 from freecell_service.cli.serve import from_environment
 from freecell_service.cli.stops import note_remote_server
 from freecell_service.cli.values import SECONDS
@@ -89,10 +90,9 @@ def _own_client(timeout: float, *, searches: bool) -> freecell.Client:
 
     sizes = from_environment("solver_threads", "search_memory")
     if searches:
-        from freecell_service.solver import is_compiled, warm_up  # loads Numba
+        from freecell_service.solver import warm_up  # loads Numba
 
-        if not is_compiled():
-            click.echo("Compiling the solver. This takes up to a minute, the first time only.", err=True)
+        compile_solver()
         warm_up()
     return InProcessClient(Settings(max_states=sys.maxsize, max_time=math.inf, **sizes), timeout)
 

@@ -66,12 +66,12 @@ class GuardedFile:
         try:
             now = self._path.stat()
         except FileNotFoundError:
-            change = "removed"
-        else:
-            if os.path.samestat(now, self._taken) and now.st_size == self.size:
-                return
-            change = "changed"
-        raise CommandError(f"another program {change} {self.name} during the sweep")
+            raise self.meddled_with("removed") from None
+        if not os.path.samestat(now, self._taken) or now.st_size != self.size:
+            raise self.meddled_with("changed")
+
+    def meddled_with(self, how: str) -> CommandError:
+        return CommandError(f"another program {how} {self.name} during the sweep")
 
     def _take(self) -> None:
         self.stream = self._open(self._path, "a+")

@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
@@ -40,6 +41,14 @@ _SEARCHING_TO_COPYING = 20  # retried rows are saved as often as takes a twentie
 
 OnProgress = Callable[[int, int], None]
 """Is told how many bytes have been read, and of how many."""
+
+
+class _Place(NamedTuple):
+    """Where a row is, by line numbers, and its last line, by which to know it again."""
+
+    first: int
+    last: int
+    ending: str
 
 
 @contextmanager
@@ -75,8 +84,8 @@ class SweepFile:
         self._columns = columns
         self._lines = Lines(file.stream)
         self._format = kind(self._lines, columns)
-        self._lines_to_retry: dict[int, range] = {}
-        self._retried: dict[range, Row] = {}
+        self._to_retry: dict[int, _Place] = {}
+        self._retried: dict[_Place, Row] = {}
         self._next_save = 0.0
 
     def read(self, tally: Tally, on_progress: OnProgress, *, retry_unknown: bool) -> None:
@@ -85,14 +94,14 @@ class SweepFile:
         def numbers() -> Iterator[int]:
             for index, (number, verdict) in enumerate(self._verdicts(), 1):
                 if retry_unknown and verdict == "unknown" and number in tally.deals:
-                    self._lines_to_retry[number] = range(lines.first_of_record, lines.number + 1)
+                    self._to_retry[number] = _Place(lines.first_of_record, lines.number, lines.last)
                 else:
                     tally.add(number, verdict)
                 if index % _ROWS_A_REPORT == 0:
                     on_progress(file.stream.buffer.tell(), file.size)
                 yield number
 
-        self.settled = _each_once(numbers()) - _each_once(self._lines_to_retry)
+        self.settled = _each_once(numbers()) - _each_once(self._to_retry)
         if lines.is_torn:
             file.drop_end(lines.last)
         elif lines.is_unfinished():
@@ -100,8 +109,8 @@ class SweepFile:
         file.append(self._format.missing_header())
 
     def write(self, row: Row) -> None:
-        if lines := self._lines_to_retry.pop(int(row["number"]), None):
-            self._retried[lines] = row
+        if place := self._to_retry.pop(int(row["number"]), None):
+            self._retried[place] = row
         else:
             self._file.append(self._format.text(row))
         if self._retried and time.monotonic() >= self._next_save:
@@ -109,22 +118,22 @@ class SweepFile:
 
     def save_retried(self) -> None:
         if self._retried:
-            began = time.monotonic()
-            self._file.replace(self._revised_lines())
-            self._retried.clear()
+            began, rows, self._retried = time.monotonic(), self._retried, {}
+            self._file.replace(self._revised_lines(rows))
             self._next_save = began + _SEARCHING_TO_COPYING * (time.monotonic() - began)
 
-    def _revised_lines(self) -> Iterator[str]:
+    def _revised_lines(self, rows: dict[_Place, Row]) -> Iterator[str]:
         """A row keeps its number of lines, so that those still to be retried stay where they were found."""
         stream, copied = self._file.stream, 0
         stream.seek(0)
-        for lines in sorted(self._retried, key=lambda lines: lines.start):
-            yield from itertools.islice(stream, lines.start - 1 - copied)
-            old = "".join(itertools.islice(stream, len(lines)))
-            self._file.check()
-            yield BOM if old.startswith(BOM) else ""
-            yield self._format.text(self._retried[lines], old.removeprefix(BOM))
-            copied = lines[-1]
+        for place in sorted(rows):
+            yield from itertools.islice(stream, place.first - 1 - copied)
+            old = list(itertools.islice(stream, place.last - place.first + 1))
+            if not old or old[-1].removeprefix(BOM).rstrip() != place.ending.rstrip():
+                raise self._file.meddled_with("changed")  # as by sorting, which keeps a file's size
+            yield BOM if old[0].startswith(BOM) else ""
+            yield self._format.text(rows[place], "".join(old).removeprefix(BOM))
+            copied = place.last
         yield from stream
 
     def _verdicts(self) -> Iterator[tuple[int, str]]:
