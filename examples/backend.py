@@ -39,6 +39,19 @@ class Session:
     def hint(self) -> freecell.GetHintResponse:
         return self.client.get_hint(self.deal_number, self.moves, rules=RULES, time_limit=2)
 
+    def finish(self) -> list[freecell.Move]:
+        """Once a turn says `can_finish`, sends all the cards home. Returns the moves, to be animated."""
+        if not self.client.validate_game(self.deal_number, self.moves, rules=RULES).can_finish:
+            return []
+        last_moves = list(self.client.solve(self.deal_number, self.moves, rules=RULES).solution.moves)
+        self.moves += last_moves
+        return last_moves
+
+
+def level(client: freecell.Client, number: int) -> freecell.Deal:
+    """The deal for a level from 1 to 100. Store its number: a later release may pick another."""
+    return client.pick_deal(f"level {number}", min_score=number, max_score=number)
+
 
 class DailyGame:
     """A day's deal and its leaderboard."""
@@ -73,13 +86,16 @@ def main(address: str = "127.0.0.1:50051") -> None:
         print(f"Today's deal is {daily.deal.number}.")
 
         session = daily.start()
+        print(f"Its first hint: {session.hint().explanation}")
         while (hint := session.hint()).HasField("move"):
-            session.drop(hint.move.card, hint.move.source, hint.move.destination)
+            if session.drop(hint.move.card, hint.move.source, hint.move.destination).can_finish:
+                session.finish()
 
         daily.submit("follows hints", " ".join(move.notation for move in session.moves))
         daily.submit("only claims to have won", "1a 2b")
         for player, moves in daily.leaderboard():
             print(f"{player}: {moves} moves")
+        print(f"For a harder game, level 90 is deal {level(client, 90).number}.")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from freecell._arguments import GameLike, MovesLike, dealt_for, to_budget, to_enum, to_game, to_number
+from freecell._errors import InvalidRequestError
 from freecell._plans import Many, Stream, Unary
 from freecell.v1 import service_pb2 as pb
 from freecell.v1.game_pb2 import Deal, Move, Position, Rules
@@ -40,21 +41,32 @@ def pick_deal(
     *,
     difficulty: Difficulty.ValueType | str | None = None,
     max_number: int | None = None,
+    min_score: int | None = None,
+    max_score: int | None = None,
     rules: Rules | None = None,
     timeout: float | None = None,
 ) -> Unary[Deal]:
     """Picks a deal that is proved winnable: always the same for a key, or at random without one.
 
-    `difficulty` is "easy", "medium", "hard" or "expert", and only for standard FreeCell. `max_number` is
-    1,000,000 by default. `rules` says for which game.
+    `difficulty` is "easy", "medium", "hard" or "expert". `min_score` and `max_score` are from 1 to 100, and
+    with either the deal has its `score`. All three are only for standard FreeCell. `max_number` is 1,000,000
+    by default. `rules` says for which game.
     """
     request = pb.PickDealRequest(
         key=key,
         difficulty=to_enum(difficulty or Difficulty.DIFFICULTY_UNSPECIFIED, _DIFFICULTIES),
         max_number=None if max_number is None else to_number(max_number),
+        min_score=min_score or 0,
+        max_score=max_score or 0,
         rules=rules,
     )
-    return Unary("PickDeal", request, timeout, unwrap=lambda response: dealt_for(rules, response.deal))
+
+    def unwrap(response: pb.PickDealResponse) -> Deal:
+        if (min_score or max_score) and not response.deal.HasField("score"):
+            raise InvalidRequestError("this server is too old to pick a deal by its score")
+        return dealt_for(rules, response.deal)
+
+    return Unary("PickDeal", request, timeout, unwrap=unwrap)
 
 
 def identify_deal(layout: str | Position | Deal, *, timeout: float | None = None) -> Unary[list[int]]:
@@ -245,7 +257,7 @@ def rate_deal(
     time_limit: float | None = None,
     timeout: float | None = None,
 ) -> Unary[pb.RateDealResponse]:
-    """Finds the fewest free cells that win a numbered deal."""
+    """Finds the fewest free cells that win a numbered deal, and its `score` from 1 to 100."""
     request = pb.RateDealRequest(number=to_number(number), budget=to_budget(max_states, time_limit))
     return Unary("RateDeal", request, timeout, time_limit)
 

@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 
 import freecell
-from examples.backend import RULES, DailyGame, main
+from examples.backend import RULES, DailyGame, level, main
 from freecell import Pile
 
 DAY = date(2026, 1, 1)
@@ -33,6 +33,15 @@ def test_dragging_and_undoing(daily):
     assert session.undo() == session.undo() == daily.deal.position
 
 
+def test_finishing_waits_until_all_the_cards_can_go_home(daily):
+    session = daily.start()
+    assert session.finish() == session.moves == []
+
+
+def test_a_level_is_a_score(daily):
+    assert level(daily.client, 50).score == 50
+
+
 def test_the_leaderboard_takes_only_replayed_wins(daily):
     win = daily.client.solve(daily.deal.number, rules=RULES).solution
     other_win = daily.client.solve(617, rules=RULES).solution.text
@@ -44,4 +53,5 @@ def test_the_leaderboard_takes_only_replayed_wins(daily):
 
 def test_the_program_plays_a_day(server_address, capsys):
     main(server_address)
-    assert re.fullmatch(r"Today's deal is \d+\.\nfollows hints: \d+ moves\n", capsys.readouterr().out)
+    lines = r"Today's deal is \d+\.\nIts first hint: Move .+\.\nfollows hints: \d+ moves\n.+ is deal \d+\.\n"
+    assert re.fullmatch(lines, capsys.readouterr().out)

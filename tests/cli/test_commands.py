@@ -30,7 +30,9 @@ def test_numbers_as_people_type_them(run, typed, number):
 
 def test_pick_and_rate(run):
     number = run("pick --key today --difficulty Medium --max-number 32,000").stdout.strip()
-    assert run(f"rate {number}").stdout == f"Deal {number} is medium: it needs 2 free cells.\n"
+    assert run(f"rate {number}").stdout.startswith(
+        f"Deal {number} is medium: it needs 2 free cells. Its score"
+    )
     assert "impossible: it needs 5" in run("rate 11982", status=1).stdout
     assert "--max-states" in run("rate 617 --max-states 1", status=3).stdout
 

@@ -28,5 +28,14 @@ def test_hint_and_moves(run):
     assert " ".join(line.split()[0] for line in run("moves 617 1a").stdout.splitlines()) in text
 
 
+def test_it_offers_to_finish_once_all_the_cards_can_go_home(run):
+    assert "cannot all go home yet" in run("play 617", "finish\n").stdout
+    *moves, last = re.sub(r"( \wh)+$", "", " ".join(run("solve 617").stdout.splitlines()[1:])).split()
+    before, _, after = run(f"play 617 {' '.join(moves)}", f"{last}\nfinish\n").stdout.partition("> ")
+    assert "type finish" not in before
+    assert "type finish" in after
+    assert "The game is won." in after
+
+
 def test_without_a_game_it_picks_a_winnable_deal(run):
     run(f"solve {run('play', '').stdout.split()[1]}")

@@ -123,6 +123,11 @@ def test_an_older_server_s_standard_deal_is_never_taken_for_another_game_s(older
             call("key" if call == older.pick_deal else 1, rules=rules)
 
 
+def test_an_older_server_s_pick_is_never_taken_for_one_by_score(older):
+    with pytest.raises(freecell.InvalidRequestError, match="too old"):
+        older.pick_deal(min_score=90)
+
+
 def test_the_standard_game_still_works_across_releases(older, server_address):
     assert older.get_deal(7, rules=Rules(variant="VARIANT_FREECELL", columns=8, auto_play=2)).number == 7
     with freecell.Client(server_address) as newer:

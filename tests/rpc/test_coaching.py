@@ -3,7 +3,7 @@
 import pytest
 
 import freecell
-from freecell.v1.search_pb2 import HintPurpose
+from freecell import HintPurpose, StopReason
 
 ENDING = "Foundations: C-J D-Q H-K S-K\n: QC KC\n: KD\n" + ":\n" * 6
 
@@ -38,3 +38,43 @@ def test_a_hint_has_a_reason_just_when_it_has_a_move(client):
     assert hint.purpose_card == hint.move.card
     assert hint.explanation.endswith("can go straight there.")
     assert [field.name for field, _ in client.get_hint(11982).ListFields()] == ["verdict"]
+
+
+def test_a_score_is_set_only_for_a_deal_that_is_proved_winnable(client):
+    for rating, score_stopped in [
+        (client.rate_deal(11982), StopReason.STOP_REASON_UNSPECIFIED),
+        (client.rate_deal(617, max_states=5), StopReason.STOP_REASON_STATE_LIMIT),
+    ]:
+        assert (rating.HasField("score"), rating.score_stopped) == (False, score_stopped)
+    assert 1 <= client.rate_deal(617).score <= 100
+
+
+def test_a_score_does_not_wait_for_the_proofs_about_cells(client):
+    rating = client.rate_deal(1, max_states=1000)
+    assert not rating.exact
+    assert rating.score == client.rate_deal(1).score > 0
+
+
+@pytest.mark.parametrize(("low", "high"), [(95, 0), (0, 5), (30, 31)])
+def test_a_pick_keeps_to_its_bounds(client, low, high):
+    deal = client.pick_deal("key", min_score=low, max_score=high)
+    assert low <= deal.score == client.rate_deal(deal.number).score <= (high or 100)
+
+
+def test_a_pick_without_bounds_is_not_scored(client):
+    assert not client.pick_deal("key").HasField("score")
+
+
+@pytest.mark.parametrize(
+    ("terms", "field"),
+    [
+        ({"min_score": -1}, "min_score"),
+        ({"max_score": 101}, "max_score"),
+        ({"min_score": 60, "max_score": 40}, "min_score"),
+        ({"max_score": 100, "rules": freecell.Rules(columns=9)}, "max_score"),
+    ],
+)
+def test_bad_bounds_are_refused(client, terms, field):
+    with pytest.raises(freecell.InvalidRequestError) as caught:
+        client.pick_deal(**terms)
+    assert (caught.value.reason, caught.value.field) == ("INVALID_REQUEST", field)

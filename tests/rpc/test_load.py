@@ -112,7 +112,9 @@ def test_an_answer_for_a_search_that_had_no_turn_needs_no_request():
     unknown = {"stop_reason": "STOP_REASON_DEADLINE"}
     assert METHODS["Solve"].undecided() == service_pb2.SolveResponse(verdict="VERDICT_UNKNOWN", **unknown)
     assert METHODS["FindLosingMove"].undecided().outcome == search_pb2.OUTCOME_UNKNOWN
-    assert METHODS["RateDeal"].undecided() == service_pb2.RateDealResponse(**unknown)
+    assert METHODS["RateDeal"].undecided() == service_pb2.RateDealResponse(
+        **unknown, score_stopped="STOP_REASON_DEADLINE"
+    )
     with pytest.raises(RefusalError, match="deadline"):
         METHODS["PickDeal"].undecided()
 

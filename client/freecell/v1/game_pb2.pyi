@@ -429,11 +429,16 @@ class Deal(google.protobuf.message.Message):
     POSITION_FIELD_NUMBER: builtins.int
     TEXT_FIELD_NUMBER: builtins.int
     RULES_FIELD_NUMBER: builtins.int
+    SCORE_FIELD_NUMBER: builtins.int
     number: builtins.int
     """1 to 8,589,934,591, -1 or -2. A number's layout never changes."""
     text: builtins.str
     """The layout in fc-solve's format: a line for each column, buried card first, under a "Freecells:" line only if
     cards are dealt to cells.
+    """
+    score: builtins.int
+    """As in `RateDealResponse`, but set only by a `PickDeal` that bounds the score. A server from before scores ignores
+    the bounds and leaves this unset, so check it.
     """
     @property
     def position(self) -> global___Position:
@@ -452,9 +457,11 @@ class Deal(google.protobuf.message.Message):
         position: global___Position | None = ...,
         text: builtins.str = ...,
         rules: global___Rules | None = ...,
+        score: builtins.int | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["position", b"position", "rules", b"rules"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["number", b"number", "position", b"position", "rules", b"rules", "text", b"text"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_score", b"_score", "position", b"position", "rules", b"rules", "score", b"score"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_score", b"_score", "number", b"number", "position", b"position", "rules", b"rules", "score", b"score", "text", b"text"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["_score", b"_score"]) -> typing.Literal["score"] | None: ...
 
 global___Deal = Deal
 

@@ -123,6 +123,8 @@ class PickDealRequest(google.protobuf.message.Message):
     DIFFICULTY_FIELD_NUMBER: builtins.int
     MAX_NUMBER_FIELD_NUMBER: builtins.int
     RULES_FIELD_NUMBER: builtins.int
+    MIN_SCORE_FIELD_NUMBER: builtins.int
+    MAX_SCORE_FIELD_NUMBER: builtins.int
     key: builtins.str
     """At most 256 bytes. Default: a random key. A date, plus a secret, gives a daily deal."""
     difficulty: freecell.v1.search_pb2.Difficulty.ValueType
@@ -132,9 +134,17 @@ class PickDealRequest(google.protobuf.message.Message):
     """
     max_number: builtins.int
     """The highest number to pick: 1 to 8,589,934,591. Default 1,000,000."""
+    min_score: builtins.int
+    """The lowest `RateDealResponse.score` to pick: 1 to 100. Default 0: no bound. With either bound, candidates are
+    skipped as with a difficulty, so the deal is the same on every replica of one release.
+    """
+    max_score: builtins.int
+    """The highest score to pick: `min_score` to 100. Default 0: no bound."""
     @property
     def rules(self) -> freecell.v1.game_pb2.Rules:
-        """The game in which the deal is to be winnable. Default: standard FreeCell, the only one with difficulties."""
+        """The game in which the deal is to be winnable. Default: standard FreeCell, the only one with difficulties
+        and scores.
+        """
 
     def __init__(
         self,
@@ -143,9 +153,11 @@ class PickDealRequest(google.protobuf.message.Message):
         difficulty: freecell.v1.search_pb2.Difficulty.ValueType = ...,
         max_number: builtins.int | None = ...,
         rules: freecell.v1.game_pb2.Rules | None = ...,
+        min_score: builtins.int = ...,
+        max_score: builtins.int = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_max_number", b"_max_number", "max_number", b"max_number", "rules", b"rules"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_max_number", b"_max_number", "difficulty", b"difficulty", "key", b"key", "max_number", b"max_number", "rules", b"rules"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_max_number", b"_max_number", "difficulty", b"difficulty", "key", b"key", "max_number", b"max_number", "max_score", b"max_score", "min_score", b"min_score", "rules", b"rules"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_max_number", b"_max_number"]) -> typing.Literal["max_number"] | None: ...
 
 global___PickDealRequest = PickDealRequest
@@ -749,7 +761,9 @@ class RateDealRequest(google.protobuf.message.Message):
     """1 to 8,589,934,591, -1 or -2. Required."""
     @property
     def budget(self) -> freecell.v1.search_pb2.Budget:
-        """For all the searches together. Default: the server's."""
+        """`max_states` is for the searches for cells together, and for each of the score's, of which all but a rare one
+        stop at 1,000 states. The time is for all. Default: the server's.
+        """
 
     def __init__(
         self,
@@ -764,7 +778,7 @@ global___RateDealRequest = RateDealRequest
 
 @typing.final
 class RateDealResponse(google.protobuf.message.Message):
-    """How many free cells the deal needs."""
+    """How many free cells the deal needs, and its score."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -772,6 +786,8 @@ class RateDealResponse(google.protobuf.message.Message):
     EXACT_FIELD_NUMBER: builtins.int
     DIFFICULTY_FIELD_NUMBER: builtins.int
     STOP_REASON_FIELD_NUMBER: builtins.int
+    SCORE_FIELD_NUMBER: builtins.int
+    SCORE_STOPPED_FIELD_NUMBER: builtins.int
     cells_at_least: builtins.int
     """The deal is proved lost with fewer cells than this. 0 to 8; 8 means that even seven cells do not win."""
     exact: builtins.bool
@@ -780,6 +796,13 @@ class RateDealResponse(google.protobuf.message.Message):
     """Set once the class is proved, which can be before the rating is exact."""
     stop_reason: freecell.v1.search_pb2.StopReason.ValueType
     """Set if a search that stopped early kept the rating from being exact."""
+    score: builtins.int
+    """1 to 100: the percentage of winnable deals that a simulated, fallible player finds no harder. It is not a
+    measured win rate. Unset unless the deal is proved winnable with four cells. It is the same on every replica of
+    one release: a limit can withhold it, but never change it.
+    """
+    score_stopped: freecell.v1.search_pb2.StopReason.ValueType
+    """Set if a limit withheld the score."""
     def __init__(
         self,
         *,
@@ -787,8 +810,12 @@ class RateDealResponse(google.protobuf.message.Message):
         exact: builtins.bool = ...,
         difficulty: freecell.v1.search_pb2.Difficulty.ValueType = ...,
         stop_reason: freecell.v1.search_pb2.StopReason.ValueType = ...,
+        score: builtins.int | None = ...,
+        score_stopped: freecell.v1.search_pb2.StopReason.ValueType = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["cells_at_least", b"cells_at_least", "difficulty", b"difficulty", "exact", b"exact", "stop_reason", b"stop_reason"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_score", b"_score", "score", b"score"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_score", b"_score", "cells_at_least", b"cells_at_least", "difficulty", b"difficulty", "exact", b"exact", "score", b"score", "score_stopped", b"score_stopped", "stop_reason", b"stop_reason"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["_score", b"_score"]) -> typing.Literal["score"] | None: ...
 
 global___RateDealResponse = RateDealResponse
 

@@ -140,7 +140,7 @@ class FreeCellServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def PickDeal(self, request, context):
-        """Picks a deal that is proved winnable, at random or by a key, optionally of one difficulty.
+        """Picks a deal that is proved winnable, at random or by a key, optionally by difficulty or score.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -212,7 +212,7 @@ class FreeCellServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def RateDeal(self, request, context):
-        """Finds the fewest free cells that win a numbered deal of FreeCell.
+        """Finds the fewest free cells that win a numbered deal of FreeCell, and scores how hard people may find it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -45,7 +45,7 @@ class FreeCellServiceStub:
         freecell.v1.service_pb2.PickDealRequest,
         freecell.v1.service_pb2.PickDealResponse,
     ]
-    """Picks a deal that is proved winnable, at random or by a key, optionally of one difficulty."""
+    """Picks a deal that is proved winnable, at random or by a key, optionally by difficulty or score."""
 
     IdentifyDeal: grpc.UnaryUnaryMultiCallable[
         freecell.v1.service_pb2.IdentifyDealRequest,
@@ -109,7 +109,7 @@ class FreeCellServiceStub:
         freecell.v1.service_pb2.RateDealRequest,
         freecell.v1.service_pb2.RateDealResponse,
     ]
-    """Finds the fewest free cells that win a numbered deal of FreeCell."""
+    """Finds the fewest free cells that win a numbered deal of FreeCell, and scores how hard people may find it."""
 
     GetServerInfo: grpc.UnaryUnaryMultiCallable[
         freecell.v1.service_pb2.GetServerInfoRequest,
@@ -144,7 +144,7 @@ class FreeCellServiceAsyncStub:
         freecell.v1.service_pb2.PickDealRequest,
         freecell.v1.service_pb2.PickDealResponse,
     ]
-    """Picks a deal that is proved winnable, at random or by a key, optionally of one difficulty."""
+    """Picks a deal that is proved winnable, at random or by a key, optionally by difficulty or score."""
 
     IdentifyDeal: grpc.aio.UnaryUnaryMultiCallable[
         freecell.v1.service_pb2.IdentifyDealRequest,
@@ -208,7 +208,7 @@ class FreeCellServiceAsyncStub:
         freecell.v1.service_pb2.RateDealRequest,
         freecell.v1.service_pb2.RateDealResponse,
     ]
-    """Finds the fewest free cells that win a numbered deal of FreeCell."""
+    """Finds the fewest free cells that win a numbered deal of FreeCell, and scores how hard people may find it."""
 
     GetServerInfo: grpc.aio.UnaryUnaryMultiCallable[
         freecell.v1.service_pb2.GetServerInfoRequest,
@@ -249,7 +249,7 @@ class FreeCellServiceServicer(metaclass=abc.ABCMeta):
         request: freecell.v1.service_pb2.PickDealRequest,
         context: _ServicerContext,
     ) -> typing.Union[freecell.v1.service_pb2.PickDealResponse, collections.abc.Awaitable[freecell.v1.service_pb2.PickDealResponse]]:
-        """Picks a deal that is proved winnable, at random or by a key, optionally of one difficulty."""
+        """Picks a deal that is proved winnable, at random or by a key, optionally by difficulty or score."""
 
     @abc.abstractmethod
     def IdentifyDeal(
@@ -333,7 +333,7 @@ class FreeCellServiceServicer(metaclass=abc.ABCMeta):
         request: freecell.v1.service_pb2.RateDealRequest,
         context: _ServicerContext,
     ) -> typing.Union[freecell.v1.service_pb2.RateDealResponse, collections.abc.Awaitable[freecell.v1.service_pb2.RateDealResponse]]:
-        """Finds the fewest free cells that win a numbered deal of FreeCell."""
+        """Finds the fewest free cells that win a numbered deal of FreeCell, and scores how hard people may find it."""
 
     @abc.abstractmethod
     def GetServerInfo(

@@ -6,12 +6,15 @@ from freecell_service.analysis.move_verdicts import MoveAnalysis, MoveVerdict, a
 from freecell_service.analysis.picking import DEFAULT_MAX_NUMBER, Pick, pick_deal
 from freecell_service.analysis.rating import Difficulty, Rating, rate_deal
 from freecell_service.analysis.reasons import Purpose, Reason
+from freecell_service.analysis.scoring import SCORES, Measure, score_deal
 
 __all__ = [
     "DEFAULT_MAX_NUMBER",
+    "SCORES",
     "Difficulty",
     "Hint",
     "LosingMove",
+    "Measure",
     "MoveAnalysis",
     "MoveVerdict",
     "Outcome",
@@ -25,4 +28,5 @@ __all__ = [
     "get_hint",
     "pick_deal",
     "rate_deal",
+    "score_deal",
 ]

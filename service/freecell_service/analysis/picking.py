@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from freecell_service.analysis.rating import Difficulty
+from freecell_service.analysis.scoring import score_deal
 from freecell_service.game import (
     LAST_DEAL,
     STANDARD_RULES,
@@ -34,6 +35,8 @@ class Pick(NamedTuple):
     """None if no match was found."""
     stop_reason: StopReason | None = None
     """With no number, what cut the pick short. None if no candidate matched."""
+    score: int | None = None
+    """Set if the deal was picked by its score."""
 
 
 def pick_deal(
@@ -43,6 +46,7 @@ def pick_deal(
     difficulty: Difficulty | None = None,
     max_number: int = DEFAULT_MAX_NUMBER,
     setup: Setup = STANDARD_SETUP,
+    scores: range | None = None,
 ) -> Pick:
     """The first of the key's candidates that is proved to match. An empty key is a random one.
 
@@ -52,22 +56,35 @@ def pick_deal(
         raise DealNumberError(f"the highest deal to pick must be from 1 to {LAST_DEAL:,}, not {max_number}")
     if difficulty is Difficulty.IMPOSSIBLE:
         raise ValueError("only winnable deals are picked, so the difficulty cannot be IMPOSSIBLE")
-    if difficulty is not None and setup != STANDARD_SETUP:
-        raise GameError("only deals of FreeCell with eight columns and four cells have a difficulty")
-    may_skip = difficulty is not None and limits.max_states >= CLASSING_STATES
-    max_states = limits.max_states if difficulty is None else CLASSING_STATES
-    conditions = _conditions(difficulty, setup)
+    is_classed = difficulty is not None or scores is not None
+    if is_classed and setup != STANDARD_SETUP:
+        raise GameError("only deals of FreeCell with eight columns and four cells have a difficulty or score")
+    may_skip = is_classed and limits.max_states >= CLASSING_STATES
+    each_search = limits.part(CLASSING_STATES) if is_classed else limits
+    # A deal with a score is winnable.
+    conditions = [] if scores is not None and difficulty is None else _conditions(difficulty, setup)
     for number in _candidates(key or secrets.token_hex(), max_number):
-        for game, wanted in conditions:
-            position = Position.from_deal(number, game)
-            result = solver.solve(position, STANDARD_RULES, limits.part(max_states), SolutionKind.NONE)
-            if result.stop_reason and not (may_skip and result.stop_reason is StopReason.STATE_LIMIT):
-                return Pick(None, result.stop_reason)
-            if result.verdict is not wanted:
-                break
-        else:
-            return Pick(number)
+        pick = _consider(solver, number, scores, conditions, each_search)
+        is_skipped = may_skip and pick.stop_reason is StopReason.STATE_LIMIT
+        if pick.number or (pick.stop_reason and not is_skipped):
+            return pick
     return Pick(None)
+
+
+def _consider(
+    solver: Solver, number: int, scores: range | None, conditions: list[tuple[Setup, Verdict]], limits: Limits
+) -> Pick:
+    """The candidate, if it is proved to match. The score comes first, because its cost is small and even."""
+    score = None
+    if scores is not None:
+        score, stop_reason = score_deal(solver, number, limits)
+        if score not in scores:
+            return Pick(None, stop_reason)
+    for setup, wanted in conditions:
+        result = solver.solve(Position.from_deal(number, setup), STANDARD_RULES, limits, SolutionKind.NONE)
+        if result.verdict is not wanted:
+            return Pick(None, result.stop_reason)
+    return Pick(number, score=score)
 
 
 def _conditions(difficulty: Difficulty | None, setup: Setup) -> list[tuple[Setup, Verdict]]:

@@ -1,5 +1,7 @@
 """Commands about numbered deals."""
 
+from functools import partial
+
 import click
 
 import freecell
@@ -7,10 +9,12 @@ from freecell import Client, Difficulty
 from freecell_service.cli.connection import with_client
 from freecell_service.cli.framework import Command, Status
 from freecell_service.cli.inputs import Source, naming_files, or_piped, read_start
+from freecell_service.cli.ladder import MOST_DEALS, pick_ladder
 from freecell_service.cli.options import Limits, enum_option, setup_of, with_limits, with_output, with_setup
 from freecell_service.cli.output import Output
+from freecell_service.cli.progress import counting_deals
 from freecell_service.cli.stops import why_stopped
-from freecell_service.cli.values import COUNT, NUMBER, read_deals
+from freecell_service.cli.values import COUNT, SCORES, TOP_SCORE, count, read_deals
 from freecell_service.cli.words import counted, word_for
 from freecell_service.game import Variant
 
@@ -43,6 +47,18 @@ def deal(deals: tuple[str, ...], out: Output, rules: freecell.Rules, client: Cli
     without=Difficulty.DIFFICULTY_IMPOSSIBLE,
     help="By the fewest free cells that win: 0 or 1, 2, 3, 4. Default: any.",
 )
+@click.option(
+    "--score",
+    "scores",
+    type=SCORES,
+    help="By how hard people are likely to find it: a score from 1 to 100, or a range. Default: any.",
+)
+@click.option(
+    "--count",
+    "how_many",
+    type=count(most=MOST_DEALS),
+    help="Pick this many different deals. With --score they rise evenly through its range.",
+)
 @click.option("--max-number", type=COUNT, help="The highest deal to pick. Default: 1,000,000.")
 @with_output
 @with_setup
@@ -50,18 +66,28 @@ def deal(deals: tuple[str, ...], out: Output, rules: freecell.Rules, client: Cli
 def pick(
     key: str,
     difficulty: Difficulty.ValueType | None,
+    scores: range | None,
+    how_many: int | None,
     max_number: int | None,
     out: Output,
     rules: freecell.Rules,
     client: Client,
 ) -> None:
-    """Pick a deal that is proved winnable.
+    """Pick a deal that is proved winnable, or a ladder of them.
 
-    Piped, the output is only its number.
+    `--score 1-100 --count 100` gives a hundred levels. Piped, the output is only a number for each deal.
     """
     if click.format_filename(key) != key:
         raise click.UsageError("--key has bytes that are not text in this locale")
-    picked = client.pick_deal(key, difficulty=difficulty, max_number=max_number, rules=rules)
+    pick_one = partial(client.pick_deal, difficulty=difficulty, max_number=max_number, rules=rules)
+    if how_many:
+        if max_number and how_many > max_number:
+            raise click.UsageError(f"--max-number {max_number} leaves too few deals for --count {how_many}")
+        with counting_deals(0, how_many, can_resume=False) as advance:
+            ladder = pick_ladder(pick_one, key, how_many, scores, advance)
+        _list_levels(ladder, out)
+        return
+    picked = pick_one(key, min_score=scores[0], max_score=scores[-1]) if scores else pick_one(key)
     if out.is_terminal or out.as_json:
         _lay_out(picked, out, titled=True)
     else:
@@ -91,32 +117,62 @@ def identify(board: str | None, out: Output, client: Client) -> Status:
 
 
 @click.command(cls=Command)
-@click.argument("number", type=NUMBER)
+@click.argument("deals", nargs=-1, required=True, metavar="NUMBER|FIRST-LAST")
 @with_output
 @with_limits
 @with_client(searches=True)
-def rate(number: int, out: Output, limits: Limits, client: Client) -> Status:
-    """Find the fewest free cells that win a deal."""
-    rating = client.rate_deal(number, **limits)
-    out.data(rating)
+def rate(deals: tuple[str, ...], out: Output, limits: Limits, client: Client) -> Status:
+    """Rate a deal, or a range of them, by cells and by score.
+
+    It finds the fewest free cells that win. The score, from 1 to 100, estimates how hard people find the
+    deal. The limits are for each deal.
+    """
+    numbers, statuses = read_deals(deals), set()
+    for number in numbers:
+        rating = client.rate_deal(number, **limits)
+        out.data(rating, number=str(number))
+        out.say(_cells_in_words(number, rating) + _score_in_words(rating))
+        if rating.difficulty == Difficulty.DIFFICULTY_IMPOSSIBLE:
+            statuses.add(Status.YES if numbers[1:] else Status.NO)
+        else:
+            statuses.add(Status.YES if rating.exact else Status.UNKNOWN)
+    return max(statuses)
+
+
+def _cells_in_words(number: int, rating: freecell.RateDealResponse) -> str:
     cells = counted(rating.cells_at_least, "free cell")
     grade = f" is {word_for(Difficulty, rating.difficulty)}: it" if rating.difficulty else ""
     if rating.exact:
-        out.say(f"Deal {number}{grade} needs {cells if rating.cells_at_least else 'no free cell'}.")
-    elif rating.stop_reason:
-        out.say(f"Deal {number}{grade} needs at least {cells}; {why_stopped(rating.stop_reason)}.")
-    else:
-        out.say(f"Deal {number}{grade} needs at least {cells}.")
-    if rating.difficulty == Difficulty.DIFFICULTY_IMPOSSIBLE:
-        return Status.NO
-    return Status.YES if rating.exact else Status.UNKNOWN
+        return f"Deal {number}{grade} needs {cells if rating.cells_at_least else 'no free cell'}."
+    why = f"; {why_stopped(rating.stop_reason)}" if rating.stop_reason else ""
+    return f"Deal {number}{grade} needs at least {cells}{why}."
+
+
+def _score_in_words(rating: freecell.RateDealResponse) -> str:
+    if rating.score:
+        return f" Its score is {rating.score} of {TOP_SCORE}."
+    if rating.score_stopped and rating.score_stopped != rating.stop_reason:
+        return f" It has no score: {why_stopped(rating.score_stopped)}."
+    return ""
+
+
+def _list_levels(deals: list[freecell.Deal], out: Output) -> None:
+    for level, each in enumerate(deals, 1):
+        out.data(each)
+        score = f", score {each.score}" if each.score else ""
+        out.say(
+            f"{level:>{len(str(len(deals)))}}. Deal {each.number}{score}"
+            if out.is_terminal
+            else str(each.number)
+        )
 
 
 def _lay_out(dealt: freecell.Deal, out: Output, *, titled: bool) -> None:
     out.data(dealt)
     if titled:
         variant = setup_of(dealt.rules).variant
-        out.say(f"Deal {dealt.number}" + f" of {variant.title}" * (variant is not Variant.FREECELL), "bold")
+        title = f"Deal {dealt.number}" + f" of {variant.title}" * (variant is not Variant.FREECELL)
+        out.say(f"{title}, score {dealt.score}" if dealt.score else title, "bold")
     if out.is_terminal:
         out.drawing(dealt.position)
     else:

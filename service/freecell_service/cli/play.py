@@ -19,7 +19,7 @@ from freecell_service.game import NotationError
 _HELP = """\
 A move is where from, then where to: numbers are columns, letters free cells and h is home, as in 3a or 4h.
 To move several cards to an empty column, add v and how many: 26v3. A line may hold several moves.
-Also: hint, undo, moves (list the legal ones), help, quit."""
+Also: hint, undo, moves (list the legal ones), finish (send all the cards home), help, quit."""
 
 
 class Sitting:
@@ -60,11 +60,19 @@ class Sitting:
             case "moves" | "m":
                 legal = self._client.list_legal_moves(self._so_far()).moves
                 self._out.say(" ".join(move.notation for move in legal) or ENDINGS[self.state])
+            case "finish" | "f":
+                self._finish()
             case "undo" | "u":
                 self._undo()
             case text:
                 self._play(text)
         return True
+
+    def _finish(self) -> None:
+        if self._client.validate_game(self._so_far()).can_finish:
+            self._play(self._client.solve(self._so_far()).solution.text)
+        else:
+            self._out.say("The cards cannot all go home yet. Try hint.")
 
     def _undo(self) -> None:
         if self._moves:
@@ -100,6 +108,8 @@ class Sitting:
         self._out.drawing(replay.position, marked)
         if self.state in ENDINGS:
             self._out.say(ENDINGS[self.state], "bold")
+        elif replay.can_finish:
+            self._out.say("All the cards can go home now: type finish.", STYLES[Status.YES])
 
     def _so_far(self) -> freecell.Game:
         return self._game.after(self._moves).message()

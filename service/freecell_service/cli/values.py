@@ -12,6 +12,8 @@ from freecell_service.game import LAST_DEAL
 
 _Value = TypeVar("_Value", int, float)
 
+TOP_SCORE = 100
+
 _DIGITS = r"(?:[0-9]{1,3}(?:[,_][0-9]{3}){1,9}|[0-9]{1,30})"
 _NUMBER = re.compile(rf"#?([-{MINUS}]?{_DIGITS})")
 _RANGE = re.compile(rf"((?:ms)?{_DIGITS})\s*(?:-|\N{{EN DASH}}|\.\.|\s)\s*((?:ms)?{_DIGITS})", re.IGNORECASE)
@@ -90,6 +92,21 @@ class _Bounded(click.ParamType[_Value]):
         return number
 
 
+class _Scores(click.ParamType[range]):
+    name = "low-high"
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> range:
+        match = _RANGE.fullmatch(str(value).strip())
+        low, high = map(_read_number, match.groups() if match else [str(value)] * 2)
+        if low is None or high is None:
+            self.fail(f"{value!r} is neither a score nor a range such as 40-60", param, ctx)
+        if low > high:
+            self.fail(f"the range {low}-{high} runs backwards", param, ctx)
+        if low < 1 or high > TOP_SCORE:
+            self.fail(f"scores are from 1 to {TOP_SCORE}", param, ctx)
+        return range(low, high + 1)
+
+
 def count(least: int = 1, most: float = math.inf) -> click.ParamType[int]:
     return _Bounded("number", "a count, such as 4 or 1,000,000", _read_number, least, most)
 
@@ -107,6 +124,6 @@ def size(least_mib: int) -> click.ParamType[int]:
     return _Bounded("size", example, _read_size, least_mib << 20, math.inf, f"at least {least_mib}MiB")
 
 
-NUMBER = _Bounded("number", "a deal number", read_deal, -math.inf, math.inf)
 COUNT = count()
+SCORES = _Scores()
 SECONDS = duration()

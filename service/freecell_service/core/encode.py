@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
 from freecell.v1 import game_pb2, search_pb2, service_pb2
-from freecell_service.analysis import Hint, MoveAnalysis, PostMortem, Rating
+from freecell_service.analysis import Hint, Measure, MoveAnalysis, PostMortem, Rating
 from freecell_service.game import (
     CARD_NAMES,
     SUITS,
@@ -133,13 +133,15 @@ def post_mortem(finding: PostMortem, game: Game) -> service_pb2.FindLosingMoveRe
     return response
 
 
-def rating(rating: Rating) -> service_pb2.RateDealResponse:
+def rating(rating: Rating, score: Measure) -> service_pb2.RateDealResponse:
     difficulty = rating.difficulty.name if rating.difficulty else "UNSPECIFIED"
     return service_pb2.RateDealResponse(
         cells_at_least=rating.cells_at_least,
         exact=rating.exact,
         difficulty=search_pb2.Difficulty.Value(f"DIFFICULTY_{difficulty}"),
         stop_reason=_STOP_REASONS[rating.stop_reason],
+        score=score.value,
+        score_stopped=_STOP_REASONS[score.stop_reason],
     )
 
 

@@ -18,6 +18,7 @@ _UNDECIDED = {
     "verdict": "VERDICT_UNKNOWN",
     "outcome": "OUTCOME_UNKNOWN",
     "stop_reason": "STOP_REASON_DEADLINE",
+    "score_stopped": "STOP_REASON_DEADLINE",
 }
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from freecell.v1 import game_pb2
 from freecell.v1 import service_pb2 as pb
 from freecell_service import analysis
 from freecell_service.core import decode, decode_deals, encode
@@ -50,14 +51,17 @@ def find_losing_move(
 
 
 def rate_deal(request: pb.RateDealRequest, solver: Solver, limits: Limits) -> pb.RateDealResponse:
-    return encode.rating(analysis.rate_deal(solver, decode_deals.deal_number(request.number), limits))
+    number = decode_deals.deal_number(request.number)
+    score = analysis.score_deal(solver, number, limits)  # first: the rating may take all the time
+    return encode.rating(analysis.rate_deal(solver, number, limits), score)
 
 
 def pick_deal(request: pb.PickDealRequest, solver: Solver, limits: Limits) -> pb.PickDealResponse:
     setup = decode_deals.setup(request.rules)
-    pick = analysis.pick_deal(solver, limits, *decode_deals.pick_terms(request, setup), setup)
+    terms, scores = decode_deals.pick_terms(request, setup), decode_deals.scores(request, setup)
+    pick = analysis.pick_deal(solver, limits, *terms, setup, scores)
     if pick.number is None:
         raise RefusalError(Reason.BUDGET_SPENT, f"no deal was picked: {_WHY_NO_PICK[pick.stop_reason]}")
-    response = pb.PickDealResponse()
+    response = pb.PickDealResponse(deal=game_pb2.Deal(score=pick.score))
     encode.fill_deal(response.deal, pick.number, setup)
     return response

@@ -179,7 +179,8 @@ class Table:
             count = count or (1 if target is None else self._implied_count(origin, destination, target))
             card = origin[-count] if 0 < count <= len(origin) else None
         if destination == FOUNDATION and card is not None:
-            return violation._replace(card=card, target=top_cards(self._foundations)[_SUIT[card]])
+            _, _, foundations = self.layout()
+            return violation._replace(card=card, target=top_cards(foundations)[_SUIT[card]])
         return violation._replace(card=card, target=target[-1] if target and target is not origin else None)
 
     def _wrong_piles(self, source: Pile, destination: Pile) -> GameError:
