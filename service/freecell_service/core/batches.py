@@ -8,6 +8,7 @@ Chunk = TypeVar("Chunk")
 
 BATCHES_AHEAD = 16
 """How far each thread may go on past a hard deal."""
+LARGEST_FIRST_BATCH = 32
 
 
 class Batches(Generic[Chunk]):
@@ -27,6 +28,7 @@ class Batches(Generic[Chunk]):
     async def in_order(self, at_once: int) -> AsyncGenerator[Chunk, None]:
         """Closing the generator stops the work."""
         sent = 0
+        self._size = max(1, min(len(self._numbers) // (at_once * BATCHES_AHEAD), LARGEST_FIRST_BATCH))
         try:
             while sent < len(self._numbers):
                 while len(self._running) < at_once and self._may_take(at_once):

@@ -1,6 +1,7 @@
 """The way of every call: admission, then its handler, on a thread unless it is trivial."""
 
-from collections.abc import AsyncGenerator, Sequence
+import asyncio
+from collections.abc import AsyncGenerator, Awaitable, Sequence
 from contextlib import aclosing
 from functools import partial
 from typing import Any, TypeAlias
@@ -39,6 +40,7 @@ class Core:
         self._tracer = tracer
         self._resources = Resources(settings)
         self._admission = Admission()
+        self._turnstiles = {Pool.DEALING: asyncio.Lock(), Pool.SWEEP: asyncio.Lock()}
         self._scheduler = Scheduler(settings.solver_threads, settings.max_queue)
         self.metrics = Metrics(self._scheduler, self._resources.memory)
 
@@ -109,18 +111,27 @@ class Core:
             deals, response = stream.answer(batch, supervisor)
             return deals, (response, call.dump(response))
 
-        async def in_turn(batch: Sequence[int]) -> tuple[int, _Chunk]:
-            answered = await self._scheduler.run(
-                partial(answer, batch), pool, is_bulk=True, on_wait=record.add_wait
-            )
-            assert answered is not None, "it has no deadline"
-            return answered
+        def run(batch: Sequence[int]) -> Awaitable[Any]:
+            return self._scheduler.run(partial(answer, batch), pool, is_bulk=True, on_wait=record.add_wait)
 
-        pool, threads = call.method.pool, 1  # Dealing holds the GIL.
-        if pool is Pool.SWEEP:
-            threads = self._resources.settings.solver_threads
-            self._scheduler.check_room(pool)  # Once it has started, a sweep waits instead.
-        return Batches(stream.numbers, in_turn, stream.largest_batch).in_order(threads)
+        async def deal(batch: Sequence[int]) -> Any:
+            """Dealing holds the GIL, so a second thread at it would only starve the loop."""
+            async with self._turnstiles[pool]:
+                return await run(batch)
+
+        async def sweep(batch: Sequence[int]) -> Any:
+            """One batch starts in each round of the loop, or many sweeps would make every round long."""
+            async with self._turnstiles[pool]:
+                await asyncio.sleep(0)
+            return await run(batch)
+
+        pool = call.method.pool
+        if pool is Pool.DEALING:
+            return Batches(stream.numbers, deal, stream.largest_batch).in_order(1)
+        self._scheduler.check_room(pool)  # Once it has started, a sweep waits instead.
+        return Batches(stream.numbers, sweep, stream.largest_batch).in_order(
+            self._resources.settings.solver_threads
+        )
 
 
 def _is_trivial(call: Call) -> bool:
