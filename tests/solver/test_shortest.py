@@ -53,10 +53,10 @@ def optimise(solver):
     return optimise
 
 
-def heap(rng, setup):
-    """Seven to nine cards in two or three columns, with at most two cells."""
+def heap(rng, setup, size):
+    """A few cards in two or three columns, with at most two cells."""
     foundations = [13] * 4
-    for _ in range(rng.randint(7, 9)):
+    for _ in range(size):
         foundations[rng.randrange(4)] -= 1
     cards = [card for card in DECK if rank_of(card) > foundations[suit_of(card)]]
     rng.shuffle(cards)
@@ -73,8 +73,9 @@ def distinct_successors(position, rules):
 def test_the_length_is_that_of_a_breadth_first_search(optimise, rules):
     rng = random.Random(str(rules))
     for setup in GAMES:
-        positions = (heap(rng, setup) for _ in itertools.count())
-        position, fewest = next((each, n) for each in positions if (n := fewest_moves(each, rules, most=600)))
+        sizes = itertools.chain([6] if rules.auto_play is AutoPlay.NONE else [11, 9], itertools.repeat(5))
+        positions = (heap(rng, setup, size) for size in sizes)
+        position, fewest = next((each, n) for each in positions if (n := fewest_moves(each, rules, most=400)))
         result = optimise(position, rules)
         assert result.at_least == len(result.moves) == fewest, position
 

@@ -5,7 +5,7 @@ import numpy as np
 from freecell_service.game import AutoPlay, Position, Rules, Supermove
 from freecell_service.solver.engine import Engine
 from freecell_service.solver.kernels.astar import HEADROOM, AStar
-from freecell_service.solver.kernels.entry import advance_astar, start_astar
+from freecell_service.solver.kernels.entry import advance_astar
 from freecell_service.solver.kernels.search import Status
 from freecell_service.solver.limits import Limits, MemoryBudget
 from freecell_service.solver.memory import MOST_NODES, Arena
@@ -33,8 +33,9 @@ class Optimiser:
 
     def optimise(self, won: Result, position: Position, rules: Rules, limits: Limits) -> Result:
         """The same result with a bound, more states, and the best solution that the limits allow."""
-        self._start(position, rules, limits.max_states - won.states)
-        patience = PATIENCE_WITH_DIGS if self._engine.record.digs else PATIENCE
+        digs = rules.supermove is Supermove.SINGLE_CARD and rules.auto_play is AutoPlay.NONE
+        patience = PATIENCE_WITH_DIGS if digs else PATIENCE
+        self._start(position, rules, digs)
         try:
             widest = 0
             for width in BEAM_WIDTHS:
@@ -48,12 +49,12 @@ class Optimiser:
         finally:
             self._arena.release()
 
-    def _start(self, position: Position, rules: Rules, max_states: int) -> None:
+    def _start(self, position: Position, rules: Rules, digs: bool) -> None:
         engine, self._states = self._engine, 0
         engine.set_position(position)
         engine.set_rules(rules)
         engine.record.bound.moves_runs = rules.supermove is not Supermove.SINGLE_CARD
-        start_astar(engine.box, self._arena.memory, min(max_states, 1))
+        engine.record.digs, engine.record.has_started = digs, False
 
     def _search(self, won: Result, position: Position, rules: Rules, pause_at: int, limits: Limits) -> Result:
         """Takes A* on until the result is proved, it has so many states, or a limit stops it."""

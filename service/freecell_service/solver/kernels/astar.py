@@ -12,7 +12,7 @@ import numpy as np
 from freecell_service.solver.kernels import tree
 from freecell_service.solver.kernels.board import Board, add_run_moves, spread
 from freecell_service.solver.kernels.bound import Bound, assess, prepare
-from freecell_service.solver.kernels.cardsets import CARDS, lowest, only, without_lowest
+from freecell_service.solver.kernels.cardsets import CARDS, DECK, highest, only
 from freecell_service.solver.kernels.digging import (
     MAX_DIGS,
     Digger,
@@ -21,7 +21,7 @@ from freecell_service.solver.kernels.digging import (
     list_digs,
     within_reach,
 )
-from freecell_service.solver.kernels.frame import MAX_CELLS
+from freecell_service.solver.kernels.frame import MAX_CELLS, Frame
 from freecell_service.solver.kernels.moves import (
     TO_CELL,
     TO_HOME,
@@ -56,6 +56,9 @@ class AStar(Record):
     board: Board
     digger: Digger
     digs: Annotated[bool, np.bool_]
+    """Only for single cards without auto-play."""
+    has_started: Annotated[bool, np.bool_]
+    """The caller clears it for a new search. A second entry point would compile the bound twice."""
     level: int
     """The one being filled. No win takes fewer moves, leaving aside those home that cost nothing."""
     level_ends: Annotated[Array, np.int64, MAX_CELLS + _MOST_WASTE_OF_A_MOVE + 2]
@@ -72,11 +75,11 @@ class AStar(Record):
     plan_length: int
 
 
-@routine
-def start(astar: AStar, memory: Memory, max_states: int) -> None:
+@inline
+def _start(astar: AStar, memory: Memory) -> None:
     search, frame = astar.search, astar.search.frame
-    root = begin(search, memory, max_states)
-    astar.digs = not (astar.bound.moves_runs or frame.auto_plays)
+    root = begin(search, memory, search.max_states)
+    astar.has_started = True
     prepare(astar.bound, frame, root)
     astar.level = assess(astar.bound, frame, root)
     for back in range(len(astar.level_ends)):
@@ -93,6 +96,8 @@ def advance(
     Returns the status, the number of states and the level. A win is written to `plan`.
     """
     search, bound = astar.search, astar.bound
+    if not astar.has_started:
+        _start(astar, memory)
     bound.work = 0
     while (
         is_running(search) and bound.work < work and astar.level < last_level and search.tree.size < pause_at
@@ -164,25 +169,30 @@ def _list_plain_moves(astar: AStar, state: State, waste: int) -> int:
     spread(astar.board, frame, state)
     count = add_run_moves(moves, list_card_moves(moves, frame, state), astar.board, frame, state, ~state.feet)
     before, kept = assess(bound, frame, state), 0
-    in_bound = _members(
-        bound, (bound.blocks.blockers | bound.contested) & (astar.board.in_runs | state.cells)
-    )
+    if not waste:
+        count = _keep_promising(astar, count)
     for index in range(count):
         move = listed_move(moves, index)
-        cost = move.target != TO_HOME or frame.auto_plays
-        if cost and not waste and not move.cards & in_bound:
-            continue  # it cannot lower the bound
-        if cost + assess(bound, frame, _play(astar, state, move)) - before == waste:
+        if _cost(frame, move) + assess(bound, frame, _play(astar, state, move)) - before == waste:
             kept = add_move(moves, kept, move.cards, move.target)
     return kept
 
 
 @inline
-def _members(bound: Bound, heads: int) -> int:
-    cards = 0
-    while heads:
-        cards, heads = cards | bound.blocks.members[lowest(heads)], without_lowest(heads)
-    return cards
+def _keep_promising(astar: AStar, count: int) -> int:
+    """Drops the moves that cost one and cannot lower the bound, since their block has no part in it."""
+    bound, kept = astar.bound, 0
+    for index in range(count):
+        move = listed_move(astar.moves, index)
+        head = only(signed(bound.blocks.head_of[highest(move.cards)]))
+        if head & (bound.blocks.blockers | bound.contested) or not _cost(astar.search.frame, move):
+            kept = add_move(astar.moves, kept, move.cards, move.target)
+    return kept
+
+
+@inline
+def _cost(frame: Frame, move: Move) -> int:
+    return signed(move.target != TO_HOME or frame.auto_plays)
 
 
 @routine
@@ -195,7 +205,7 @@ def _trace(plan: Array, astar: AStar, memory: Memory) -> int:
     for place in range(depth - 1, -1, -1):
         record = memory.nodes[path[place]]
         state = unpack(frame, key_of(memory, signed(record.parent)))
-        within_reach(astar.digger, frame, state, frame.cell_count)
+        within_reach(astar.digger, frame, state, frame.cell_count, DECK)
         dug = in_the_way(astar.digger, Move(only(signed(record.card)), signed(record.target))) * astar.digs
         while dug:
             state, card = dig_once(frame, state, dug)

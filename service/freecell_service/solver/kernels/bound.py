@@ -16,41 +16,47 @@ from freecell_service.solver.kernels.cardsets import (
     NO_CARD,
     SUITS,
     lowest,
-    only,
     opposites,
     without_lowest,
 )
 from freecell_service.solver.kernels.frame import Frame
 from freecell_service.solver.kernels.state import State, buried_cards, child_on
-from freecell_service.solver.native.intrinsics import WORD_BITS, count_ones, overlapping, unsigned
+from freecell_service.solver.native.intrinsics import WORD_BITS, count_ones, mirror, unsigned
 from freecell_service.solver.native.jit import inline, routine
 from freecell_service.solver.native.records import Array, Record
 
+_WORK_OF_ASSESSING = 30
+
 
 class Blocks(Record):
-    members: Annotated[Array, np.int64, WORD_BITS]
-    """For each head, its block."""
     held_up: Annotated[Array, np.int64, WORD_BITS]
     """For each card, those that wait for it or for a card beneath it."""
+    head_of: Annotated[Array, np.uint8, WORD_BITS]
     blockers: int
-    """The heads of blocks that hold themselves up. Each must move."""
+    """The heads of blocks that hold up a card of their own. Each must move."""
 
 
 class Bound(Record):
-    blocks: Blocks
-    """With `rivals` and `contested`, of the position that was last assessed."""
+    moves_runs: Annotated[bool, np.bool_]
+    waiting_for: Annotated[Array, np.int64, CARDS]
     dealt: Blocks
     """As at the start, which is still true of buried cards."""
+
+    # Of the position that was last assessed.
+    blocks: Blocks
+    holders: Annotated[Array, np.int64, WORD_BITS]
+    """For each head, the cards that hold up a card of its block."""
+    held_up_heads: Annotated[Array, np.int64, WORD_BITS]
+    """For each card, the heads of the blocks of which it holds up a card."""
     rivals: Annotated[Array, np.int64, WORD_BITS]
-    """For each head but the blockers: those whose blocks hold up its own and are held up by it."""
+    """For each head but the blockers, those whose blocks hold up its own and are held up by it."""
     contested: int
     """The heads that have rivals. Of each two rivals, one must move."""
-    waiting_for: Annotated[Array, np.int64, CARDS]
+
     branches: Annotated[Array, np.int64, CARDS, 2]
     """The choices that `cover` has yet to try: the heads left, and the number taken."""
     work: int
-    """Steps taken by `cover`, whose cost varies with the position."""
-    moves_runs: Annotated[bool, np.bool_]
+    """Spent so far, in steps of `cover`, whose number varies with the position."""
 
 
 @routine
@@ -75,7 +81,7 @@ def assess(bound: Bound, frame: Frame, state: State) -> int:
     """The fewest blocks that must move. Moves home count only under auto-play."""
     blocks, dealt, buried = bound.blocks, bound.dealt, buried_cards(frame, state.fixed)
     for card in range(WORD_BITS):
-        blocks.members[card], blocks.held_up[card] = dealt.members[card], dealt.held_up[card]
+        blocks.held_up[card], blocks.head_of[card] = dealt.held_up[card], dealt.head_of[card]
     blocks.blockers = dealt.blockers & buried
     run_heads = state.fixed | state.feet | state.cells
     unburied = run_heads & ~buried
@@ -83,9 +89,10 @@ def assess(bound: Bound, frame: Frame, state: State) -> int:
         head, unburied = lowest(unburied), without_lowest(unburied)
         support = lowest(frame.support[unsigned(head)] * (state.fixed >> head & 1))
         _note_run(blocks, bound, frame, state, head, dealt.held_up[unsigned(support)])
-    heads = run_heads if bound.moves_runs else DECK & ~state.home
-    _find_rivals(bound, heads & ~blocks.blockers)
-    return count_ones(blocks.blockers) + cover(bound, bound.contested)
+    bound.work += _WORK_OF_ASSESSING
+    followers = state.near | state.far
+    _find_rivals(bound, (run_heads | followers * (not bound.moves_runs)) & ~blocks.blockers, followers)
+    return count_ones(blocks.blockers) + cover(bound, bound.contested, CARDS)
 
 
 @inline
@@ -94,30 +101,34 @@ def _note_run(blocks: Blocks, bound: Bound, frame: Frame, state: State, card: in
     head = card
     while card != NO_CARD:
         held_up |= bound.waiting_for[unsigned(card)]
-        blocks.held_up[unsigned(card)], blocks.members[unsigned(card)] = held_up, 0
         head = head if bound.moves_runs else card
-        blocks.members[unsigned(head)] |= only(card)
+        blocks.held_up[unsigned(card)], blocks.head_of[unsigned(card)] = held_up, head
         blocks.blockers |= (blocks.held_up[unsigned(head)] >> card & 1) << head
         card = lowest(child_on(frame, state, card))
 
 
 @inline
-def _find_rivals(bound: Bound, heads: int) -> None:
-    blocks, contested, rest = bound.blocks, 0, heads
-    while rest:
-        head, rest = unsigned(lowest(rest)), without_lowest(rest)
-        holds_up = blocks.held_up[head]
-        if bound.moves_runs:
-            holds_up = overlapping(blocks.members, holds_up)
-        bound.rivals[head] = rivals = heads & holds_up & overlapping(blocks.held_up, blocks.members[head])
-        contested |= rivals
+def _find_rivals(bound: Bound, heads: int, followers: int) -> None:
+    """`followers` are the cards that lie on a parent."""
+    holders, rivals, held_up = bound.holders, bound.rivals, bound.blocks.held_up
+    mirror(holders, held_up)
+    if bound.moves_runs:
+        while followers:
+            card, followers = unsigned(lowest(followers)), without_lowest(followers)
+            holders[bound.blocks.head_of[card]] |= holders[card]
+        held_up = bound.held_up_heads
+        mirror(held_up, holders)
+    contested = 0
+    for head in range(WORD_BITS):
+        rivals[head] = mutual = held_up[head] & holders[head] & heads & -(heads >> head & 1)
+        contested |= mutual
     bound.contested = contested
 
 
 @routine
-def cover(bound: Bound, heads: int) -> int:
-    """The fewest of these heads that include one of every two rivals: a minimum vertex cover."""
-    fewest, taken, branches, steps = CARDS, 0, 0, 0
+def cover(bound: Bound, heads: int, most: int) -> int:
+    """The fewest of these heads that include one of every two rivals, or `most` if that is less."""
+    fewest, taken, branches, steps = most, 0, 0, 0
     while True:
         while heads and taken < fewest:
             # Either this head is taken or all its rivals are. A lone rival serves at least as well as it.

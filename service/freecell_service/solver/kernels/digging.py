@@ -10,13 +10,7 @@ import numpy as np
 
 from freecell_service.solver.kernels.bound import Bound, assess, cover
 from freecell_service.solver.kernels.building import parents
-from freecell_service.solver.kernels.cardsets import (
-    CARDS,
-    lowest,
-    next_home,
-    only,
-    without_lowest,
-)
+from freecell_service.solver.kernels.cardsets import CARDS, DECK, lowest, next_home, only, without_lowest
 from freecell_service.solver.kernels.frame import Frame
 from freecell_service.solver.kernels.moves import (
     TO_CELL,
@@ -29,13 +23,7 @@ from freecell_service.solver.kernels.moves import (
     shift,
 )
 from freecell_service.solver.kernels.state import State, support_of
-from freecell_service.solver.native.intrinsics import (
-    count_ones,
-    overlapping,
-    signed,
-    trailing_zeros,
-    unsigned,
-)
+from freecell_service.solver.native.intrinsics import count_ones, signed, trailing_zeros, unsigned
 from freecell_service.solver.native.jit import inline, routine
 from freecell_service.solver.native.records import Array, Record
 
@@ -53,9 +41,10 @@ def list_digs(moves: Array, digger: Digger, bound: Bound, frame: Frame, state: S
     """Writes a row of (card, target) for each dig that wastes just so many moves, and returns how many."""
     covering = assess(bound, frame, state) - count_ones(bound.blocks.blockers)
     room, count = empty_cells(frame, state), 0
-    targets = within_reach(digger, frame, state, room)
+    movable = DECK if waste else bound.blocks.blockers | bound.contested
+    targets = within_reach(digger, frame, state, room, movable)
     to_column = frame.fillers & ~state.feet if empty_columns(frame, state) else 0
-    cards = targets | state.cells
+    cards = (targets | state.cells) & (movable | next_home(state.home))
     while cards:
         card, cards = lowest(cards), without_lowest(cards)
         places = parents(frame, only(card)) & targets & ~support_of(frame, state, card) & ~digger.above[card]
@@ -71,13 +60,13 @@ def list_digs(moves: Array, digger: Digger, bound: Bound, frame: Frame, state: S
 
 
 @inline
-def within_reach(digger: Digger, frame: Frame, state: State, room: int) -> int:
-    """The cards of the columns that have no more than `room` others on them."""
+def within_reach(digger: Digger, frame: Frame, state: State, room: int, movable: int) -> int:
+    """The cards of the columns that have no more than `room` others on them, all of them movable."""
     for card in range(CARDS):
         digger.above[card] = 0
     reached = layer = state.exposed
     for _ in range(room):
-        cards, layer = layer & ~state.feet, 0
+        cards, layer = layer & movable & ~state.feet, 0
         while cards:
             card, cards = lowest(cards), without_lowest(cards)
             support = support_of(frame, state, card)
@@ -106,12 +95,13 @@ def _wastes(bound: Bound, covering: int, move: Move, dug: int, waste: int) -> bo
     if not -count_ones(moved & bound.contested) <= growth <= 1:
         return False
     others = bound.contested & ~moved
-    without_them = covering if others == bound.contested else cover(bound, others)
+    without_them = covering if others == bound.contested else cover(bound, others, covering)
     growth += covering - without_them
     if is_blocker or not held_up or not 0 <= growth <= 1:
         return growth == 0
-    rivals = held_up & overlapping(blocks.held_up, move.cards) & ~(blocks.blockers | moved)
-    return growth == (rivals != 0 and count_ones(rivals) + cover(bound, others & ~rivals) > without_them)
+    rivals = held_up & bound.holders[unsigned(lowest(move.cards))] & ~(blocks.blockers | moved)
+    too_many = without_them + 1 - count_ones(rivals)  # for a cover that takes its rivals, and not the card
+    return growth == (rivals != 0 and cover(bound, others & ~rivals, too_many) == too_many)
 
 
 @inline

@@ -52,11 +52,6 @@ def advance_beam(box: Array, memory: Memory, steps: int) -> tuple[int, int]:
 
 
 @entry_point
-def start_astar(box: Array, memory: Memory, max_states: int) -> None:
-    astar.start(box[0], memory, max_states)
-
-
-@entry_point
 def advance_astar(
     steps: Array, box: Array, memory: Memory, last_level: int, pause_at: int, work: int
 ) -> tuple[int, int, int]:

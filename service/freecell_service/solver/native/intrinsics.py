@@ -107,11 +107,22 @@ def _transpose(builder: Any, array: Any, words: Any) -> None:
     builder.store(result, builder.bitcast(array(_I64(0)), _BYTES.as_pointer()), align=1)
 
 
-def _overlapping(builder: Any, array: Any, word: Any) -> Any:
-    words = builder.load(builder.bitcast(array(_I64(0)), _WORDS.as_pointer()), align=8)
-    first = builder.insert_element(_WORDS(None), word, _I32(0))
-    repeated = builder.shuffle_vector(first, first, ir.VectorType(_I32, WORD_BITS)(None))
-    return builder.bitcast(builder.icmp_unsigned("!=", builder.and_(words, repeated), _WORDS(None)), _I64)
+def _mirror(builder: Any, result: Any, matrix: Any) -> None:
+    """Swaps the two squares off the diagonal, then does so within each quarter, and so on."""
+
+    def pick(first: Any, second: Any, rows: list[int]) -> Any:
+        return builder.shuffle_vector(first, second, ir.VectorType(_I32, len(rows))(rows))
+
+    words = builder.load(builder.bitcast(matrix(_I64(0)), _WORDS.as_pointer()), align=8)
+    for size in (32, 16, 8, 4, 2, 1):
+        even = [row for row in range(WORD_BITS) if not row & size]
+        odd = [row + size for row in even]
+        upper, lower = pick(words, words, even), pick(words, words, odd)
+        shift, mask = (upper.type([value] * len(even)) for value in (size, sum(1 << bit for bit in even)))
+        change = builder.and_(builder.xor(builder.lshr(upper, shift), lower), mask)
+        upper, lower = builder.xor(upper, builder.shl(change, shift)), builder.xor(lower, change)
+        words = pick(upper, lower, [(even + odd).index(row) for row in range(WORD_BITS)])
+    builder.store(words, builder.bitcast(result(_I64(0)), _WORDS.as_pointer()), align=8)
 
 
 signed = cast(Callable[[Any], int], np.int64)
@@ -129,8 +140,8 @@ leading_zeros: Callable[[int], int] = _instruction(
 wrapping_multiply: Callable[[int, int], int] = _instruction(types.int64, ir.IRBuilder.mul)
 transpose: Callable[[Array, tuple[int, ...]], None] = _instruction(types.none, _transpose)
 """Fills `WORD_BITS` bytes: bit k of byte n is bit n of word k."""
-overlapping: Callable[[Array, int], int] = _instruction(types.int64, _overlapping)
-"""Of `WORD_BITS` words: bit n tells whether word n shares a bit with the one given."""
+mirror: Callable[[Array, Array], None] = _instruction(types.none, _mirror)
+"""Fills `WORD_BITS` words from as many others: bit k of word n is bit n of their word k."""
 prefetch: Callable[[Array, int], None] = _instruction(types.none, _prefetch)
 """Starts to bring an element into the cache."""
 
