@@ -1,12 +1,12 @@
-"""Trains one of the solver's two networks from a fixed seed, and writes it over the one in the package."""
+"""Trains one of the solver's networks from a fixed seed, and writes it over the one in the package."""
 
 import argparse
 from typing import NamedTuple
 
 import numpy as np
 
-from freecell_service.game import Setup, Supermove
-from freecell_service.solver.engine import WEIGHTS, Engine
+from freecell_service.game import Setup, Supermove, Variant
+from freecell_service.solver.engine import WEIGHTS, Engine, load_weights
 from freecell_service.solver.kernels.beam import Beam
 from freecell_service.solver.kernels.dive import LONGEST_DIVE
 from freecell_service.solver.kernels.schedule import Decider
@@ -16,7 +16,7 @@ from freecell_service.solver.native.records import Array, zeros
 from training import selfplay
 from training.gradient import Network
 from training.lessons import MOST_NODES, Lesson
-from training.weights import Adam, first_weights, to_fixed_point
+from training.weights import Adam, first_weights, to_fixed_point, to_floating_point
 
 SEED = 1
 TRAINING_DEALS = range(3_000_000, 2**31)
@@ -37,6 +37,14 @@ class Course(NamedTuple):
     setups: tuple[Setup, ...] = _with_cells(*[4] * 9, 3, 3, 3, 2, 2, 1, 5)
     supermoves: tuple[Supermove, ...] = (Supermove.STANDARD,)
     beam_width: int = 0
+    """0 for dives."""
+    dive_states: int = 4000
+
+
+class Curriculum(NamedTuple):
+    courses: list[Course]
+    starts_from: str = ""
+    """The network to adapt, if not a new one."""
 
 
 _BASICS = Course(batches=2500, batch_size=32, rate=0.004)
@@ -48,9 +56,20 @@ _BEAMS = Course(
     supermoves=(Supermove.STANDARD, Supermove.SINGLE_CARD),
     beam_width=16,
 )
+
+
+def _siblings(batches: int, *variants: Variant) -> Curriculum:
+    course = Course(batches, batch_size=32, rate=0.006, setups=tuple(map(Setup.of, variants)), dive_states=1500)
+    return Curriculum([course], starts_from="dive")
+
+
 CURRICULA = {
-    "dive": [_BASICS, Course(batches=24_000, batch_size=64, rate=0.008)],
-    "beam": [_BASICS, _BEAMS, _BEAMS._replace(batches=12_000, batch_size=24, beam_width=64)],
+    "dive": Curriculum([_BASICS, Course(batches=24_000, batch_size=64, rate=0.008)]),
+    "beam": Curriculum([_BASICS, _BEAMS, _BEAMS._replace(batches=12_000, batch_size=24, beam_width=64)]),
+    "dive_kings_only": _siblings(2000, Variant.FORECELL),
+    "dive_by_suit_kings_only": _siblings(
+        4000, *[Variant.EIGHT_OFF, Variant.SEAHAVEN_TOWERS] * 2, Variant.BAKERS_GAME_KINGS_ONLY
+    ),
 }
 
 
@@ -65,7 +84,7 @@ def train(network_box: Array, course: Course, rng: np.random.Generator) -> None:
         numbers = rng.integers(TRAINING_DEALS.start, TRAINING_DEALS.stop, course.batch_size)
         for number, game in zip(numbers.tolist(), rng.choice(len(course.setups), len(numbers)), strict=True):
             engine.set_setup(course.setups[game])
-            if _wins(engine.box, memory, number, course.beam_width):
+            if _wins(engine.box, memory, number, course):
                 recent.append(
                     selfplay.study(network_box, lesson_box, engine.box, memory, course.beam_width > 0)
                 )
@@ -81,10 +100,10 @@ def train(network_box: Array, course: Course, rng: np.random.Generator) -> None:
             recent, played = [], 0
 
 
-def _wins(box: Array, memory: Memory, number: int, beam_width: int) -> bool:
-    if beam_width:
-        return selfplay.beam_through(box, memory, number, beam_width)
-    return selfplay.dive_through(box, memory, number)
+def _wins(box: Array, memory: Memory, number: int, course: Course) -> bool:
+    if course.beam_width:
+        return selfplay.beam_through(box, memory, number, course.beam_width)
+    return selfplay.dive_through(box, memory, number, course.dive_states)
 
 
 def main() -> None:
@@ -95,8 +114,9 @@ def main() -> None:
     rng, network_box = np.random.default_rng(SEED), zeros(1, Network.dtype())
     network = Network.inside(network_box)
     selfplay.seed(SEED)
-    network.weights[:] = first_weights(rng)
-    for course in CURRICULA[name]:
+    courses, starts_from = CURRICULA[name]
+    network.weights[:] = to_floating_point(load_weights(starts_from)) if starts_from else first_weights(rng)
+    for course in courses:
         train(network_box, course, rng)
     np.savez_compressed(WEIGHTS / f"{name}.npz", weights=to_fixed_point(network.weights))
 

@@ -13,7 +13,6 @@ from freecell_service.solver.native.records import Array
 from training import lessons
 from training.lessons import LONGEST_PLAN, MOST_NODES
 
-_DIVE_STATES = 4000
 _UNTIL_THE_END = 1 << 62
 _DIVE_DEAD_ENDS, _BEAM_DEAD_ENDS = 60, 200
 
@@ -24,11 +23,11 @@ def seed(number: int) -> None:
 
 
 @numba.njit
-def dive_through(box: Array, memory: Memory, number: int) -> bool:
+def dive_through(box: Array, memory: Memory, number: int, max_states: int) -> bool:
     """Says whether the deal was won."""
     decider = box[0]
     deal(decider.search.start, decider.search.frame, number)
-    schedule.start(decider, memory, _DIVE_STATES)
+    schedule.start(decider, memory, max_states)
     return schedule.advance(decider, memory, MOST_NODES, MOST_NODES)[0] == Status.WON.value
 
 

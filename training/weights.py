@@ -17,6 +17,10 @@ def to_fixed_point(weights: Array) -> Array:
     return np.rint(weights * _SCALES).astype(np.int16)
 
 
+def to_floating_point(weights: Array) -> Array:
+    return weights / _SCALES
+
+
 def first_weights(rng: np.random.Generator) -> Array:
     """Noise, but for one lane that knows enough to win some games to learn from."""
     weights = rng.normal(0, 0.02, (OUTPUT_ROW + 1, LANES))

@@ -28,6 +28,11 @@ def load_weights(name: str) -> Array:
         return np.array(file["weights"], np.int16)
 
 
+def dive_network(variant: Variant) -> str:
+    """The name of the weights for a game's dives. They differ with what a column is good for."""
+    return "dive" + "_by_suit" * variant.builds_by_suit + "_kings_only" * variant.kings_only
+
+
 @functools.cache
 def _capacities(variant: Variant, supermove: Supermove) -> Array:
     """The rule as a table, in the shape of `Frame.capacity`."""

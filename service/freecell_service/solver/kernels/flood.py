@@ -10,7 +10,8 @@ from typing import Annotated
 import numpy as np
 
 from freecell_service.solver.kernels import tree
-from freecell_service.solver.kernels.moves import MAX_MOVES, list_card_moves, listed_move, play
+from freecell_service.solver.kernels.moves import MAX_MOVES, list_moves_of, listed_move, play
+from freecell_service.solver.kernels.pruning import cards_worth_moving
 from freecell_service.solver.kernels.search import Search, Status, is_running, reach
 from freecell_service.solver.kernels.state import Key, State, feet_in, fixed_in, pack
 from freecell_service.solver.kernels.tree import NO_NODE, ROOT, Memory, hash_of, key_of
@@ -97,7 +98,7 @@ def _end_pass(flood: Flood, search: Search) -> None:
 def expand(flood: Flood, search: Search, memory: Memory, node: int, state: State) -> None:
     """Adds the successors of a node, whose state this is."""
     successors = flood.successors
-    count = list_card_moves(search.moves, search.frame, state)
+    count = list_moves_of(search.moves, search.frame, state, cards_worth_moving(search.frame, state))
     # Two loops, so that the waits for memory overlap.
     for index in range(count):
         key = pack(play(search.frame, state, listed_move(search.moves, index)))

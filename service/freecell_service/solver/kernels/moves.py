@@ -9,6 +9,7 @@ from freecell_service.solver.kernels.building import (
 )
 from freecell_service.solver.kernels.cardsets import (
     CARDS,
+    DECK,
     FAR,
     NEAR,
     highest,
@@ -59,7 +60,13 @@ def list_card_moves(moves: Array, frame: Frame, state: State) -> int:
 
     Proofs rest on this list. It leaves out only what swaps one cell or empty column for another.
     """
-    free = state.exposed | state.cells
+    return list_moves_of(moves, frame, state, DECK)
+
+
+@inline
+def list_moves_of(moves: Array, frame: Frame, state: State, movers: int) -> int:
+    """The part of `list_card_moves` that moves one of these cards."""
+    free = (state.exposed | state.cells) & movers
     count = _add_each(moves, 0, free & next_home(state.home), TO_HOME)
     for side in (NEAR, FAR):
         cards = free & children_by(frame, state.exposed, side)
@@ -67,7 +74,7 @@ def list_card_moves(moves: Array, frame: Frame, state: State) -> int:
             count = add_move(moves, count, cards & -cards, parent(frame, lowest(cards), side))
             cards = without_lowest(cards)
     if empty_cells(frame, state):
-        count = _add_each(moves, count, state.exposed, TO_CELL)
+        count = _add_each(moves, count, state.exposed & movers, TO_CELL)
     if empty_columns(frame, state):
         count = _add_each(moves, count, free & ~state.feet & frame.fillers, TO_EMPTY_COLUMN)
     return count
