@@ -14,7 +14,9 @@ from freecell_service.game import (
     Game,
     Position,
     Rules,
+    Setup,
     Supermove,
+    Variant,
     parse_card,
     rank_of,
     suit_of,
@@ -34,13 +36,13 @@ def cards(text):
     return tuple(map(parse_card, text.split()))
 
 
-def table(*columns, cells="- - - -", home=(0, 0, 0, 0)):
+def table(*columns, cells="- - - -", home=(0, 0, 0, 0), variant=Variant.FREECELL):
     """The columns as written. The cards not mentioned are buried, in order, under the last one."""
     held = tuple(None if name == "-" else parse_card(name) for name in cells.split())
     *shown, last = map(cards, columns)
     placed = {*held, *last, *(card for column in shown for card in column)}
     rest = [card for card in DECK if card not in placed and rank_of(card) > home[suit_of(card)]]
-    return Position((*shown, (*rest, *last)), held, home)
+    return Position((*shown, (*rest, *last)), held, home, variant)
 
 
 def wander(start, rules, rng, length):
@@ -52,27 +54,38 @@ def wander(start, rules, rng, length):
     return Game.replay(start, moves, rules)
 
 
-def endgame(rng, free_cells, highest_home=10):
+def endgame(rng, setup, highest_home=10):
     """Random foundations, and the other cards piled at random, often in runs and leaving columns empty."""
     home = tuple(rng.randint(highest_home - 3, highest_home) for _ in range(4))
-    columns = [[] for _ in range(8)]
-    in_use = rng.sample(columns, rng.randint(3, 8))
+    columns = [[] for _ in range(setup.columns)]
+    in_use = rng.sample(columns, rng.randint(3, setup.columns))
     for card in reversed(DECK):
         if rank_of(card) > home[suit_of(card)]:
             column = rng.choice(in_use)
             column.insert(rng.choice([len(column)] * 2 + [0]), card)
-    return Position(tuple(map(tuple, columns)), (None,) * free_cells, home)
+    return Position(tuple(map(tuple, columns)), (None,) * setup.free_cells, home, setup.variant)
+
+
+@st.composite
+def setups(draw):
+    """Any game of the family, with the cells that its deals need. About half are eight-column FreeCell."""
+    variant, columns = Variant.FREECELL, None
+    if draw(st.booleans()):
+        variant = draw(st.sampled_from(Variant))
+        columns = draw(st.sampled_from(variant.column_counts))
+    fewest_cells = max(variant.dealt_cells, default=-1) + 1
+    return Setup.of(variant, columns, draw(st.integers(fewest_cells, MAX_FREE_CELLS)))
 
 
 @st.composite
 def games(draw):
     """A random game under any rules, from a deal or from an endgame."""
     rules, rng = draw(any_rules), random.Random(draw(st.integers(0, 2**32)))
-    free_cells = draw(st.integers(0, MAX_FREE_CELLS - 1))
+    setup = draw(setups())
     if draw(st.booleans()):
-        start = Position.deal(rng.randint(1, LAST_DEAL), free_cells=free_cells)
+        start = Position.from_deal(rng.randint(1, LAST_DEAL), setup)
     else:
-        start = endgame(rng, free_cells, rng.randint(3, 10))
+        start = endgame(rng, setup, rng.randint(3, 10))
     return wander(start, rules, rng, rng.randint(0, 25))
 
 

@@ -5,7 +5,16 @@ from pysol_cards.cards import CardRenderer
 from pysol_cards.deal_game import Game as PySolGame
 from pysol_cards.random_base import RandomBase
 
-from freecell_service.game import LAST_DEAL, DealNumberError, Position, Setup, deal_names, format_deal
+from freecell_service.game import (
+    LAST_DEAL,
+    DealNumberError,
+    GameError,
+    Position,
+    Setup,
+    Variant,
+    deal_names,
+    format_deal,
+)
 
 EDGES = [1, 617, 11982, 32000, 10**6, 2**31 - 1, 2**31, 2**31 + 1, 2**32 - 1, 2**32, 2**32 + 1, LAST_DEAL]
 
@@ -16,6 +25,39 @@ def test_deals_equal_those_of_pysol_cards():
         expected = PySolGame("freecell", number, RandomBase.DEALS_MS).calc_layout_string(CardRenderer(True))
         assert format_deal(*deal_names(number, Setup.of())) == expected
         assert Position.deal(number).names().columns == [line.split() for line in expected.splitlines()]
+
+
+@pytest.mark.parametrize("variant", Variant)
+def test_each_variant_s_deals_equal_those_of_pysol_cards(variant):
+    for number in EDGES + random.Random(1).sample(range(1, LAST_DEAL), 50):
+        game = PySolGame(variant.peer_name, number, RandomBase.DEALS_MS)
+        lines = [line.split() for line in game.calc_layout_string(CardRenderer(True)).splitlines()]
+        listed = lines.pop(0)[1:] if lines[0][0] == "Freecells:" else []
+        columns, cells, _ = Position.deal(number, variant=variant).names()
+        assert columns == lines
+        assert [cell or "-" for cell in cells] == listed + ["-"] * (len(cells) - len(listed))
+
+
+@pytest.mark.parametrize("columns", range(4, 11))
+def test_other_columns_take_the_same_cards_in_turn(columns):
+    standard, dealt = Position.deal(617).columns, Position.deal(617, columns=columns).columns
+    assert [dealt[at % columns][at // columns] for at in range(52)] == [
+        standard[at % 8][at // 8] for at in range(52)
+    ]
+
+
+@pytest.mark.parametrize(("variant", "fewest"), [("eight_off", 7), ("seahaven", 3), ("forecell", 4)])
+def test_a_deal_needs_the_cells_that_it_fills(variant, fewest):
+    assert Position.deal(1, variant=variant, free_cells=fewest).cells[-1] is not None
+    with pytest.raises(GameError, match=f"at least {fewest}, not {fewest - 1}"):
+        Position.deal(1, variant=variant, free_cells=fewest - 1)
+
+
+def test_the_special_deals_are_only_for_eight_full_columns():
+    assert Position.deal(-1, variant="bakers_game").columns == Position.deal(-1).columns
+    for game in ({"columns": 7}, {"variant": "forecell"}, {"variant": "seahaven"}):
+        with pytest.raises(DealNumberError, match="not shuffled"):
+            Position.deal(-2, **game)
 
 
 @pytest.mark.parametrize(

@@ -34,10 +34,19 @@ def perft(position, rules, depth, moves_of):
 
 
 def naive_moves(position, rules):
-    """Standard rules, read word for word and sharing no code with the table."""
+    """The rules with standard supermoves, read word for word and sharing no code with the table."""
+
+    by_suit = position.variant.name not in ("FREECELL", "FORECELL")
+    kings_only = position.variant.name not in ("FREECELL", "BAKERS_GAME")
 
     def fits(card, parent):
-        return rank_of(card) == rank_of(parent) - 1 and is_red(card) != is_red(parent)
+        suits_fit = suit_of(card) == suit_of(parent) if by_suit else is_red(card) != is_red(parent)
+        return rank_of(card) == rank_of(parent) - 1 and suits_fit
+
+    def takes(pile, card):
+        if pile in CELLS:
+            return not piles[pile]
+        return fits(card, piles[pile][-1]) if piles[pile] else rank_of(card) == 13 or not kings_only
 
     piles = dict(zip(COLUMNS, position.columns, strict=False))
     piles |= {
@@ -51,12 +60,16 @@ def naive_moves(position, rules):
             run = origin[-count:]
             if not all(map(fits, run[1:], run)):
                 break
-            for destination, target in piles.items():
+            for destination in piles:
                 spare = sum(
                     not piles[column] for column in COLUMNS[: len(position.columns)] if column != destination
                 )
-                room = 1 if destination in CELLS else (position.cells.count(None) + 1) * 2**spare
-                if count <= room and (not target or (destination in COLUMNS and fits(run[0], target[-1]))):
+                room = (
+                    1
+                    if destination in CELLS
+                    else (position.cells.count(None) + 1) * 2 ** (0 if kings_only else spare)
+                )
+                if count <= room and takes(destination, run[0]):
                     moves.append(Move(source, destination, count, run[0]))
     return moves
 

@@ -17,7 +17,7 @@ from freecell_service.game.cards import (
 )
 from freecell_service.game.errors import PositionError
 from freecell_service.game.moves import CELLS, COLUMNS
-from freecell_service.game.variants import MAX_FREE_CELLS, STANDARD_COLUMNS, Setup, Stated, Variant
+from freecell_service.game.variants import MAX_FREE_CELLS, Setup, Stated, Variant
 
 Columns: TypeAlias = tuple[tuple[Card, ...], ...]
 Cells: TypeAlias = tuple[Card | None, ...]
@@ -105,11 +105,18 @@ def check_column_count(count: int, setup: Setup) -> None:
 
 
 def column_count_fault(count: int, setup: Setup) -> str:
-    fits = [f"the variant to {other.name.lower()}" for other in Variant if other.columns == count]
-    if count in setup.variant.column_counts:
-        fits = [f"columns to {count}", *fits * (count != STANDARD_COLUMNS)]
-    advice = f": if that is meant, set {' or '.join(fits[:2])}" if fits else ""
+    ways = " or ".join(_ways_to_have(count, setup.variant))
+    advice = f": if that is meant, set {ways}" if ways else ""
     return f"this game has {setup.columns} columns, not {count}{advice}"
+
+
+def _ways_to_have(columns: int, variant: Variant) -> list[str]:
+    usual = [f"the variant to {other.name.lower()}" for other in Variant if other.columns == columns][:1]
+    if columns in variant.column_counts:
+        return [f"columns to {columns}", *([] if columns == variant.columns else usual)]
+    if columns in Variant.FREECELL.column_counts:
+        return usual or [f"the variant to freecell and columns to {columns}"]
+    return []
 
 
 def fit_cells(cells: Sequence[Card | None], setup: Setup) -> Cells:

@@ -62,10 +62,9 @@ class Variant(enum.Enum):
 
     @classmethod
     def named(cls, name: str) -> "Variant":
-        """Takes our names and fc-solve's, in any case, with hyphens or spaces for underscores."""
-        plain = "_".join(name.lower().replace("'", "").replace("-", " ").split())
+        """Takes our names and fc-solve's, whatever their case, spaces and punctuation."""
         for variant in cls:
-            if plain in (variant.name.lower(), variant.peer_name):
+            if _letters(name) in map(_letters, (variant.name, variant.title, variant.peer_name)):
                 return variant
         choices = ", ".join(variant.name.lower() for variant in cls)
         raise GameError(f"there is no variant {quote(name)}: choose from {choices}")
@@ -73,6 +72,10 @@ class Variant(enum.Enum):
     def _builds_on(self, card: Card, other: Card) -> bool:
         suits_fit = suit_of(card) == suit_of(other) if self.builds_by_suit else is_red(card) != is_red(other)
         return suits_fit and rank_of(card) + 1 == rank_of(other)
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower()))
 
 
 class Stated(enum.Enum):
@@ -94,9 +97,9 @@ class Setup:
 
     def __post_init__(self) -> None:
         variant, columns, cells = self.variant, self.columns, self.free_cells
-        if cells not in range(MAX_FREE_CELLS + 1):
+        if not _is_count(cells, range(MAX_FREE_CELLS + 1)):
             raise GameError(f"free_cells must be from 0 to {MAX_FREE_CELLS}, not {cells!r}")
-        if columns not in (counts := variant.column_counts):
+        if not _is_count(columns, counts := variant.column_counts):
             allowed = f"from {counts[0]} to {counts[-1]}" if counts[1:] else f"{counts[0]} in {variant.title}"
             raise GameError(f"columns must be {allowed}, not {columns!r}")
 
@@ -106,7 +109,8 @@ class Setup:
     ) -> Self:
         """FreeCell unless a variant is given, with the variant's columns and cells unless those are."""
         stated = Stated.NOTHING if variant is None else Stated.VARIANT
-        variant = Variant.named(variant) if isinstance(variant, str) else variant or Variant.FREECELL
+        if not isinstance(variant, Variant):
+            variant = Variant.FREECELL if variant is None else Variant.named(str(variant))
         return cls(
             variant,
             variant.columns if columns is None else columns,
@@ -117,6 +121,10 @@ class Setup:
     @property
     def piles(self) -> tuple[Pile, ...]:
         return (*COLUMNS[: self.columns], *CELLS[: self.free_cells], FOUNDATION)
+
+
+def _is_count(value: object, counts: range) -> bool:
+    return hasattr(value, "__index__") and value in counts
 
 
 STANDARD_SETUP = Setup.of()

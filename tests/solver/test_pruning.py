@@ -1,0 +1,62 @@
+"""In a game built by suit, the flood leaves moves out and still comes to everything that matters."""
+
+import random
+from dataclasses import replace
+
+import numba
+import pytest
+
+from freecell_service.game import Position
+from freecell_service.solver.kernels import tree
+from freecell_service.solver.kernels.moves import MAX_MOVES, list_moves_of, listed_move, play, settle
+from freecell_service.solver.kernels.pruning import cards_worth_moving
+from freecell_service.solver.kernels.state import pack, set_up, unpack
+from freecell_service.solver.memory import allocate
+from tests.solver.naive import GAMES, endgame, name_of
+
+MOST = 30_000
+
+
+@numba.njit(_nrt=False)
+def add(search, memory, state):
+    key = pack(state)
+    node, slot = tree.find(search.tree, memory, key, tree.hash_of(key))
+    if node == tree.NO_NODE:
+        tree.insert(search.tree, memory, key, tree.hash_of(key), slot)
+
+
+@numba.njit(_nrt=False)
+def reach_everything(search, memory, prunes):
+    """Goes on past a win. Returns the number of positions, or 0 if there are too many."""
+    frame, done = search.frame, 0
+    tree.clear(search.tree, memory)
+    add(search, memory, settle(frame, set_up(frame, search.start)))
+    while done < search.tree.size < MOST:
+        if tree.make_room(search.tree, memory, MAX_MOVES):
+            done += 1
+            state = unpack(frame, tree.key_of(memory, done))
+            movers = cards_worth_moving(frame, state) if prunes else -1
+            for index in range(list_moves_of(search.moves, frame, state, movers)):
+                add(search, memory, play(frame, state, listed_move(search.moves, index)))
+    return done * (done == search.tree.size)
+
+
+def essentials(memory, count):
+    """Each position's fixed cards, feet and cards in play. The others are in cells or on parents."""
+    keys = memory.nodes[1 : count + 1][["first", "second", "third"]].tolist()
+    return {(first & third, third & ~first, first | second | third) for first, second, third in keys}
+
+
+@pytest.mark.parametrize("setup", [game for game in GAMES if game.variant.builds_by_suit], ids=name_of)
+def test_pruning_reaches_all_that_every_move_reaches(engine, setup):
+    rng, memory, sizes = random.Random(name_of(setup)), allocate(2 * MOST, 1), []
+    starts = [Position.from_deal(number, setup) for number in range(1, 11)]
+    starts += [endgame(rng, replace(setup, free_cells=cells), 0, 9) for cells in list(range(7)) * 6]
+    for start in starts:
+        engine.set_position(start)
+        if everything := reach_everything(engine.search, memory, False):
+            expected = essentials(memory, everything)
+            pruned = reach_everything(engine.search, memory, True)
+            assert essentials(memory, pruned) == expected, repr(start)
+            sizes.append((pruned, everything))
+    assert sum(pruned < everything for pruned, everything in sizes) >= 5
