@@ -40,7 +40,7 @@ def test_notation_reads_the_same_whatever_goes_to_an_empty_column(game):
     text = " ".join(notate(game))
     for option in EmptyColumnMove:
         rules = replace(game.rules, empty_column_move=option)
-        assert Game.replay(game.start, parse_moves(text), rules).moves == game.moves
+        assert Game.replay(game.start, parse_moves(text, game.start.setup), rules).moves == game.moves
 
 
 @seeded
