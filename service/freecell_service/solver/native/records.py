@@ -9,6 +9,8 @@ from numpy.typing import DTypeLike, NDArray
 
 Array: TypeAlias = NDArray[Any]
 
+_CACHE_LINE = 64
+
 
 class Record:
     """Declares a NumPy record. Each field is an `int` (of 64 bits), another `Record`, or one of
@@ -19,13 +21,15 @@ class Record:
 
     @classmethod
     def dtype(cls) -> np.dtype[np.void]:
-        fields = [(name, _dtype_of(kind)) for name, kind in cls.__annotations__.items()]
-        return np.dtype(fields, align=True)
-
-    @classmethod
-    def new(cls) -> Self:
-        """All zeros."""
-        return cls.inside(zeros(1, cls.dtype()))
+        """A part that fills a cache line starts on one, so that none of its vectors lies across two."""
+        kinds = [_dtype_of(kind) for kind in cls.__annotations__.values()]
+        offsets, end = [], 0
+        for kind in kinds:
+            offsets.append(end + -end % _alignment_of(kind))
+            end = offsets[-1] + kind.itemsize
+        size = end + -end % max(map(_alignment_of, kinds))
+        layout = {"names": list(cls.__annotations__), "formats": kinds, "offsets": offsets, "itemsize": size}
+        return np.dtype(cast(Any, layout), align=True)
 
     @classmethod
     def inside(cls, box: Array) -> Self:
@@ -40,6 +44,10 @@ def zeros(length: int, dtype: DTypeLike) -> Array:
         with suppress(OSError):  # the system was built without huge pages
             pages.madvise(mmap.MADV_HUGEPAGE)
     return np.frombuffer(pages, dtype)
+
+
+def _alignment_of(kind: np.dtype[Any]) -> int:
+    return _CACHE_LINE if kind.itemsize >= _CACHE_LINE else kind.alignment
 
 
 def _dtype_of(kind: Any) -> np.dtype[Any]:
