@@ -59,7 +59,9 @@ _BEAMS = Course(
 
 
 def _siblings(batches: int, *variants: Variant) -> Curriculum:
-    course = Course(batches, batch_size=32, rate=0.006, setups=tuple(map(Setup.of, variants)), dive_states=1500)
+    course = Course(
+        batches, batch_size=32, rate=0.006, setups=tuple(map(Setup.of, variants)), dive_states=1500
+    )
     return Curriculum([course], starts_from="dive")
 
 
@@ -67,7 +69,7 @@ CURRICULA = {
     "dive": Curriculum([_BASICS, Course(batches=24_000, batch_size=64, rate=0.008)]),
     "beam": Curriculum([_BASICS, _BEAMS, _BEAMS._replace(batches=12_000, batch_size=24, beam_width=64)]),
     "dive_kings_only": _siblings(2000, Variant.FORECELL),
-    "dive_by_suit_kings_only": _siblings(
+    "dive_kings_only_by_suit": _siblings(
         4000, *[Variant.EIGHT_OFF, Variant.SEAHAVEN_TOWERS] * 2, Variant.BAKERS_GAME_KINGS_ONLY
     ),
 }

@@ -88,8 +88,9 @@ def _describe_column(
     if column == NO_COLUMN:
         return end
     head, run = signed(scout.board.fixed_heads[column]), scout.board.runs[column]
-    column_rows = features.column_features(search.frame, scout.evaluator.traits, head, run, state.home)
-    return _append(rows, end, column_rows, role)
+    base, run, now, soon = features.column_shape(search.frame, head, run, state.home)
+    end = _append(rows, end, features.shape_features(search.frame, base, run, now, soon), role)
+    return _append(rows, end, features.head_features(search.frame, scout.evaluator.traits, head, run), role)
 
 
 @inline

@@ -13,7 +13,17 @@ from freecell_service.solver.kernels.building import (
     children_by,
     parent,
 )
-from freecell_service.solver.kernels.cardsets import FAR, NEAR, NO_CARD, lowest, only, up_to, without_lowest
+from freecell_service.solver.kernels.cardsets import (
+    DECK,
+    FAR,
+    NEAR,
+    NO_CARD,
+    highest,
+    lowest,
+    only,
+    up_to,
+    without_lowest,
+)
 from freecell_service.solver.kernels.frame import MAX_COLUMNS, Frame
 from freecell_service.solver.kernels.moves import (
     TO_EMPTY_COLUMN,
@@ -21,8 +31,8 @@ from freecell_service.solver.kernels.moves import (
     capacity,
     empty_columns,
 )
-from freecell_service.solver.kernels.state import State, child_on, last_fixed
-from freecell_service.solver.native.intrinsics import count_ones, signed
+from freecell_service.solver.kernels.state import State, last_fixed
+from freecell_service.solver.native.intrinsics import count_ones, signed, unsigned
 from freecell_service.solver.native.jit import inline
 from freecell_service.solver.native.records import Array, Record
 
@@ -41,30 +51,32 @@ class Board(Record):
 @inline
 def spread(board: Board, frame: Frame, state: State) -> None:
     """A column that still has fixed cards keeps the place that it started in."""
-    buried = in_runs = 0
+    buried = 0
     for place in range(len(board.column_of)):
         board.column_of[place] = NO_COLUMN
     for column in range(frame.columns):
         board.fixed_heads[column] = head = last_fixed(frame, column, state.fixed)
-        buried |= frame.beneath[head]
+        buried |= frame.beneath[unsigned(head)]
     feet = state.feet & ~buried
     for column in range(frame.columns):
-        head = signed(board.fixed_heads[column])
-        if head == NO_CARD:
-            head, feet = lowest(feet), without_lowest(feet)
-        board.runs[column] = _mark_run(board, frame, state, head, column)
-        in_runs |= board.runs[column]
-    board.in_runs = in_runs
+        head = only(signed(board.fixed_heads[column])) & DECK
+        foot = feet & -feet * (head == 0)
+        board.runs[column], feet = head | foot, feet ^ foot
+        board.column_of[unsigned(lowest(head | foot))] = column
+    board.column_of[NO_CARD] = NO_COLUMN
+    _add_to_runs(board, frame, state, (state.near | state.far) & ~buried)
+    board.in_runs = DECK & ~(state.home | state.cells | buried)
 
 
 @inline
-def _mark_run(board: Board, frame: Frame, state: State, card: int, column: int) -> int:
-    run = 0
-    while card != NO_CARD:
-        run |= only(card)
-        board.column_of[card] = column
-        card = lowest(child_on(frame, state, card))
-    return run
+def _add_to_runs(board: Board, frame: Frame, state: State, cards: int) -> None:
+    """From the highest rank down, so that each card's parent has its column by then."""
+    while cards:
+        card = highest(cards)
+        under = parent(frame, card, NEAR if state.near >> card & 1 else FAR)
+        board.column_of[unsigned(card)] = column = board.column_of[unsigned(under)]
+        board.runs[column] |= only(card)
+        cards ^= only(card)
 
 
 @inline

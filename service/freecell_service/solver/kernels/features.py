@@ -142,18 +142,29 @@ def _depth(frame: Frame, base: int, run: int, card: int) -> int:
 
 
 @inline
-def column_features(frame: Frame, traits: Array, fixed_head: int, run: int, home: int) -> tuple[int, ...]:
-    base = frame.beneath[fixed_head]
+def column_shape(frame: Frame, fixed_head: int, run: int, home: int) -> tuple[int, int, int, int]:
+    """All that `shape_features` depend on: the base, the run, and the cards next for home and after those."""
+    base, wanted = frame.beneath[unsigned(fixed_head)], next_home(home)
+    return base, run, (base | run) & wanted, (base | run) & wanted << SUITS
+
+
+@inline
+def shape_features(frame: Frame, base: int, run: int, now: int, soon: int) -> tuple[int, ...]:
     cards = base | run
-    wanted = next_home(home)
-    now, soon = cards & wanted, cards & wanted << SUITS
     return (
         _row(RUN, 2 * rank(highest(run) + SUITS) + (base != 0), count_ones(run)),
         _row(LOWEST, rank(lowest(cards)), _depth(frame, base, run, lowest(cards))),
         _row(NEXT, count_ones(now), _depth(frame, base, run, lowest(now))),
         _row(SOON, count_ones(soon), _depth(frame, base, run, lowest(soon))),
+    )
+
+
+@inline
+def head_features(frame: Frame, traits: Array, fixed_head: int, run: int) -> tuple[int, ...]:
+    """The features of a column that depend on the other columns too."""
+    return (
         _trait_row(HEAD, without_lowest(run) != 0, traits, highest(run) if run else NO_CARD),
-        _trait_row(SECOND, 0, traits, lowest(frame.support[fixed_head])),
+        _trait_row(SECOND, 0, traits, lowest(frame.support[unsigned(fixed_head)])),
     )
 
 

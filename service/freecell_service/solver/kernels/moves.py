@@ -20,7 +20,7 @@ from freecell_service.solver.kernels.cardsets import (
 )
 from freecell_service.solver.kernels.frame import Frame
 from freecell_service.solver.kernels.state import State, support_of
-from freecell_service.solver.native.intrinsics import count_ones, signed
+from freecell_service.solver.native.intrinsics import count_ones, signed, unsigned
 from freecell_service.solver.native.jit import inline
 from freecell_service.solver.native.records import Array
 
@@ -82,7 +82,7 @@ def list_moves_of(moves: Array, frame: Frame, state: State, movers: int) -> int:
 
 @inline
 def add_move(moves: Array, count: int, cards: int, target: int) -> int:
-    moves[count, 0], moves[count, 1] = cards, target
+    moves[unsigned(count), 0], moves[unsigned(count), 1] = cards, target
     return count + 1
 
 

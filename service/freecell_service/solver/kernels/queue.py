@@ -19,6 +19,7 @@ class Option(Record):
     origin: Annotated[int, np.uint16]
     """The waypoint that the move is played from."""
     below: Annotated[int, np.uint32]
+    """The next option of its stack. Until it is pushed, its priority."""
 
 
 class Queue(Record):
@@ -43,14 +44,23 @@ def is_empty(queue: Queue) -> bool:
 
 
 @inline
-def push(queue: Queue, options: Array, origin: int, move: Move, score: int) -> None:
-    """A score out of range counts as the nearest one in range."""
-    priority = min(max(score + PRIORITIES // 2, 0), PRIORITIES - 1)
-    queue.pushed += 1
-    option = options[unsigned(queue.pushed)]
+def prepare(queue: Queue, options: Array, index: int, origin: int, move: Move, score: int) -> None:
+    """Writes one of the next options to push. A score out of range counts as the nearest one in range."""
+    option = options[unsigned(queue.pushed + 1 + index)]
     option.cards, option.target, option.origin = move.cards, move.target, origin
-    option.below, queue.tops[priority] = queue.tops[priority], queue.pushed
-    queue.best, queue.worst = min(queue.best, priority), max(queue.worst, priority)
+    option.below = min(max(score + PRIORITIES // 2, 0), PRIORITIES - 1)
+
+
+@inline
+def push_prepared(queue: Queue, options: Array, count: int) -> None:
+    """A step apart, so that no move's score has to wait for the one before it."""
+    best, worst, first = queue.best, queue.worst, queue.pushed + 1
+    for number in range(first, first + count):
+        option = options[unsigned(number)]
+        priority = option.below
+        option.below, queue.tops[priority] = queue.tops[priority], number
+        best, worst = min(best, signed(priority)), max(worst, signed(priority))
+    queue.best, queue.worst, queue.pushed = best, worst, first + count - 1
 
 
 @inline

@@ -75,7 +75,8 @@ def offer_moves(scout: Scout, search: Search, memory: Memory, waypoint: int) -> 
     for index in range(count):
         move = listed_move(search.moves, index)
         points = score(scout.evaluator, scout.board, search.frame, state, shared, move)
-        queue.push(scout.queue, memory.options, waypoint, move, points)
+        queue.prepare(scout.queue, memory.options, index, waypoint, move, points)
+    queue.push_prepared(scout.queue, memory.options, count)
     scout.scouted += 1
     let_others_run(scout.scouted)
 

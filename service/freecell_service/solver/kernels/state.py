@@ -19,7 +19,7 @@ from freecell_service.solver.kernels.cardsets import (
     only,
 )
 from freecell_service.solver.kernels.frame import IN_CELLS, Frame, Start
-from freecell_service.solver.native.intrinsics import count_ones, signed
+from freecell_service.solver.native.intrinsics import count_ones, signed, unsigned
 from freecell_service.solver.native.jit import inline, routine
 
 
@@ -95,7 +95,7 @@ def is_won(state: State) -> bool:
 @inline
 def last_fixed(frame: Frame, column: int, fixed: int) -> int:
     """The uppermost fixed card of a column, or `NO_CARD` if it has none left."""
-    return signed(frame.fixed_cards[column, count_ones(fixed & frame.dealt[column])])
+    return signed(frame.fixed_cards[column, unsigned(count_ones(fixed & frame.dealt[column]))])
 
 
 @inline
@@ -103,7 +103,7 @@ def buried_cards(frame: Frame, fixed: int) -> int:
     """The cards that lie somewhere under a fixed one."""
     buried = 0
     for column in range(frame.columns):
-        buried |= frame.beneath[last_fixed(frame, column, fixed)]
+        buried |= frame.beneath[unsigned(last_fixed(frame, column, fixed))]
     return buried
 
 
@@ -112,7 +112,7 @@ def support_of(frame: Frame, state: State, card: int) -> int:
     """The card that this one lies on, as a set: empty in a cell or at the foot of a column."""
     on_near = (state.near >> card & 1) << parent(frame, card, NEAR)
     on_far = (state.far >> card & 1) << parent(frame, card, FAR)
-    return on_near | on_far | signed(frame.support[card]) * (state.fixed >> card & 1)
+    return on_near | on_far | signed(frame.support[unsigned(card)]) * (state.fixed >> card & 1)
 
 
 @inline
