@@ -1,8 +1,7 @@
 import pytest
 
 from freecell_service.solver import MemoryBudget, Solver
-from freecell_service.solver.engine import Engine, load_weights
-from freecell_service.solver.kernels.schedule import Decider
+from freecell_service.solver.engine import DecidingEngine
 
 
 @pytest.fixture(scope="session")
@@ -12,6 +11,4 @@ def solver():
 
 @pytest.fixture
 def engine():
-    engine = Engine(Decider)
-    engine.record.scout.evaluator.weights[:] = load_weights("dive")
-    return engine
+    return DecidingEngine()

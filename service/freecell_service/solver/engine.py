@@ -10,6 +10,7 @@ from freecell_service.game import STANDARD_SETUP, AutoPlay, Position, Rules, Set
 from freecell_service.solver.kernels.cardsets import CARDS, NO_CARD, RANKS
 from freecell_service.solver.kernels.entry import find_plan, goal_depth, spell_out
 from freecell_service.solver.kernels.frame import MAX_CELLS, MAX_COLUMNS
+from freecell_service.solver.kernels.schedule import Decider
 from freecell_service.solver.kernels.search import Search
 from freecell_service.solver.kernels.spelling import MOST_STEPS_PER_RUN
 from freecell_service.solver.kernels.tree import Memory
@@ -29,8 +30,10 @@ def load_weights(name: str) -> Array:
 
 
 def dive_network(variant: Variant) -> str:
-    """The name of the weights for a game's dives. They differ with what a column is good for."""
-    return "dive" + "_by_suit" * variant.builds_by_suit + "_kings_only" * variant.kings_only
+    """The name of the weights for a game's dives. FreeCell's serve wherever any card fills a column."""
+    if not variant.kings_only:
+        return "dive"
+    return "dive_kings_only_by_suit" if variant.builds_by_suit else "dive_kings_only"
 
 
 @functools.cache
@@ -98,3 +101,17 @@ class Engine(Generic[_Kind]):
             return plan
         steps = np.empty((len(plan) * MOST_STEPS_PER_RUN + CARDS, 2), np.int64)
         return steps[: spell_out(steps, plan, self._search_box)]
+
+
+class DecidingEngine(Engine[Decider]):
+    """Dives with the network that was trained for the game at hand."""
+
+    def __init__(self) -> None:
+        self._network = ""
+        super().__init__(Decider)
+
+    def _write_setup(self, setup: Setup) -> None:
+        super()._write_setup(setup)
+        if (network := dive_network(setup.variant)) != self._network:
+            self._network = network
+            self.record.scout.evaluator.weights[:] = load_weights(network)

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from freecell_service.game import Position, Rules, Setup, Supermove, check_deal
-from freecell_service.solver.engine import Engine, load_weights
+from freecell_service.solver.engine import DecidingEngine
 from freecell_service.solver.kernels.entry import advance, decide_deals, start_search
-from freecell_service.solver.kernels.schedule import HEADROOM, Decider
+from freecell_service.solver.kernels.schedule import HEADROOM
 from freecell_service.solver.kernels.search import Status
 from freecell_service.solver.limits import Limits, MemoryBudget
 from freecell_service.solver.memory import MOST_NODES, Arena
@@ -31,8 +31,7 @@ class Solver:
 
     def __init__(self, memory: MemoryBudget) -> None:
         self._arena = Arena(memory)
-        self._engine = Engine(Decider)
-        self._engine.record.scout.evaluator.weights[:] = load_weights("dive")
+        self._engine = DecidingEngine()
         self._shortener = Shortener(self._arena)
         self._optimiser = Optimiser(memory, self._shortener)
 
