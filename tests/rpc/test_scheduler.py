@@ -61,7 +61,7 @@ async def fill(scheduler):
     """One job that has the thread for good, and one that waits for it."""
     first, second = Endless(), Endless()
     calls = [start(scheduler, first), start(scheduler, second)]
-    await until(lambda: second.runs == 2 and scheduler.count(Pool.UNARY, is_waiting=True) == 1)
+    await until(lambda: second.runs == 2 and scheduler.lanes.count(Pool.UNARY, is_waiting=True) == 1)
     return first, second, calls
 
 
@@ -79,7 +79,7 @@ async def test_quick_work_passes_slow_work_on_the_same_thread(scheduler):
 @with_one_thread
 async def test_slow_work_without_a_place_is_refused(scheduler):
     *_, calls = await fill(scheduler)
-    scheduler.check_room(Pool.UNARY)
+    scheduler.lanes.check_room(Pool.UNARY)
     with pytest.raises(RefusalError, match="queue is full"):
         await start(scheduler, Endless())
     assert not any(call.done() for call in calls)

@@ -42,7 +42,7 @@ class Core:
         self._admission = Admission()
         self._turnstiles = {Pool.DEALING: asyncio.Lock(), Pool.SWEEP: asyncio.Lock()}
         self._scheduler = Scheduler(settings.solver_threads, settings.max_queue)
-        self.metrics = Metrics(self._scheduler, self._resources.memory)
+        self.metrics = Metrics(self._scheduler.lanes, self._resources.memory)
 
     async def invoke(self, call: Call) -> bytes:
         with CallRecord(call, self.metrics, self._tracer) as record:
@@ -96,7 +96,7 @@ class Core:
             )
             return self._resources.with_solver(lambda solver: call.method.handler(request, solver, limits))
 
-        self._scheduler.check_room(Pool.UNARY)
+        self._scheduler.lanes.check_room(Pool.UNARY)
         response = await self._scheduler.run(
             search,
             Pool.UNARY,
@@ -128,7 +128,7 @@ class Core:
         pool = call.method.pool
         if pool is Pool.DEALING:
             return Batches(stream.numbers, deal, stream.largest_batch).in_order(1)
-        self._scheduler.check_room(pool)  # Once it has started, a sweep waits instead.
+        self._scheduler.lanes.check_room(pool)  # Once it has started, a sweep waits instead.
         return Batches(stream.numbers, sweep, stream.largest_batch).in_order(
             self._resources.settings.solver_threads
         )

@@ -39,7 +39,7 @@ class Job:
 
 
 class Lanes:
-    """Every job that is running or waiting. Hold `changed` to use it."""
+    """Every job that is running or waiting. Hold `changed` to alter it."""
 
     def __init__(self, places: int) -> None:
         self.changed = threading.Condition()
@@ -47,6 +47,10 @@ class Lanes:
         self.waiting: list[dict[Job, None]] = [{} for _ in Lane]
         self.idle_threads = 0
         self._places = places
+
+    def count(self, pool: Pool, *, is_waiting: bool) -> int:
+        with self.changed:
+            return sum((job in self.waiting[job.lane]) == is_waiting for job in self.jobs[pool])
 
     def check_room(self, pool: Pool, *, is_slow: bool = False) -> None:
         """Slow unary searches have places of their own, so that they cannot shut quick ones out."""
@@ -57,26 +61,25 @@ class Lanes:
             raise busy("the solver's queue is full")
 
     def put(self, job: Job) -> None:
+        self.jobs[job.pool].add(job)
         self.waiting[job.lane][job] = None
         self.changed.notify()
 
     def take(self, lanes: int) -> Job | None:
         """From the first so many lanes. The slowest goes first, because it will give way to the others."""
-        for waiting in reversed(self.waiting[:lanes]):
-            for job in waiting:
-                del waiting[job]
-                return job
-        return None
+        job = next((job for waiting in reversed(self.waiting[:lanes]) for job in waiting), None)
+        if job:
+            del self.waiting[job.lane][job]
+        return job
 
     def stop(self, job: Job) -> None:
-        job.is_stopped = True
-        self.waiting[job.lane].pop(job, None)
+        with self.changed:
+            job.is_stopped = True
+            self.waiting[job.lane].pop(job, None)
 
     def slow_down(self, job: Job) -> None:
         """Moves a running job on to its next lane."""
-        if job.lane >= Lane.MEDIUM:
-            job.lane = Lane.BACKGROUND if job.pool is Pool.SWEEP else Lane.LONG
-            return
-        if job.pool is Pool.UNARY:
+        if job.lane < Lane.MEDIUM and job.pool is Pool.UNARY:
             self.check_room(job.pool, is_slow=True)
-        job.lane = Lane.MEDIUM
+        last = Lane.BACKGROUND if job.pool is Pool.SWEEP else Lane.LONG
+        job.lane = Lane.MEDIUM if job.lane < Lane.MEDIUM else last

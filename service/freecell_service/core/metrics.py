@@ -9,9 +9,8 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Proc
 import freecell
 from freecell.v1 import search_pb2
 from freecell_service.core.errors import Reason
-from freecell_service.core.lanes import Pool
+from freecell_service.core.lanes import Lanes, Pool
 from freecell_service.core.methods import METHODS
-from freecell_service.core.scheduler import Scheduler
 from freecell_service.solver import MemoryBudget
 
 LATENCY_BUCKETS = (0.0001, 0.00025, 0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 10, 25, 60)
@@ -30,7 +29,7 @@ _STOP_REASONS = {
 
 
 class Metrics:
-    def __init__(self, scheduler: Scheduler, memory: MemoryBudget) -> None:
+    def __init__(self, lanes: Lanes, memory: MemoryBudget) -> None:
         self.registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
         calls = Counter(
@@ -53,7 +52,7 @@ class Metrics:
         self._verdicts = cache(verdicts.labels)
         for pool in (Pool.UNARY, Pool.SWEEP):
             for state, is_waiting in (("running", False), ("queued", True)):
-                count = partial(scheduler.count, pool, is_waiting=is_waiting)
+                count = partial(lanes.count, pool, is_waiting=is_waiting)
                 searches.labels(pool.name.lower(), state).set_function(count)
         gauge = partial(Gauge, registry=registry)
         gauge("freecell_search_memory_bytes", "Memory that searches hold.").set_function(lambda: memory.used)

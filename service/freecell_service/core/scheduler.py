@@ -33,19 +33,11 @@ class Scheduler:
     """Build it, run jobs and close it on one event loop."""
 
     def __init__(self, threads: int, max_queue: int) -> None:
-        self._lanes = Lanes(places=threads + max_queue)
+        self.lanes = Lanes(places=threads + max_queue)
         self._loop = asyncio.get_running_loop()
         self._open_pools = set(Pool)
         for _ in range(threads):
             threading.Thread(target=self._serve, name="solver", daemon=True).start()
-
-    def count(self, pool: Pool, *, is_waiting: bool) -> int:
-        with self._lanes.changed:
-            return sum((job in self._lanes.waiting[job.lane]) == is_waiting for job in self._lanes.jobs[pool])
-
-    def check_room(self, pool: Pool) -> None:
-        with self._lanes.changed:
-            self._lanes.check_room(pool)
 
     async def run(
         self,
@@ -66,9 +58,8 @@ class Scheduler:
         on_end = partial(self._loop.call_soon_threadsafe, ended.set)
         job = Job(work, pool, Lane.BULK if is_bulk else Lane.FIRST_TRY, on_end)
         timers = [] if seconds_left is None else self._timers(job, seconds_left)
-        with self._lanes.changed:
-            self._lanes.jobs[pool].add(job)
-            self._lanes.put(job)
+        with self.lanes.changed:
+            self.lanes.put(job)
         try:
             await ended.wait()
             self._check_open(pool)  # What a job made of being cut short is no answer.
@@ -79,20 +70,20 @@ class Scheduler:
         finally:
             for timer in timers:
                 timer.cancel()
-            with self._lanes.changed:
-                self._lanes.stop(job)
-                self._lanes.jobs[pool].remove(job)
+            with self.lanes.changed:
+                self.lanes.stop(job)
+                self.lanes.jobs[pool].remove(job)
             on_wait(monotonic() - arrived - job.seconds_run)
             outcome = job.outcome = None  # An exception holds this frame, which must not hold it in turn.
 
     def close(self, *pools: Pool) -> None:
         """The callers of these pools' jobs get `NOT_SERVING`. The threads end with the last pool."""
-        with self._lanes.changed:
+        with self.lanes.changed:
             self._open_pools.difference_update(pools)
             for pool in pools:
-                for job in self._lanes.jobs[pool]:
+                for job in self.lanes.jobs[pool]:
                     job.on_end()
-            self._lanes.changed.notify_all()
+            self.lanes.changed.notify_all()
 
     def _check_open(self, pool: Pool) -> None:
         if pool not in self._open_pools:
@@ -100,19 +91,14 @@ class Scheduler:
 
     def _timers(self, job: Job, seconds_left: float) -> list[asyncio.TimerHandle]:
         """A running search gets a moment to give what it has proved. The rest is kept for the network."""
-
-        def stop() -> None:
-            with self._lanes.changed:
-                if job in self._lanes.waiting[job.lane]:
-                    job.on_end()
-                self._lanes.stop(job)
-
         reserve = min(0.2 * seconds_left, 0.1 + 0.04 * seconds_left)  # gRPC rounds a deadline up a little
-        later = self._loop.call_later
-        return [later(seconds_left - 1.5 * reserve, stop), later(seconds_left - reserve, job.on_end)]
+        return [
+            self._loop.call_later(seconds_left - 1.5 * reserve, self.lanes.stop, job),
+            self._loop.call_later(seconds_left - reserve, job.on_end),
+        ]
 
     def _serve(self) -> None:
-        lanes = self._lanes
+        lanes = self.lanes
         while self._open_pools:
             with lanes.changed:
                 while not (job := lanes.take(len(Lane))) and self._open_pools:
