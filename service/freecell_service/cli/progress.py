@@ -8,8 +8,6 @@ from pathlib import Path
 import click
 from rich import progress
 
-import freecell
-from freecell_service.cli.framework import CommandError
 from freecell_service.cli.output import console_for
 from freecell_service.cli.words import counted
 
@@ -42,7 +40,9 @@ def counting_deals(
     try:
         with bar:
             yield lambda count: bar.advance(task, count)
-    except (KeyboardInterrupt, freecell.FreeCellError, CommandError):
+    except BrokenPipeError:
+        raise
+    except (KeyboardInterrupt, Exception):
         advice = " Run the same command to go on." if can_resume else ""
         click.echo(
             f"Stopped at {int(bar.tasks[0].completed):,} of {counted(total, 'deal')}.{advice}", err=True

@@ -34,8 +34,9 @@ _QUIET = {
 @contextmanager
 def connect(scheduler: str | None, workers: int) -> Iterator[distributed.Client]:
     """A client of the scheduler at this address, or else of a cluster of `workers` processes on loopback."""
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # whatever matters is raised
     with dask.config.set(_QUIET), ExitStack() as stack:
+        logging.disable(logging.ERROR)  # Dask logs tracebacks, but whatever matters is also raised
+        stack.callback(logging.disable, logging.NOTSET)
         target = scheduler or stack.enter_context(
             distributed.LocalCluster(
                 n_workers=workers,
@@ -75,6 +76,8 @@ def decide(
                 backlog.settle(running.pop(task), shard)
                 yield shard
     except (Exception, asyncio.CancelledError) as error:
+        if client.status != "running":
+            raise SurveyError("the connection to the Dask scheduler was lost") from error
         cause = str(error).strip().splitlines() or [""]
         raise SurveyError(f"the cluster failed: {type(error).__name__}: {cause[0]}") from error
 
