@@ -124,6 +124,14 @@ def test_a_fresh_deal_reads_in_columns_in_rows_and_as_a_deck(setup):
             assert read(text, setup) == Position.from_deal(number, setup), text
 
 
+@pytest.mark.parametrize("setup", [Setup.of(), STANDARD, Setup.of("bakers_game")])
+def test_eight_off_as_pysol_cards_writes_it_is_known_by_its_cells(setup):
+    text = format_deal(*deal_names(1, Setup.of("eight_off", free_cells=7)))
+    assert Position.parse(text, variant="eight_off") == Position.deal(1, variant="eight_off")
+    with pytest.raises(PositionError, match="variant to eight_off"):
+        Position.from_text(text, setup)
+
+
 @pytest.mark.parametrize("end", ["", "\n\n\n\n"])
 @pytest.mark.parametrize(
     ("setup", "advice"),

@@ -91,9 +91,10 @@ SPELLINGS = {
     "code fence": lambda text: f"```text\n{text}```\n",
     "a fence whose tag is a card": lambda text: f"```js\n{text}```\n",
     "suit first": lambda text: re.sub(CARD, lambda card: card[2].lower() + card[1], text),
-    "suit symbol first": lambda text: suits(text, "{1}{0}"),
+    "coloured suit symbol first": lambda text: suits(text, "\x1b[31m{1}\ufe0f{0}\x1b[0m"),
     "column numbers below": lambda text: text + "1  2  3  4  5  6  7  8\n",
     "column names above": lambda text: "C1 C2 C3 C4 C5 C6 C7 C8\n" + text,
+    "dashes below": lambda text: text + " --  --  --  --  --  --  --  --\n",
     "rulers": lambda text: f"-- -- -- -- -- -- -- --\n{text}(0) (1) (2) (3) (4) (5) (6) (7)\n=======\n",
     "no-break spaces lost in a code page": lambda text: text.replace(" ", "\ufffd"),
     "fc-solve's surroundings": lambda text: (

@@ -130,12 +130,17 @@ def fit_cells(cells: Sequence[Card | None], setup: Setup) -> Cells:
         )
     for index, card in enumerate(cells[count:], count + 1):
         if card is not None:
-            raise PositionError(f"{CARD_NAMES[card]} is in cell number {index}, but the game has {count}")
+            raise PositionError(
+                f"{CARD_NAMES[card]} is in cell number {index}, but the game has {count}: "
+                f"give it more free cells{_variant_with(listed, setup)}"
+            )
     return (*cells[:count], *[None] * (count - listed))
 
 
 def _variant_with(cells: int, setup: Setup) -> str:
-    fits = (other for other in Variant if (other.columns, other.free_cells) == (setup.columns, cells))
+    """A board may leave out its last empty cells, as pysol-cards does."""
+    larger = (other for other in Variant if setup.free_cells < cells <= other.free_cells)
+    fits = (other for other in larger if other.columns == setup.columns and other is not setup.variant)
     return next((f", or set the variant to {other.name.lower()}" for other in fits), "")
 
 

@@ -14,6 +14,7 @@ from freecell_service.game.cards import SUITS
 from freecell_service.game.errors import PositionError, quote
 from freecell_service.game.text.board_lines import HOME, RULER, is_title
 from freecell_service.game.text.lines import Line
+from freecell_service.game.variants import MAX_COLUMNS
 
 _COLUMN_DASHES = re.compile(r" +--(?:  --){3,9} *")
 _CELL_DASHES = re.compile(r" *---(?: ---){0,3} *")
@@ -23,12 +24,7 @@ _WORD = re.compile(r"\S+")
 
 def undrawn(lines: list[Line]) -> list[Line]:
     """Turns a drawing into the lines that the same board has when written a column a line."""
-    tops = [
-        index
-        for index, line in enumerate(lines)
-        if _COLUMN_DASHES.fullmatch(line.text)
-        or (_SLOTS.fullmatch(lines[index - 1].text) and RULER.fullmatch(line.text))
-    ]
+    tops = [index for index, line in enumerate(lines) if _marks_columns(line, lines[index - 1])]
     if not tops:
         return lines
     if tops[1:]:
@@ -44,6 +40,12 @@ def undrawn(lines: list[Line]) -> list[Line]:
     labels = [f"Column {number}:" for number, _ in enumerate(ruler.words, 1)]
     body = [_written(ruler, *column) for column in zip(labels, *places, strict=True)]
     return [*_headings(lines[: tops[0] + 1]), *body]
+
+
+def _marks_columns(line: Line, above: Line) -> bool:
+    if _COLUMN_DASHES.fullmatch(line.text):  # under cards, it is only a ruler
+        return not above.words or is_title(above.words) or bool(HOME.search(above.text))
+    return bool(_SLOTS.fullmatch(above.text) and RULER.fullmatch(line.text)) and not line.words[MAX_COLUMNS:]
 
 
 def _headings(lines: list[Line]) -> Iterator[Line]:

@@ -87,6 +87,8 @@ def _read_line(board: Board, line: Line, *, may_be_title: bool) -> CardLine | No
             raise PositionError(f"the {mark} were already given on line {board.headings[mark][0]}")
         board.headings[mark] = line.number, list(map(_read_place if mark == "cells" else _read_home, words))
         return None
+    if mark == "deck" and not may_be_title:
+        raise PositionError("a deck comes after other cards")
     if may_be_title and ((mark != "colon" and is_title(words)) or RULER.fullmatch(line.text)):
         return None
     while words and words[-1].lower() in _EMPTY_PLACES:

@@ -11,7 +11,7 @@ from freecell_service.game.layout import Layout, cards_at_home, check_deck, fit_
 from freecell_service.game.text.board_drawing import undrawn
 from freecell_service.game.text.board_lines import CardLine, holds_moves, sort_lines
 from freecell_service.game.text.board_shape import Shapes
-from freecell_service.game.text.lines import RANK, SUIT, Line, read_lines
+from freecell_service.game.text.lines import RANK, SUIT, Line, plain, read_lines
 from freecell_service.game.variants import Setup
 
 MOST_LINES = 200
@@ -19,7 +19,7 @@ MOST_LINES = 200
 _OUTER_ARRAY = re.compile(r"\[(?=\s*[\[{])( *\r?\n)?")
 _INNER_ARRAY = re.compile(r'(?:"cards": *)?(\[[^\[\]{}]*\])[ ,\]}]*\r?\n?')
 _RANK_FIRST = re.compile(rf"(?<!\w){RANK}{SUIT}(?!\w)", re.I)
-_SUIT_FIRST = re.compile(rf"(?<!\w)({SUIT})\ufe0f?({RANK})(?!\w)", re.I)
+_SUIT_FIRST = re.compile(rf"(?<!\w)({SUIT})({RANK})(?!\w)", re.I)
 
 
 def format_deal(columns: Iterable[Iterable[str]], cells: Sequence[str] = ()) -> str:
@@ -52,17 +52,12 @@ def parse_board(text: str, setup: Setup) -> Layout:
         check_deck([*places, (f"line {cells_line}", cells), home])
     except PositionError as error:
         raise (shapes.rows_error() if shapes.has_top_line() else error) from None
-    if lines[0].mark == "deck" and len(deck := [card for line in lines for card in line.cards]) == len(DECK):
+    _check_labels(lines)
+    if lines[0].mark == "deck":
         check_dealt_cells(setup)
+        if len(deck := [card for line in lines for card in line.cards]) < len(DECK):
+            raise PositionError(f"{_place(lines[0])}: a deck has all the cards")
         return *lay_out(deck, setup, None), foundations
-    is_numbered = any(line.label is not None for line in lines)
-    for number, line in enumerate(lines, 0 if lines[0].label == 0 else 1):
-        if line.mark == "deck":
-            raise PositionError(f"{_place(line)}: a deck has all the cards")
-        if is_numbered and line.label != number:  # they are read in the order written
-            raise PositionError(
-                f"line {line.line.number}: the lines are numbered, so this one should be {number}"
-            )
     columns = shapes.columns()
     # Text that lists only the cards in the cells says nothing of how many cells there are.
     unlisted = 0 if None in cells else setup.free_cells - len(cells)
@@ -73,6 +68,7 @@ def parse_board(text: str, setup: Setup) -> Layout:
 def _plain_lines(text: str) -> list[Line]:
     if _OUTER_ARRAY.search(text):
         text = _INNER_ARRAY.sub(_array_as_line, _OUTER_ARRAY.sub("[\n", text))
+    text = plain(text)
     ranks = [rank.upper() for _, rank in _SUIT_FIRST.findall(text)]
     if "K" in ranks and len(ranks) > len(_RANK_FIRST.findall(text)):  # with no king, C2 C3 may be a ruler
         text = _SUIT_FIRST.sub(r"\2\1", text)
@@ -90,6 +86,14 @@ def _array_as_line(array: re.Match[str]) -> str:
     """Comments stand in for the lines that it took, so that later ones keep their numbers."""
     line = re.sub(r"\"\"|''|\bnull\b|\bNone\b", "-", " ".join(array[1].split()))
     return line + "\n" + "#\n" * (array[0].count("\n") - 1)
+
+
+def _check_labels(lines: list[CardLine]) -> None:
+    """Numbered lines are read in the order written, so their numbers must agree with it."""
+    if any(line.label is not None for line in lines):
+        for number, line in enumerate(lines, 0 if lines[0].label == 0 else 1):
+            if line.label != number:
+                raise PositionError(f"{_place(line)}: the lines are numbered, so this one should be {number}")
 
 
 def _place(line: CardLine) -> str:

@@ -41,9 +41,9 @@ class Line(NamedTuple):
 
 
 def read_lines(text: str, most: int) -> Iterator[Line]:
-    """The lines with content, of which there may be `most`, and then an empty one for the text's end."""
+    """A `plain` text's lines with content, of which there may be `most`, then an empty one for its end."""
     number = blanks = count = 0
-    for number, whole in enumerate(_plain(text).replace("\r\r\n", "\n").splitlines(), 1):
+    for number, whole in enumerate(text.replace("\r\r\n", "\n").splitlines(), 1):
         if not whole.strip(" \t,;|"):
             blanks += 1
             continue
@@ -59,7 +59,7 @@ def read_lines(text: str, most: int) -> Iterator[Line]:
     yield Line(number + 1, "", [], blanks)
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """Normalised a character at a time: NFKC is quadratic in a run of accents, and can make 18 of one."""
     text = _MARKUP.sub("", text)
     forms = {

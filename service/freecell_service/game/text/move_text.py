@@ -10,7 +10,7 @@ from itertools import chain, product
 
 from freecell_service.game.errors import NotationError, quote
 from freecell_service.game.moves import CELLS, COLUMNS, FOUNDATION, SYMBOLS, Move, Pile
-from freecell_service.game.text.lines import LOST, RANK, SUIT, Line, read_lines, split_words
+from freecell_service.game.text.lines import LOST, RANK, SUIT, Line, plain, read_lines, split_words
 from freecell_service.game.variants import STANDARD_SETUP, Setup
 
 MOST_LINES, MOST_TITLES = 20_000, 200
@@ -64,7 +64,7 @@ def parse_moves(text: str, setup: Setup = STANDARD_SETUP) -> list[Move]:
 
 def read_moves(text: str, setup: Setup) -> Iterator[Move]:
     """Like `parse_moves`, for a caller that stops when it has had too many."""
-    lines = (line for line in read_lines(text, MOST_LINES) if line.words)
+    lines = (line for line in read_lines(plain(text), MOST_LINES) if line.words)
     if has_steps := _FC_SOLVE_BANNER in text and re.search(r"Move\b", text):
         lines = (line for line in lines if not all(map(_BOARD_WORD.fullmatch, line.words)))
     try:
@@ -95,7 +95,7 @@ def _after_titles(lines: Iterator[Line], setup: Setup) -> Iterator[Line]:
 
 
 def _read_lines(lines: Iterator[Line], setup: Setup) -> Iterator[Move]:
-    plain, moves, ordinals = _plain_moves(setup), 0, 0
+    known, moves, ordinals = _plain_moves(setup), 0, 0
     for line in lines:
         words = line.words[line.words[0].lower() in _LABELS :]
         for word in [_from_sentence(line)] if words[:1] == ["Move"] else words:
@@ -105,7 +105,7 @@ def _read_lines(lines: Iterator[Line], setup: Setup) -> Iterator[Move]:
                 ordinals += 1
             else:
                 moves += 1
-                yield plain.get(word) or _read_word(word, line, setup)
+                yield known.get(word) or _read_word(word, line, setup)
 
 
 def _read_word(word: str, line: Line, setup: Setup) -> Move:
