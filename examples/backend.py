@@ -7,10 +7,12 @@ game is just a list of moves, which a real backend would keep in its database.
 import sys
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 
 import freecell
 
 RULES = freecell.Rules(free_cells=4, auto_play=freecell.AutoPlay.AUTO_PLAY_MICROSOFT)
+PAR_STATES = 300_000
 
 
 @dataclass
@@ -62,6 +64,14 @@ class DailyGame:
         self.deal = client.pick_deal(f"{day.isoformat()} {secret}")
         self._fewest_moves: dict[str, int] = {}
 
+    @cached_property
+    def par(self) -> freecell.Solution:
+        """The best win that we know. A limit of states, unlike one of time, gives every replica the same."""
+        answer = self.client.solve(
+            self.deal.number, rules=RULES, solution_kind="shortest", max_states=PAR_STATES
+        )
+        return answer.solution
+
     def start(self) -> Session:
         return Session(self.client, self.deal.number)
 
@@ -84,6 +94,7 @@ def main(address: str = "127.0.0.1:50051") -> None:
     with freecell.Client(address) as client:
         daily = DailyGame(client, date.today(), secret="change me")
         print(f"Today's deal is {daily.deal.number}.")
+        print(f"Par is {len(daily.par.moves)}, and no win has fewer than {daily.par.at_least} moves.")
 
         session = daily.start()
         print(f"Its first hint: {session.hint().explanation}")

@@ -51,7 +51,13 @@ def test_the_leaderboard_takes_only_replayed_wins(daily):
     assert daily.leaderboard() == [("honest", len(win.moves))]
 
 
+def test_par_is_a_win_that_the_leaderboard_takes(daily):
+    assert daily.submit("par", daily.par.text)
+    assert 0 < daily.par.at_least <= len(daily.par.moves) == dict(daily.leaderboard())["par"]
+
+
 def test_the_program_plays_a_day(server_address, capsys):
     main(server_address)
-    lines = r"Today's deal is \d+\.\nIts first hint: Move .+\.\nfollows hints: \d+ moves\n.+ is deal \d+\.\n"
+    lines = r"Today's deal is \d+\.\nPar is .+\.\n"
+    lines += r"Its first hint: Move .+\.\nfollows hints: \d+ moves\n.+ is deal \d+\.\n"
     assert re.fullmatch(lines, capsys.readouterr().out)

@@ -74,6 +74,16 @@ def test_a_piped_solution_passes_check(run, options):
     assert run(f"check 617 - {options}", solution).stdout.startswith("Won in ")
 
 
+def test_the_shortest_solution_says_what_is_proved(run):
+    proved = run("solve 3 --shortest --supermove single-card").stdout
+    assert proved.startswith("# Solvable in 73 moves, and no fewer. ")
+    cut = run("solve 1 --shortest --windows --max-states 2000").stdout
+    assert re.match(
+        r"# Solvable in \d+ moves, and no fewer than \d+\. A shorter win may .+ --max-states\.", cut
+    )
+    assert run("check 1 - --windows", cut).stdout.startswith("Won in ")
+
+
 def test_the_exit_status_tells_verdicts_apart(run):
     for command in ("solve", "hint", "analyze", "losing-move"):
         run(f"{command} 1")

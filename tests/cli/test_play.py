@@ -28,6 +28,11 @@ def test_hint_and_moves(run):
     assert " ".join(line.split()[0] for line in run("moves 617 1a").stdout.splitlines()) in text
 
 
+def test_par(run):
+    assert "Solvable in 73 moves, and no fewer.\n" in run("play 3 --supermove single-card", "par\n").stdout
+    assert "Unsolvable" in run("play 1 3a 6d 2b 5c", "par\n", status=1).stdout
+
+
 def test_it_offers_to_finish_once_all_the_cards_can_go_home(run):
     assert "cannot all go home yet" in run("play 617", "finish\n").stdout
     *moves, last = re.sub(r"( \wh)+$", "", " ".join(run("solve 617").stdout.splitlines()[1:])).split()

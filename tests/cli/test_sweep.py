@@ -46,6 +46,14 @@ def test_solutions(run):
         run(f"check {row['number']} {row['solution']} --windows --require-win")
 
 
+def test_shortest_solutions_have_their_bounds(run):
+    run("sweep 2-3 --solutions shortest --supermove single-card -o rows.csv")
+    found = rows(Path("rows.csv").read_text())
+    assert [(row["moves"], row["at_least"]) for row in found] == [("75", "75"), ("73", "73")]
+    run("sweep 2 --solutions any -o any.jsonl")
+    assert "--solutions any or short" in run("sweep 3 --solutions shortest -o any.jsonl", status=2).stderr
+
+
 def test_undecided_deals_show_in_the_status_and_the_summary(run):
     summary = json.loads(run("sweep 1-30 --max-states 1 -o rows.csv --json", status=3).stdout)
     assert summary == {"first": 1, "last": 30, "solvable": 0, "unsolvable": 0, "unknown": 30}

@@ -42,6 +42,27 @@ def test_a_solution_wins_under_the_rules_asked_for(stub, rules, kind):
     assert all(move.count and move.card for move in reply.solution.moves)
 
 
+@pytest.mark.parametrize(
+    ("kind", "most", "proved", "stopped"),
+    [
+        ("SHORTEST", 100_000, True, pb.STOP_REASON_UNSPECIFIED),
+        ("SHORTEST", 500, False, pb.STOP_REASON_STATE_LIMIT),
+        ("SHORT", 500, False, pb.STOP_REASON_STATE_LIMIT),
+        ("ANY", 500, False, pb.STOP_REASON_UNSPECIFIED),
+    ],
+)
+def test_a_solution_has_its_bound_and_what_cut_its_search(stub, kind, most, proved, stopped):
+    game = {"deal_number": 3, "rules": {"supermove": "SUPERMOVE_SINGLE_CARD"}}
+    terms = {"solution_kind": f"SOLUTION_KIND_{kind}", "budget": {"max_states": most}}
+    reply = call(stub, "Solve", game=game, **terms)
+    [result] = sweep(stub, numbers=[3], rules=game["rules"], **terms)
+    assert (result.solution, result.shortening_stopped) == (reply.solution, reply.shortening_stopped)
+    assert (reply.solution.shortest, reply.shortening_stopped) == (proved, stopped)
+    assert reply.stop_reason == result.stop_reason == pb.STOP_REASON_UNSPECIFIED
+    assert bool(reply.solution.at_least) == (kind == "SHORTEST")
+    assert wins(stub, game, reply.solution)
+
+
 def test_a_solution_continues_the_game(stub):
     rest = call(stub, "Solve", game={"deal_number": 1, "moves_text": "1a"}).solution.text
     assert call(stub, "ValidateGame", game={"deal_number": 1, "moves_text": f"1a {rest}"}).won

@@ -13,13 +13,23 @@ from freecell_service.cli.framework import Command, Status
 from freecell_service.cli.inputs import GivenGame, naming_files, read_game, split_moves
 from freecell_service.cli.options import with_rules
 from freecell_service.cli.output import STYLES, Output
-from freecell_service.cli.words import ENDINGS, counted, describe_automatic, hint_in_words
+from freecell_service.cli.words import (
+    ENDINGS,
+    counted,
+    describe_automatic,
+    hint_in_words,
+    length_in_words,
+    verdict_in_words,
+)
 from freecell_service.game import NotationError
 
 _HELP = """\
 A move is where from, then where to: numbers are columns, letters free cells and h is home, as in 3a or 4h.
 To move several cards to an empty column, add v and how many: 26v3. A line may hold several moves.
-Also: hint, undo, moves (list the legal ones), finish (send all the cards home), help, quit."""
+Also: hint, undo, moves (list the legal ones), par (how few moves win from here), finish (send all the
+cards home), help, quit."""
+_PAR_STATES = 300_000
+"""About a second's search."""
 
 
 class Sitting:
@@ -60,6 +70,8 @@ class Sitting:
             case "moves" | "m":
                 legal = self._client.list_legal_moves(self._so_far()).moves
                 self._out.say(" ".join(move.notation for move in legal) or ENDINGS[self.state])
+            case "par" | "p":
+                self._tell_par()
             case "finish" | "f":
                 self._finish()
             case "undo" | "u":
@@ -67,6 +79,13 @@ class Sitting:
             case text:
                 self._play(text)
         return True
+
+    def _tell_par(self) -> None:
+        answer = self._client.solve(self._so_far(), solution_kind="shortest", max_states=_PAR_STATES)
+        if answer.HasField("solution"):
+            self._out.say(length_in_words(answer.solution))
+        else:
+            self._out.say(verdict_in_words(answer.verdict, answer.stop_reason))
 
     def _finish(self) -> None:
         if self._client.validate_game(self._so_far()).can_finish:

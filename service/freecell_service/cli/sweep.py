@@ -70,7 +70,7 @@ def sweep(
         raise click.UsageError("--retry-unknown needs --output, the file that has the rows")
     if rules.variant or rules.columns:
         client.get_deal(1, rules=rules)  # refuses a game that the server cannot deal before a file is made
-    columns, tally = Columns(rules, with_solutions=bool(solutions)), Tally(_read_deals(deals, client))
+    columns, tally = Columns(rules, solutions), Tally(_read_deals(deals, client))
     rows_are_output = output is None and (out.as_json or bool(solutions) or not out.is_terminal)
 
     def results(wanted: Deals) -> Iterator[freecell.DealVerdict]:

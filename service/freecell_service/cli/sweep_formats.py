@@ -203,3 +203,5 @@ def _check_solutions(columns: Container[str], wanted: Columns) -> None:
     if ("solution" in columns) != ("solution" in wanted.names):
         how = "with" if "solution" in columns else "without"
         raise ValueError(f"it was swept {how} --solutions; do the same, or use another file")
+    if "at_least" in wanted.names and "at_least" not in columns:
+        raise ValueError("it was swept with --solutions any or short; do the same, or use another file")

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import TypeAlias
 
 import freecell
-from freecell import AutoPlay, StopReason, Supermove, Verdict
+from freecell import AutoPlay, SolutionKind, StopReason, Supermove, Verdict
 from freecell_service.cli.options import setup_of
 from freecell_service.cli.words import counted, word_for
 from freecell_service.game.deal_sets import Deals
@@ -24,10 +24,10 @@ _MOST_LISTED = 20
 class Columns:
     """Each row repeats the settings that its answer depends on, so that a file cannot mix two games."""
 
-    def __init__(self, rules: freecell.Rules, *, with_solutions: bool) -> None:
-        self._with_solutions = with_solutions
+    def __init__(self, rules: freecell.Rules, solutions: SolutionKind.ValueType | None) -> None:
+        self._solutions = solutions
         self.settings: Row = {}
-        if with_solutions:
+        if solutions:
             self.settings["supermove"] = word_for(Supermove, rules.supermove or Supermove.SUPERMOVE_STANDARD)
             self.settings["auto_play"] = word_for(AutoPlay, rules.auto_play or AutoPlay.AUTO_PLAY_NONE)
         setup = setup_of(rules)
@@ -45,8 +45,10 @@ class Columns:
             "stop_reason": word_for(StopReason, result.stop_reason) if result.stop_reason else "",
             "states_searched": result.states_searched,
         }
-        if self._with_solutions:
+        if self._solutions:
             row["solution"] = result.solution.text
+        if self._solutions == SolutionKind.SOLUTION_KIND_SHORTEST:
+            row["moves"], row["at_least"] = len(result.solution.moves), result.solution.at_least
         return row | self.settings
 
 

@@ -30,13 +30,18 @@ def verdict_in_words(verdict: freecell.Verdict.ValueType, stop_reason: freecell.
     return f"Unknown: {why_stopped(stop_reason)}."
 
 
-def win_in_words(answer: freecell.SolveResponse) -> str:
-    solution, words = answer.solution, f"Solvable in {counted(len(answer.solution.moves), 'move')}"
+def length_in_words(solution: freecell.Solution) -> str:
+    words = f"Solvable in {counted(len(solution.moves), 'move')}"
     if solution.at_least:
         words += ", and no fewer" if solution.shortest else f", and no fewer than {solution.at_least}"
+    return f"{words}."
+
+
+def win_in_words(answer: freecell.SolveResponse) -> str:
+    words = length_in_words(answer.solution)
     if not answer.shortening_stopped:
-        return f"{words}."
-    return f"{words}. A shorter win may exist: {why_stopped(answer.shortening_stopped)}."
+        return words
+    return f"{words} A shorter win may exist: {why_stopped(answer.shortening_stopped)}."
 
 
 def hint_in_words(hint: freecell.GetHintResponse) -> str:
