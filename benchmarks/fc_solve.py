@@ -6,7 +6,7 @@ import resource
 import subprocess
 from typing import NamedTuple
 
-from freecell_service.game import Position
+from freecell_service.game import STANDARD_SETUP, Position
 
 FAST = ["-l", "lg"]
 SHORT = ["-l", "ve"]
@@ -17,8 +17,11 @@ class Run(NamedTuple):
     output: str
     cpu_seconds: float
 
+    def is_won(self):
+        return "This game is solveable" in self.output
+
     def is_decided(self):
-        return "This game is solveable" in self.output or "I could not solve" in self.output
+        return self.is_won() or "I could not solve" in self.output
 
     def length(self):
         return len(re.findall(r"(?m)^Move ", self.output))
@@ -35,8 +38,8 @@ def _run(command, board=None):
     return Run(output, _children_cpu() - before)
 
 
-def solve(number, *options):
-    return _run(["fc-solve", "-sel", *map(str, options)], str(Position.deal(number)))
+def solve(number, *options, setup=STANDARD_SETUP):
+    return _run(["fc-solve", "-sel", *map(str, options)], str(Position.from_deal(number, setup)))
 
 
 def solve_range(deals, *options, report_every=None):

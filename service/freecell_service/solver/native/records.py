@@ -28,8 +28,13 @@ class Record:
             offsets.append(end + -end % _alignment_of(kind))
             end = offsets[-1] + kind.itemsize
         size = end + -end % max(map(_alignment_of, kinds))
-        layout = {"names": list(cls.__annotations__), "formats": kinds, "offsets": offsets, "itemsize": size}
-        return np.dtype(cast(Any, layout), align=True)
+        layout: Any = {
+            "names": list(cls.__annotations__),
+            "formats": kinds,
+            "offsets": offsets,
+            "itemsize": size,
+        }
+        return np.dtype(layout, align=True)
 
     @classmethod
     def inside(cls, box: Array) -> Self:
