@@ -1,6 +1,6 @@
 """Getting the kernels ready before the first caller waits for them."""
 
-from freecell_service.game import STANDARD_RULES, STANDARD_SETUP, Position
+from freecell_service.game import STANDARD_RULES, Position
 from freecell_service.solver.limits import Limits, MemoryBudget
 from freecell_service.solver.native.cache import CACHE_DIRECTORY
 from freecell_service.solver.results import SolutionKind
@@ -15,9 +15,8 @@ def warm_up() -> None:
     solver = Solver(MemoryBudget(_MEMORY))
     solver.solve(Position.deal(1), STANDARD_RULES, _LIMITS, SolutionKind.SHORT)
     solver.solve(Position.deal(1), STANDARD_RULES, _LIMITS, SolutionKind.SHORTEST)
-    solver.solve_deals([1], STANDARD_SETUP, STANDARD_RULES, _LIMITS)
 
 
 def is_compiled() -> bool:
     """Whether `warm_up` will be quick: the kernel that it needs last is in the cache."""
-    return any(CACHE_DIRECTORY.glob("*decide_deals*.nbc"))
+    return any(CACHE_DIRECTORY.glob("*advance_astar*.nbc"))

@@ -4,11 +4,16 @@ Each takes its record in a *box*, an array of one, which Numba unwraps twenty ti
 a `Decider`, a `Beam`, an `AStar`, or for a solution the `Search` inside any of them.
 """
 
+import numpy as np
+
 from freecell_service.solver.kernels import astar, beam, deals, plan, schedule, spelling
 from freecell_service.solver.kernels.search import Status
 from freecell_service.solver.kernels.tree import Memory
 from freecell_service.solver.native.jit import entry_point
 from freecell_service.solver.native.records import Array
+
+_UNDER_WAY = 0
+"""In place of a deal's number: the search that has been started."""
 
 
 @entry_point
@@ -16,9 +21,11 @@ def start_search(box: Array, memory: Memory, max_states: int) -> None:
     schedule.start(box[0], memory, max_states)
 
 
-@entry_point
 def advance(box: Array, memory: Memory, room: int, steps: int) -> tuple[int, int]:
-    return schedule.advance(box[0], memory, room, steps)
+    """Goes by way of `decide_deals`, since each entry point has its own copy of the kernels to compile."""
+    outcome = np.empty((1, 2), np.int64)
+    decide_deals(outcome, np.array([_UNDER_WAY], np.int64), box, memory, 0, room, steps)
+    return outcome.item(0), outcome.item(1)
 
 
 @entry_point
@@ -29,11 +36,12 @@ def decide_deals(
 
     The search of the last one may be unfinished, and can be taken on with `advance`.
     """
-    search = box[0].search
+    decider = box[0]
     for index in range(len(numbers)):
-        deals.deal(search.start, search.frame, numbers[index])
-        start_search(box, memory, max_states)
-        status, states = advance(box, memory, room, steps)
+        if numbers[index] != _UNDER_WAY:
+            deals.deal(decider.search.start, decider.search.frame, numbers[index])
+            schedule.start(decider, memory, max_states)
+        status, states = schedule.advance(decider, memory, room, steps)
         outcomes[index, 0], outcomes[index, 1] = status, states
         steps -= states
         if steps <= 0 or status in (Status.RUNNING.value, Status.NEEDS_MEMORY.value):

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 import numba
 
 from freecell_service.solver.native.cache import KernelCache
-from freecell_service.solver.native.compiler import Helper
+from freecell_service.solver.native.compiler import EntryCompiler, Helper
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -26,6 +26,6 @@ def routine(function: _Function) -> _Function:
 
 def entry_point(function: _Function) -> _Function:
     """Compiles a kernel that Python calls. It releases the GIL, and its machine code is kept on disk."""
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher = numba.njit(nogil=True, pipeline_class=EntryCompiler, **_OPTIONS)(function)
     dispatcher._cache = KernelCache(function)
     return cast(_Function, dispatcher)
