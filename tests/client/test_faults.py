@@ -12,10 +12,11 @@ from freecell._base import _CHANNEL_OPTIONS
 from freecell.v1.service_pb2 import SolveRequest
 from tests.client.relay import Relay
 from tests.deploy.balancer import name_server
+from tests.rpc.calls import HARD_GAME
 from tests.servers import DIRECT, free_port, server_process, wait_until
 
 ENDLESS = SolveRequest(
-    game={"deal_number": 384243, "rules": {"free_cells": 2}},
+    game=HARD_GAME,
     budget={"max_states": 10**9, "time_limit": {"seconds": 60}},
 )
 

@@ -16,6 +16,7 @@ from freecell import (
     Verdict,
     ViolationReason,
 )
+from tests.rpc.calls import HARD_DEAL, HARD_RULES
 
 SOLVABLE, UNSOLVABLE, UNKNOWN = Verdict.VERDICT_SOLVABLE, Verdict.VERDICT_UNSOLVABLE, Verdict.VERDICT_UNKNOWN
 LOST_DEAL = 11982
@@ -80,7 +81,7 @@ def test_solve(client):
 def test_limits(client):
     answer = client.solve(LOST_DEAL, max_states=10)
     assert (answer.verdict, answer.stop_reason) == (UNKNOWN, StopReason.STOP_REASON_STATE_LIMIT)
-    answer = client.solve(384243, rules=Rules(free_cells=2), time_limit=0.001)
+    answer = client.solve(HARD_DEAL, rules=Rules(**HARD_RULES), time_limit=0.001)
     assert (answer.verdict, answer.stop_reason) == (UNKNOWN, StopReason.STOP_REASON_TIME_LIMIT)
     assert client.solve(617, max_states=10**30, time_limit=float("inf")).verdict == SOLVABLE
 

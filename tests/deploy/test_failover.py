@@ -13,7 +13,7 @@ from freecell import Client, Rules
 from freecell.v1.search_pb2 import VERDICT_SOLVABLE, VERDICT_UNKNOWN, VERDICT_UNSOLVABLE
 from tests.deploy.balancer import haproxy
 from tests.http.calls import post
-from tests.rpc.calls import HARD_DEAL, HARD_GAME, LOST_DEAL
+from tests.rpc.calls import HARD_DEAL, HARD_GAME, HARD_RULES, LOST_DEAL
 from tests.servers import free_port, server_process, wait_until
 
 pytestmark = [
@@ -88,7 +88,7 @@ def test_no_unary_call_fails_when_a_replica_is_killed(cluster):
     client, replicas = cluster
     with ThreadPoolExecutor(8) as callers:
         slow = [
-            callers.submit(client.solve, HARD_DEAL, rules=Rules(free_cells=2), time_limit=3) for _ in range(2)
+            callers.submit(client.solve, HARD_DEAL, rules=Rules(**HARD_RULES), time_limit=3) for _ in range(2)
         ]
         # The balancer may give both to one replica. The one that dies has at least one.
         wait_until(lambda: sum(replica.metric("freecell_searches") for replica in replicas) == len(slow))
@@ -119,7 +119,7 @@ def test_an_unread_stream_blocks_no_other_call(server):
 def test_a_draining_replica_finishes_its_calls(cluster):
     client, replicas = cluster
     with ThreadPoolExecutor(1) as caller:
-        slow = caller.submit(client.solve, HARD_DEAL, rules=Rules(free_cells=2), time_limit=3)
+        slow = caller.submit(client.solve, HARD_DEAL, rules=Rules(**HARD_RULES), time_limit=3)
         wait_until(lambda: any(replica.metric("freecell_searches") for replica in replicas))
         other, draining = sorted(replicas, key=lambda replica: replica.metric("freecell_searches"))
         draining.process.terminate()

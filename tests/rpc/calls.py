@@ -12,9 +12,9 @@ from tests.servers import wait_until
 LAST_DEAL = 2**33 - 1
 LOST_DEAL = 11982
 
-# With two cells, this deal is beyond every budget that the tests' servers allow.
-HARD_DEAL = 384243
-HARD_RULES = {"free_cells": 2}
+# Without cells, this deal is still undecided after 20,000,000 states.
+HARD_DEAL = 7836833858
+HARD_RULES = {"free_cells": 0}
 HARD_GAME = {"deal_number": HARD_DEAL, "rules": HARD_RULES}
 AMPLE = {"max_states": 10**12, "time_limit": {"seconds": 3600}}
 HARD_SOLVE = pb.SolveRequest(game=HARD_GAME, budget=AMPLE)

@@ -2,9 +2,10 @@ import pytest
 
 from freecell_service.game import Position, Rules, Setup
 from freecell_service.solver import Limits, MemoryBudget, SolutionKind, Solver, StopReason, Verdict
+from tests.rpc.calls import HARD_DEAL, HARD_RULES
 from tests.solver.supervisors import StopsAfter
 
-ENDLESS = Position.deal(384243, free_cells=2), Rules()
+ENDLESS = Position.deal(HARD_DEAL, **HARD_RULES), Rules()
 NO_LIMIT = 10**12
 
 
@@ -43,7 +44,7 @@ def test_memory_is_capped_and_given_back(cap):
     solver = Solver(budget)
     assert reason_of(solver.solve(*ENDLESS, Limits(NO_LIMIT))) is StopReason.MEMORY_LIMIT
     assert (
-        reason_of(*solver.solve_deals([384243], Setup.of(free_cells=2), Rules(), Limits(NO_LIMIT)))
+        reason_of(*solver.solve_deals([HARD_DEAL], Setup.of(**HARD_RULES), Rules(), Limits(NO_LIMIT)))
         is StopReason.MEMORY_LIMIT
     )
     assert budget.used == 0

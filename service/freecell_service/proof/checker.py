@@ -114,13 +114,17 @@ class Moves:
 
     def __iter__(self) -> Iterator[Outline]:
         home, remembered = self.now.home, self.game.remembered
-        for card in each(self.movable if self.game.force else 0):
-            if is_safe(card, home) and not CHILDREN[card] & self.free & ~remembered:
-                yield outline(home | card, *self.lift(card))
-                return
+        if self.game.force and (card := self.forced_card()):
+            yield outline(home | card, *self.lift(card))
+            return
         for card in each(self.movable):
             if card & (self.heads | remembered) or self.has_empty_column or not LOWER[card] & ~home:
                 yield from self.of_card(card)
+
+    def forced_card(self) -> Cards:
+        forgotten = self.free & ~self.game.remembered
+        safe = (card for card in each(self.movable) if is_safe(card, self.now.home))
+        return next((card for card in safe if not CHILDREN[card] & forgotten), 0)
 
     def of_card(self, card: Cards) -> Iterator[Outline]:
         if (room := self.spare(self.free, card)) < 0:

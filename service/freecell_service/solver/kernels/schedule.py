@@ -1,17 +1,11 @@
-"""Deciding a game: the flood goes on until the verdict is in, and launches dives and probes on its way."""
+"""Deciding a game: the flood launches dives on its way, and takes turns with the prover."""
 
 from freecell_service.solver.kernels import tree
 from freecell_service.solver.kernels.dive import LONGEST_DIVE, dive
 from freecell_service.solver.kernels.flood import Flood, expand, next_node, start_flood
 from freecell_service.solver.kernels.moves import MAX_MOVES
-from freecell_service.solver.kernels.probe import (
-    Probe,
-    advance_probe,
-    can_probe,
-    is_probing,
-    is_written_off,
-    start_probe,
-)
+from freecell_service.solver.kernels.outline import MOST_OUTLINE_MOVES
+from freecell_service.solver.kernels.prover import Prover, advance_prover, is_written_off, start_prover
 from freecell_service.solver.kernels.scouting import Scout, start_scout
 from freecell_service.solver.kernels.search import Search, Status, begin, is_running
 from freecell_service.solver.kernels.state import unpack
@@ -20,7 +14,7 @@ from freecell_service.solver.native.jit import inline, routine
 from freecell_service.solver.native.records import Record
 from freecell_service.solver.native.scheduling import let_others_run
 
-HEADROOM = LONGEST_DIVE + MAX_MOVES
+HEADROOM = max(LONGEST_DIVE + MAX_MOVES, MOST_OUTLINE_MOVES)
 """The most nodes that one step can add."""
 
 FREE_SCOUTING = 5000
@@ -28,16 +22,15 @@ FREE_SCOUTING = 5000
 EXPANSIONS_PER_SCOUTING = 6
 """From then on, the flood takes this many nodes for each of theirs."""
 
-EXPANSIONS_BEFORE_PROBES = 70_000
-"""Nearly all games are decided by then, and sooner without probes."""
-EXPANSIONS_PER_PROBE_STEP = 2
+EXPANSIONS_BEFORE_OUTLINES = 2000
+"""Nearly all wins are found by then, and sooner without the prover."""
 
 
 class Decider(Record):
     search: Search
     flood: Flood
     scout: Scout
-    probe: Probe
+    prover: Prover
 
 
 @routine
@@ -45,13 +38,13 @@ def start(decider: Decider, memory: Memory, max_states: int) -> None:
     begin(decider.search, memory, max_states)
     start_flood(decider.flood, decider.search)
     start_scout(decider.scout, decider.search)
-    decider.probe.base = decider.probe.proofs = decider.probe.credit = 0
+    start_prover(decider.prover, decider.search)
 
 
 @routine
 def advance(decider: Decider, memory: Memory, room: int, steps: int) -> tuple[int, int]:
     """Searches for a bounded time, within `room` nodes. Returns the status and the number of states."""
-    search, probe = decider.search, decider.probe
+    search = decider.search
     for step in range(steps):
         let_others_run(step)
         if not is_running(search):
@@ -60,9 +53,8 @@ def advance(decider: Decider, memory: Memory, room: int, steps: int) -> tuple[in
             return Status.NEEDS_MEMORY.value, search.tree.size
         if not tree.make_room(search.tree, memory, HEADROOM):
             continue
-        if is_probing(probe):
-            advance_probe(probe, search, memory)
-            probe.credit -= EXPANSIONS_PER_PROBE_STEP
+        if _is_provers_turn(decider):
+            advance_prover(decider.prover, search, memory)
         else:
             node, opens_region = next_node(decider.flood, search, memory)
             if node != NO_NODE:
@@ -71,16 +63,22 @@ def advance(decider: Decider, memory: Memory, room: int, steps: int) -> tuple[in
 
 
 @inline
+def _is_provers_turn(decider: Decider) -> bool:
+    """Outlines may take up half of the tree."""
+    prover = decider.prover
+    if decider.flood.expanded < EXPANSIONS_BEFORE_OUTLINES:
+        return prover.is_alone
+    return prover.is_active and 2 * prover.explorer.stored < decider.search.tree.size
+
+
+@inline
 def _visit(decider: Decider, memory: Memory, node: int, opens_region: bool) -> None:
-    search, flood, scout, probe = decider.search, decider.flood, decider.scout, decider.probe
+    search, flood, scout = decider.search, decider.flood, decider.scout
     state = unpack(search.frame, key_of(memory, node))
-    if is_written_off(probe, search, memory, state):
+    if is_written_off(decider.prover, search, memory, state):
         memory.nodes[node].expanded = True
         return
     if opens_region and (scout.scouted - FREE_SCOUTING) * EXPANSIONS_PER_SCOUTING < flood.expanded:
         dive(scout, search, memory, node, state)
     if is_running(search):
         expand(flood, search, memory, node, state)
-    probe.credit += 1
-    if is_running(search) and probe.credit > EXPANSIONS_BEFORE_PROBES and can_probe(search):
-        start_probe(probe, search, memory, state)

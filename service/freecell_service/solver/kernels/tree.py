@@ -34,7 +34,7 @@ class Node(Record):
     target: Annotated[int, np.uint8]
     """With `card`, the move that led here from the parent."""
     expanded: Annotated[bool, np.bool_]
-    """Whether the flood is done with it: its successors are in the tree, or a probe proved it lost."""
+    """Whether the flood is done with it: its successors are in the tree, it is lost, or it is an outline."""
     scouted: Annotated[bool, np.bool_]
     """Whether its moves have been scored."""
 
@@ -107,16 +107,6 @@ def insert(tree: Tree, memory: Memory, key: Key, hashed: int, slot: int) -> int:
 def link(memory: Memory, node: int, parent: int, move: Move) -> None:
     record = memory.nodes[node]
     record.parent, record.card, record.target = parent, highest(move.cards), move.target
-
-
-@inline
-def shrink_to(tree: Tree, memory: Memory, size: int) -> None:
-    """Removes the newest nodes. No older one can have been pushed past their slots, so all stay findable."""
-    for node in range(tree.size, size, -1):
-        key = key_of(memory, node)
-        _, slot = find(tree, memory, key, hash_of(key))
-        memory.slots[slot] = NO_NODE
-    tree.size = tree.indexed = size
 
 
 @inline
