@@ -2,7 +2,7 @@
 
 import pytest
 
-from freecell_service.game import Position, Rules, Supermove
+from freecell_service.game import Position, Rules, Setup, Supermove
 from freecell_service.solver import Limits, SolutionKind
 
 LIMITS = Limits(2_000_000)
@@ -29,3 +29,19 @@ def test_the_search_takes_the_same_course(solver, numbers, cells, rules, kind, s
 
     assert sum(result.states for result in results) == states
     assert sum(len(result.moves) for result in results) == moves
+
+
+@pytest.mark.parametrize(
+    ("variant", "states"),
+    [
+        ("bakers_game", 98_102),
+        ("ko_bakers_game", 205_176),
+        ("eight_off", 19_142),
+        ("seahaven", 114_644),
+        ("forecell", 12_718),
+    ],
+)
+def test_so_does_the_search_in_each_other_game(solver, variant, states):
+    results = solver.solve_deals(range(1, 41), Setup.of(variant), Rules(), LIMITS)
+
+    assert sum(result.states for result in results) == states

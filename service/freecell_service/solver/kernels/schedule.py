@@ -21,6 +21,8 @@ FREE_SCOUTING = 5000
 """Dives may score this many positions before they must give way to the flood."""
 EXPANSIONS_PER_SCOUTING = 6
 """From then on, the flood takes this many nodes for each of theirs."""
+FREE_SCOUTING_BY_SUIT, EXPANSIONS_PER_SCOUTING_BY_SUIT = 400, 20
+"""The same for games built by suit, where losses are common and their floods small."""
 
 EXPANSIONS_BEFORE_OUTLINES = 2000
 """Nearly all wins are found by then, and sooner without the prover."""
@@ -72,13 +74,21 @@ def _is_provers_turn(decider: Decider) -> bool:
 
 
 @inline
+def _may_dive(decider: Decider) -> bool:
+    scouted, expanded = decider.scout.scouted, decider.flood.expanded
+    if decider.search.frame.by_suit:
+        return (scouted - FREE_SCOUTING_BY_SUIT) * EXPANSIONS_PER_SCOUTING_BY_SUIT < expanded
+    return (scouted - FREE_SCOUTING) * EXPANSIONS_PER_SCOUTING < expanded
+
+
+@inline
 def _visit(decider: Decider, memory: Memory, node: int, opens_region: bool) -> None:
     search, flood, scout = decider.search, decider.flood, decider.scout
     state = unpack(search.frame, key_of(memory, node))
     if is_written_off(decider.prover, search, memory, state):
         memory.nodes[node].expanded = True
         return
-    if opens_region and (scout.scouted - FREE_SCOUTING) * EXPANSIONS_PER_SCOUTING < flood.expanded:
+    if opens_region and _may_dive(decider):
         dive(scout, search, memory, node, state)
     if is_running(search):
         expand(flood, search, memory, node, state)
