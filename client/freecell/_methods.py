@@ -250,6 +250,20 @@ def find_losing_move(
     return Unary("FindLosingMove", request, timeout, time_limit)
 
 
+def prove_loss(
+    game: GameLike,
+    moves: MovesLike = (),
+    *,
+    rules: Rules | None = None,
+    max_states: int | None = None,
+    time_limit: float | None = None,
+    timeout: float | None = None,
+) -> Unary[pb.ProveLossResponse]:
+    """Decides a game of FreeCell and, if it is lost, gives a certificate that `freecell verify` checks."""
+    request = pb.ProveLossRequest(game=to_game(game, moves, rules), budget=to_budget(max_states, time_limit))
+    return Unary("ProveLoss", request, timeout, time_limit)
+
+
 def rate_deal(
     number: int,
     *,

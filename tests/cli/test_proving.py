@@ -26,3 +26,17 @@ def test_verify_has_a_status_for_each_outcome(run, fails):
 def test_verify_shows_progress(run, monkeypatch):
     monkeypatch.setattr("freecell_service.proof.checker.REPORT_EVERY", 10)
     assert run("verify -", QUICK).stderr.startswith("10 outlines so far\n20 outlines so far\n")
+
+
+def test_prove_writes_only_the_certificate_to_a_pipe(run):
+    assert run("prove 11982").stdout == LOST
+    assert json.loads(run("prove 11982 --json").stdout)["certificate"] == LOST
+    assert "holds" in run("verify -", run("prove 617 --cells 0 --columns 6").stdout).stdout
+
+
+def test_prove_says_why_it_has_no_certificate_or_a_slow_one(run, fails):
+    won = run("prove 617", status=1)
+    assert (won.stdout, won.stderr) == ("", "No certificate. Solvable.\n")
+    assert "Unknown" in run("prove 11982 --max-states 100", status=3).stderr
+    assert "may take very long to check" in run("prove 11982 --max-states 25000").stderr
+    assert "for FreeCell" in fails("prove 1 --variant seahaven")

@@ -130,6 +130,12 @@ def test_analyze_moves(client):
     assert judged == {move.notation for move in client.list_legal_moves(1, "1a").moves}
 
 
+def test_prove_loss(client):
+    answer = client.prove_loss(617, "1a", rules=Rules(free_cells=1))
+    assert answer.verdict == UNSOLVABLE
+    assert answer.certificate.startswith("freecell-loss 1\ncells 1\nstart JD ")
+
+
 def test_find_losing_move(client):
     answer = client.find_losing_move(617, "1a 1b 1c 1d")
     assert answer.outcome == Outcome.OUTCOME_FOUND

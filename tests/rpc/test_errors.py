@@ -16,7 +16,15 @@ GAME = {"deal_number": 1}
 MOVE = {"source": "PILE_COLUMN_1", "destination": "PILE_CELL_A"}
 BACK_AND_FORTH = [{"source": 101, "destination": 102}, {"source": 102, "destination": 101}]
 BOARD = str(Position.deal(1))
-GAME_RPCS = ["ValidateMove", "ListLegalMoves", "Solve", "GetHint", "AnalyzeMoves", "FindLosingMove"]
+GAME_RPCS = [
+    "ValidateMove",
+    "ListLegalMoves",
+    "Solve",
+    "GetHint",
+    "AnalyzeMoves",
+    "FindLosingMove",
+    "ProveLoss",
+]
 
 
 def game(**fields):

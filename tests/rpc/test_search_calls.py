@@ -82,7 +82,7 @@ def test_a_solution_is_set_only_if_there_is_one_and_it_is_wanted(stub):
     assert replies[2].states_searched > 1000
 
 
-@pytest.mark.parametrize("rpc", ["Solve", "GetHint", "AnalyzeMoves", "FindLosingMove"])
+@pytest.mark.parametrize("rpc", ["Solve", "GetHint", "AnalyzeMoves", "FindLosingMove", "ProveLoss"])
 @pytest.mark.parametrize(
     ("budget", "reason"),
     [

@@ -750,6 +750,65 @@ class FindLosingMoveResponse(google.protobuf.message.Message):
 global___FindLosingMoveResponse = FindLosingMoveResponse
 
 @typing.final
+class ProveLossRequest(google.protobuf.message.Message):
+    """A game that may be lost."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: builtins.int
+    BUDGET_FIELD_NUMBER: builtins.int
+    @property
+    def game(self) -> freecell.v1.game_pb2.Game:
+        """Required; its moves must be legal. It may have any columns and cells, but no variant other than FreeCell."""
+
+    @property
+    def budget(self) -> freecell.v1.search_pb2.Budget:
+        """For the verdict and the certificate together. Default: the server's."""
+
+    def __init__(
+        self,
+        *,
+        game: freecell.v1.game_pb2.Game | None = ...,
+        budget: freecell.v1.search_pb2.Budget | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["budget", b"budget", "game", b"game"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["budget", b"budget", "game", b"game"]) -> None: ...
+
+global___ProveLossRequest = ProveLossRequest
+
+@typing.final
+class ProveLossResponse(google.protobuf.message.Message):
+    """The verdict, with a proof if it is a loss."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    VERDICT_FIELD_NUMBER: builtins.int
+    CERTIFICATE_FIELD_NUMBER: builtins.int
+    STOP_REASON_FIELD_NUMBER: builtins.int
+    SIMPLIFYING_STOPPED_FIELD_NUMBER: builtins.int
+    verdict: freecell.v1.search_pb2.Verdict.ValueType
+    """The verdict on the position after the game's moves."""
+    certificate: builtins.str
+    """With `VERDICT_UNSOLVABLE`, five lines of text about that position, which `freecell verify` checks. Otherwise empty."""
+    stop_reason: freecell.v1.search_pb2.StopReason.ValueType
+    """Set if the verdict is `VERDICT_UNKNOWN`."""
+    simplifying_stopped: freecell.v1.search_pb2.StopReason.ValueType
+    """Set if a limit ended the search for a certificate that is quick to check. The one given is still true, but it
+    names the real game, and checking it may take very long.
+    """
+    def __init__(
+        self,
+        *,
+        verdict: freecell.v1.search_pb2.Verdict.ValueType = ...,
+        certificate: builtins.str = ...,
+        stop_reason: freecell.v1.search_pb2.StopReason.ValueType = ...,
+        simplifying_stopped: freecell.v1.search_pb2.StopReason.ValueType = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["certificate", b"certificate", "simplifying_stopped", b"simplifying_stopped", "stop_reason", b"stop_reason", "verdict", b"verdict"]) -> None: ...
+
+global___ProveLossResponse = ProveLossResponse
+
+@typing.final
 class RateDealRequest(google.protobuf.message.Message):
     """A deal to rate."""
 

@@ -102,6 +102,11 @@ class FreeCellServiceStub(object):
                 request_serializer=freecell_dot_v1_dot_service__pb2.FindLosingMoveRequest.SerializeToString,
                 response_deserializer=freecell_dot_v1_dot_service__pb2.FindLosingMoveResponse.FromString,
                 _registered_method=True)
+        self.ProveLoss = channel.unary_unary(
+                '/freecell.v1.FreeCellService/ProveLoss',
+                request_serializer=freecell_dot_v1_dot_service__pb2.ProveLossRequest.SerializeToString,
+                response_deserializer=freecell_dot_v1_dot_service__pb2.ProveLossResponse.FromString,
+                _registered_method=True)
         self.RateDeal = channel.unary_unary(
                 '/freecell.v1.FreeCellService/RateDeal',
                 request_serializer=freecell_dot_v1_dot_service__pb2.RateDealRequest.SerializeToString,
@@ -211,6 +216,13 @@ class FreeCellServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ProveLoss(self, request, context):
+        """Decides a game of FreeCell and, if it is lost, gives a certificate that anyone can check without the solver.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def RateDeal(self, request, context):
         """Finds the fewest free cells that win a numbered deal of FreeCell, and scores how hard people may find it.
         """
@@ -287,6 +299,11 @@ def add_FreeCellServiceServicer_to_server(servicer, server):
                     servicer.FindLosingMove,
                     request_deserializer=freecell_dot_v1_dot_service__pb2.FindLosingMoveRequest.FromString,
                     response_serializer=freecell_dot_v1_dot_service__pb2.FindLosingMoveResponse.SerializeToString,
+            ),
+            'ProveLoss': grpc.unary_unary_rpc_method_handler(
+                    servicer.ProveLoss,
+                    request_deserializer=freecell_dot_v1_dot_service__pb2.ProveLossRequest.FromString,
+                    response_serializer=freecell_dot_v1_dot_service__pb2.ProveLossResponse.SerializeToString,
             ),
             'RateDeal': grpc.unary_unary_rpc_method_handler(
                     servicer.RateDeal,
@@ -631,6 +648,33 @@ class FreeCellService(object):
             '/freecell.v1.FreeCellService/FindLosingMove',
             freecell_dot_v1_dot_service__pb2.FindLosingMoveRequest.SerializeToString,
             freecell_dot_v1_dot_service__pb2.FindLosingMoveResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ProveLoss(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/freecell.v1.FreeCellService/ProveLoss',
+            freecell_dot_v1_dot_service__pb2.ProveLossRequest.SerializeToString,
+            freecell_dot_v1_dot_service__pb2.ProveLossResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -105,6 +105,12 @@ class FreeCellServiceStub:
     ]
     """Finds the move that threw a game away, and a better one."""
 
+    ProveLoss: grpc.UnaryUnaryMultiCallable[
+        freecell.v1.service_pb2.ProveLossRequest,
+        freecell.v1.service_pb2.ProveLossResponse,
+    ]
+    """Decides a game of FreeCell and, if it is lost, gives a certificate that anyone can check without the solver."""
+
     RateDeal: grpc.UnaryUnaryMultiCallable[
         freecell.v1.service_pb2.RateDealRequest,
         freecell.v1.service_pb2.RateDealResponse,
@@ -203,6 +209,12 @@ class FreeCellServiceAsyncStub:
         freecell.v1.service_pb2.FindLosingMoveResponse,
     ]
     """Finds the move that threw a game away, and a better one."""
+
+    ProveLoss: grpc.aio.UnaryUnaryMultiCallable[
+        freecell.v1.service_pb2.ProveLossRequest,
+        freecell.v1.service_pb2.ProveLossResponse,
+    ]
+    """Decides a game of FreeCell and, if it is lost, gives a certificate that anyone can check without the solver."""
 
     RateDeal: grpc.aio.UnaryUnaryMultiCallable[
         freecell.v1.service_pb2.RateDealRequest,
@@ -326,6 +338,14 @@ class FreeCellServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[freecell.v1.service_pb2.FindLosingMoveResponse, collections.abc.Awaitable[freecell.v1.service_pb2.FindLosingMoveResponse]]:
         """Finds the move that threw a game away, and a better one."""
+
+    @abc.abstractmethod
+    def ProveLoss(
+        self,
+        request: freecell.v1.service_pb2.ProveLossRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[freecell.v1.service_pb2.ProveLossResponse, collections.abc.Awaitable[freecell.v1.service_pb2.ProveLossResponse]]:
+        """Decides a game of FreeCell and, if it is lost, gives a certificate that anyone can check without the solver."""
 
     @abc.abstractmethod
     def RateDeal(

@@ -6,7 +6,7 @@ from freecell_service.cli.checking import check, move, moves, show
 from freecell_service.cli.dealing import deal, identify, pick, rate
 from freecell_service.cli.framework import Program
 from freecell_service.cli.play import play
-from freecell_service.cli.proving import verify
+from freecell_service.cli.proving import prove, verify
 from freecell_service.cli.serve import serve
 from freecell_service.cli.solving import analyze, hint, losing_move, solve
 from freecell_service.cli.survey import survey
@@ -16,7 +16,7 @@ __all__ = ["main"]
 
 _DEALING = [deal, pick, identify, rate]
 _CHECKING = [show, moves, move, check]
-_SOLVING = [solve, hint, analyze, losing_move, verify, sweep, survey]
+_SOLVING = [solve, hint, analyze, losing_move, prove, verify, sweep, survey]
 
 
 @click.group(

@@ -2,13 +2,39 @@
 
 import click
 
+from freecell import Client, Verdict
+from freecell_service.cli.connection import with_client
 from freecell_service.cli.framework import Command, CommandError, Status
-from freecell_service.cli.options import with_output
+from freecell_service.cli.inputs import GAME_HELP, GivenGame, with_game
+from freecell_service.cli.options import Limits, with_limits, with_output
 from freecell_service.cli.output import Output
+from freecell_service.cli.stops import why_stopped
 from freecell_service.cli.values import COUNT
+from freecell_service.cli.words import verdict_in_words
 from freecell_service.proof import checker
 
 _RESULTS = {checker.HOLDS: "holds", checker.FAILS: "fails", checker.UNDECIDED: "undecided"}
+
+
+@click.command(cls=Command, epilog=GAME_HELP)
+@with_game
+@with_output
+@with_limits
+@with_client(searches=True)
+def prove(game: GivenGame, out: Output, limits: Limits, client: Client) -> Status:
+    """Write a certificate that a game is lost, for `freecell verify`.
+
+    Exit status: 0 it is proved lost, 1 it can be won, 2 error, 3 unknown.
+    """
+    answer = client.prove_loss(game.message(), **limits)
+    out.data(answer)
+    if answer.verdict != Verdict.VERDICT_UNSOLVABLE:
+        out.aside(f"No certificate. {verdict_in_words(answer.verdict, answer.stop_reason)}")
+        return Status.NO if answer.verdict == Verdict.VERDICT_SOLVABLE else Status.UNKNOWN
+    out.say(answer.certificate.rstrip())
+    if answer.simplifying_stopped:
+        out.aside(f"This certificate may take very long to check: {why_stopped(answer.simplifying_stopped)}.")
+    return Status.YES
 
 
 @click.command(cls=Command)

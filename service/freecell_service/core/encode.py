@@ -21,6 +21,7 @@ from freecell_service.game import (
     deal_names,
     format_deal,
 )
+from freecell_service.proof.proving import Proof
 from freecell_service.solver import Result, SolutionKind, StopReason, Verdict
 
 CACHED_MOVES = 2**14
@@ -131,6 +132,15 @@ def post_mortem(finding: PostMortem, game: Game) -> service_pb2.FindLosingMoveRe
             search_pb2.LosingMove(index=index, move=move(played, before), better_move=move(better, before))
         )
     return response
+
+
+def proof(proof: Proof) -> service_pb2.ProveLossResponse:
+    return service_pb2.ProveLossResponse(
+        verdict=_VERDICTS[proof.verdict],
+        certificate=proof.certificate,
+        stop_reason=_STOP_REASONS[proof.stop_reason],
+        simplifying_stopped=_STOP_REASONS[proof.simplifying_stopped],
+    )
 
 
 def rating(rating: Rating, score: Measure) -> service_pb2.RateDealResponse:

@@ -12,7 +12,8 @@ from freecell.v1 import game_pb2
 from freecell.v1 import service_pb2 as pb
 from freecell_service import analysis
 from freecell_service.core import decode, decode_deals, encode
-from freecell_service.core.errors import Reason, RefusalError
+from freecell_service.core.errors import Reason, RefusalError, blaming
+from freecell_service.proof import proving
 from freecell_service.solver import Limits, SolutionKind, StopReason
 
 if TYPE_CHECKING:
@@ -48,6 +49,13 @@ def find_losing_move(
 ) -> pb.FindLosingMoveResponse:
     game = decode.game(request.game)
     return encode.post_mortem(analysis.find_losing_move(solver, game, limits), game)
+
+
+def prove_loss(request: pb.ProveLossRequest, solver: Solver, limits: Limits) -> pb.ProveLossResponse:
+    position = decode.game(request.game).position
+    with blaming("game.rules.variant"):
+        proving.check_provable(position)
+    return encode.proof(proving.prove_loss(solver, position, limits))
 
 
 def rate_deal(request: pb.RateDealRequest, solver: Solver, limits: Limits) -> pb.RateDealResponse:

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from freecell_service.game import Position, Rules, Setup, Supermove, check_deal
+from freecell_service.game import STANDARD_RULES, Position, Rules, Setup, Supermove, check_deal
 from freecell_service.solver.engine import DecidingEngine
 from freecell_service.solver.kernels.entry import advance, decide_deals, start_search
 from freecell_service.solver.kernels.schedule import HEADROOM
 from freecell_service.solver.kernels.search import Status
+from freecell_service.solver.kinds import Kinds, choose_kinds
 from freecell_service.solver.limits import Limits, MemoryBudget
 from freecell_service.solver.memory import MOST_NODES, Arena
 from freecell_service.solver.results import Result, SolutionKind, StopReason, Verdict
@@ -82,6 +83,24 @@ class Solver:
             if time.monotonic() >= pause or limits.interruption() is StopReason.STOPPED:
                 break
         return results
+
+    def prove(self, position: Position, limits: Limits) -> tuple[Result, Kinds]:
+        """The verdict on a position of FreeCell and, for a loss, the kinds that its certificate needs."""
+        result = self.solve(position, STANDARD_RULES, limits, SolutionKind.NONE)
+        if result.verdict is not Verdict.UNSOLVABLE:
+            return result, Kinds()
+        rest = limits.part(limits.max_states - result.states)
+        return result, choose_kinds(self._engine.record.prover, self._run_prover_alone, rest)
+
+    def _run_prover_alone(self, given: int, candidates: int, limits: Limits) -> Result:
+        """On the position of the last search."""
+        prover = self._engine.record.prover
+        start_search(self._engine.box, self._arena.memory, _state_limit(limits))
+        prover.given, prover.candidates, prover.is_alone = given, candidates, True
+        try:
+            return self._finish(Status.RUNNING, 0, limits)
+        finally:
+            self._arena.release()
 
     def _improve(
         self, won: Result, position: Position, rules: Rules, limits: Limits, kind: SolutionKind

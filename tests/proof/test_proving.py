@@ -1,0 +1,73 @@
+"""Every loss gets a certificate, and the checker accepts it."""
+
+import random
+from collections import Counter
+
+import pytest
+
+from freecell.v1 import search_pb2 as pb
+from freecell_service.game import GameError, Position
+from freecell_service.proof import checker
+from freecell_service.proof.proving import Proof, prove_loss
+from freecell_service.solver import Limits, MemoryBudget, Solver, StopReason, Verdict
+from tests.proof.samples import LOST, small_position
+from tests.rpc.calls import call, refusal
+
+LIMITS = Limits(5_000_000)
+
+
+@pytest.fixture(scope="module")
+def solver():
+    return Solver(MemoryBudget(1 << 30))
+
+
+def kinds_of(certificate):
+    return certificate.splitlines()[3].split()[1:]
+
+
+def holds(certificate):
+    return checker.check(checker.parse(certificate), 20_000, lambda _: None)[0] == checker.HOLDS
+
+
+def test_the_certificate_of_deal_11982(solver):
+    assert prove_loss(solver, Position.deal(11982), LIMITS) == Proof(Verdict.UNSOLVABLE, LOST)
+
+
+def test_small_losses_with_any_columns_and_cells_have_certificates_that_hold(solver):
+    rng, seen = random.Random(1), Counter()
+    for _ in range(60):
+        position = small_position(rng, 0, 6, most_columns=7, most_cells=3)
+        verdict, certificate, *_ = prove_loss(solver, position, LIMITS)
+        assert holds(certificate) if verdict is Verdict.UNSOLVABLE else not certificate, position
+        seen[verdict] += 1
+    assert min(seen[Verdict.SOLVABLE], seen[Verdict.UNSOLVABLE]) >= 10, seen
+
+
+@pytest.mark.parametrize(("number", "cells", "most"), [(7544615715, 4, 2), (348478513, 4, 3)])
+def test_a_certificate_keeps_only_the_kinds_that_it_needs(solver, number, cells, most):
+    proof = prove_loss(solver, Position.deal(number, free_cells=cells), LIMITS)
+    assert 1 <= len(kinds_of(proof.certificate)) <= most
+
+
+def test_a_budget_that_ends_after_the_verdict_leaves_the_real_game(solver):
+    proof = prove_loss(solver, Position.deal(11982), Limits(25_000))
+    assert (proof.verdict, proof.stop_reason) == (Verdict.UNSOLVABLE, None)
+    assert (len(kinds_of(proof.certificate)), proof.simplifying_stopped) == (26, StopReason.STATE_LIMIT)
+
+
+def test_other_variants_have_no_certificates(solver, server):
+    with pytest.raises(GameError, match="for FreeCell, not ForeCell"):
+        prove_loss(solver, Position.deal(1, variant="forecell"), LIMITS)
+    refused = refusal(
+        server.stub, "ProveLoss", game={"deal_number": 1, "rules": {"variant": "VARIANT_BAKERS_GAME"}}
+    )
+    assert refused.reason == "INVALID_REQUEST"
+
+
+def test_the_service_certifies_the_position_after_the_moves(server):
+    reply = call(server.stub, "ProveLoss", game={"deal_number": 1, "moves_text": "3a 6d 2b 5c"})
+    assert reply.verdict == pb.VERDICT_UNSOLVABLE
+    assert len(checker.parse(reply.certificate).in_cells) == 4
+    assert holds(reply.certificate)
+    won = call(server.stub, "ProveLoss", game={"deal_number": 617})
+    assert (won.verdict, won.certificate) == (pb.VERDICT_SOLVABLE, "")
