@@ -43,13 +43,13 @@ class Arena:
         self.room = room
         return True
 
-    def reserve(self, nodes: int, waypoints: int) -> bool:
-        """Gives a new search all that it may need at once."""
+    def reserve(self, nodes: int, waypoints: int, queued: int) -> bool:
+        """Gives a new search all that it may need at once, and room to queue so many waypoints' moves."""
         self.release()
         if nodes <= self._resident_nodes and waypoints <= len(self._resident.waypoints):
             return True
-        size = _table_bytes(nodes) + waypoints * (_WAYPOINT.itemsize + MAX_MOVES * _OPTION.itemsize)
-        return self._take(size) and self._move_to(nodes, waypoints)
+        size = _table_bytes(nodes) + waypoints * _WAYPOINT.itemsize + queued * MAX_MOVES * _OPTION.itemsize
+        return self._take(size) and self._move_to(nodes, waypoints, queued)
 
     def release(self) -> None:
         self.memory, self.room = self._resident, self._resident_nodes
@@ -62,9 +62,9 @@ class Arena:
         self._taken = total
         return True
 
-    def _move_to(self, nodes: int, waypoints: int) -> bool:
+    def _move_to(self, nodes: int, waypoints: int, queued: int | None = None) -> bool:
         try:
-            self.memory = allocate(nodes, waypoints)
+            self.memory = allocate(nodes, waypoints, queued)
         except OSError:  # the system has no more to give
             return False
         return True
@@ -78,11 +78,11 @@ def _table_bytes(nodes: int) -> int:
     return nodes * _NODE.itemsize + _slot_count(nodes) * _SLOT.itemsize
 
 
-def allocate(nodes: int, waypoints: int) -> Memory:
-    """Nodes and options are numbered from 1."""
+def allocate(nodes: int, waypoints: int, queued: int | None = None) -> Memory:
+    """Nodes and options are numbered from 1. By default the queue takes the moves of every waypoint."""
     return Memory(
         nodes=zeros(nodes + 1, _NODE),
         slots=zeros(max(_slot_count(nodes), FIRST_SLOTS), _SLOT),
-        options=zeros(waypoints * MAX_MOVES + 1, _OPTION),
+        options=zeros((queued or waypoints) * MAX_MOVES + 1, _OPTION),
         waypoints=zeros(waypoints, _WAYPOINT),
     )

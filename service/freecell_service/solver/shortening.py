@@ -11,8 +11,6 @@ from freecell_service.solver.results import Result, StopReason
 from freecell_service.solver.solution import perform
 
 NARROW_BEAM, WIDE_BEAM = 16, 4000
-WIDEST_BEAM = 16_000
-"""About the most for which `Option.origin` can number the waypoints."""
 STEPS_PER_SLICE = 3000
 
 
@@ -29,7 +27,11 @@ def widest_beam(won: Result, rules: Rules, limits: Limits) -> int:
 
 
 def _nodes_per_width(won: Result, rules: Rules) -> int:
-    return (counted_moves(won, rules) + 1) * (LAYER_STRETCH if rules.auto_play is AutoPlay.NONE else 1)
+    return (counted_moves(won, rules) + 1) * _stretch(rules)
+
+
+def _stretch(rules: Rules) -> int:
+    return LAYER_STRETCH if rules.auto_play is AutoPlay.NONE else 1
 
 
 class Shortener:
@@ -56,7 +58,7 @@ class Shortener:
         layers, nodes_per_width = counted_moves(won, rules), _nodes_per_width(won, rules)
         if not layers:
             return won, None
-        width, narrowed_by = self._reserve(width, widest_beam(won, rules, limits), nodes_per_width)
+        width, narrowed_by = self._reserve(width, won, rules, limits)
         if not width:
             return won, narrowed_by
         engine.set_position(position)
@@ -74,11 +76,15 @@ class Shortener:
         arena.release()
         return won, interruption or (narrowed_by if narrowed_by and engine.record.was_full else None)
 
-    def _reserve(self, wanted: int, affordable: int, nodes_per_width: int) -> tuple[int, StopReason | None]:
+    def _reserve(
+        self, wanted: int, won: Result, rules: Rules, limits: Limits
+    ) -> tuple[int, StopReason | None]:
         """Takes the memory for a beam. Returns its width, and the limit that made it less than wanted."""
-        width, limit = (wanted, None) if wanted <= affordable else (affordable, StopReason.STATE_LIMIT)
-        while width and not self._arena.reserve(
-            width * nodes_per_width + HEADROOM, 2 * LAYER_STRETCH * width
-        ):
+        width = min(wanted, widest_beam(won, rules, limits))
+        limit = StopReason.STATE_LIMIT if width < wanted else None
+        while width:
+            nodes = width * _nodes_per_width(won, rules) + HEADROOM
+            if self._arena.reserve(nodes, 2 * LAYER_STRETCH * width, queued=_stretch(rules) * width):
+                break
             width, limit = width // 2, StopReason.MEMORY_LIMIT
         return width, limit

@@ -1,5 +1,7 @@
 """Looking for the shortest solution: beams lower the best length, and A* raises the bound to meet it."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from freecell_service.game import AutoPlay, Position, Rules, Supermove
@@ -11,14 +13,23 @@ from freecell_service.solver.limits import Limits, MemoryBudget
 from freecell_service.solver.memory import MOST_NODES, Arena
 from freecell_service.solver.native.records import Array
 from freecell_service.solver.results import Result, StopReason
-from freecell_service.solver.shortening import WIDE_BEAM, WIDEST_BEAM, Shortener, counted_moves, widest_beam
+from freecell_service.solver.shortening import WIDE_BEAM, Shortener, counted_moves, widest_beam
 from freecell_service.solver.solution import perform
 
-BEAM_WIDTHS = (250, WIDE_BEAM, WIDEST_BEAM)
-PATIENCE, PATIENCE_WITH_DIGS = 8, 64
-"""Before a beam, A* may have this many states for each unit of its width. With digs it mostly needs none."""
-WORK_PER_SLICE = 200_000
 
+class _Schedule(NamedTuple):
+    widths: tuple[int, ...]
+    """Of the beams, for as long as the states last."""
+    patience: int
+    """Before a beam, A* may have this many states for each unit of its width."""
+
+
+_WIDTHS = (250, *(WIDE_BEAM * 4**step for step in range(5)))
+_USUAL = _Schedule(_WIDTHS, patience=8)
+_WITH_DIGS = _Schedule(_WIDTHS[:3], patience=64)
+"""There A* mostly comes to its end, and a beam only spares it a part of the last level."""
+
+WORK_PER_SLICE = 200_000
 _RESIDENT_NODES = 1 << 12
 
 
@@ -34,17 +45,17 @@ class Optimiser:
     def optimise(self, won: Result, position: Position, rules: Rules, limits: Limits) -> Result:
         """The same result with a bound, more states, and the best solution that the limits allow."""
         digs = rules.supermove is Supermove.SINGLE_CARD and rules.auto_play is AutoPlay.NONE
-        patience = PATIENCE_WITH_DIGS if digs else PATIENCE
+        widths, patience = _WITH_DIGS if digs else _USUAL
         self._start(position, rules, digs)
         try:
             widest = 0
-            for width in BEAM_WIDTHS:
+            for width in widths:
                 half_of_the_rest = self._states + (limits.max_states - won.states) // 2
                 won = self._search(won, position, rules, min(width * patience, half_of_the_rest), limits)
-                if won.is_shortest or limits.interruption():
+                affordable = min(width, widest_beam(won, rules, limits))
+                if won.is_shortest or affordable <= 2 * widest or limits.interruption():
                     break
-                if (width := min(width, widest_beam(won, rules, limits))) > widest:
-                    won, widest = self._shortener.shorten(won, position, rules, width, limits), width
+                won, widest = self._shortener.shorten(won, position, rules, affordable, limits), affordable
             return self._search(won, position, rules, MOST_NODES, limits)
         finally:
             self._arena.release()

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
+from freecell_service.solver.kernels.cardsets import CARDS, DECK
 from freecell_service.solver.kernels.moves import Move
 from freecell_service.solver.native.intrinsics import signed, unsigned
 from freecell_service.solver.native.jit import inline
@@ -14,9 +15,9 @@ NO_OPTION = 0
 
 
 class Option(Record):
-    cards: int
-    target: Annotated[int, np.uint16]
-    origin: Annotated[int, np.uint16]
+    move: int
+    """Its cards, and above their bits its target."""
+    origin: Annotated[int, np.uint32]
     """The waypoint that the move is played from."""
     below: Annotated[int, np.uint32]
     """The next option of its stack. Until it is pushed, its priority."""
@@ -47,7 +48,7 @@ def is_empty(queue: Queue) -> bool:
 def prepare(queue: Queue, options: Array, index: int, origin: int, move: Move, score: int) -> None:
     """Writes one of the next options to push. A score out of range counts as the nearest one in range."""
     option = options[unsigned(queue.pushed + 1 + index)]
-    option.cards, option.target, option.origin = move.cards, move.target, origin
+    option.move, option.origin = move.cards | move.target << CARDS, origin
     option.below = min(max(score + PRIORITIES // 2, 0), PRIORITIES - 1)
 
 
@@ -72,4 +73,4 @@ def pop(queue: Queue, options: Array) -> tuple[int, Move]:
     option = options[queue.tops[best]]
     queue.tops[best], queue.best = option.below, best
     queue.popped += 1
-    return signed(option.origin), Move(option.cards, signed(option.target))
+    return signed(option.origin), Move(option.move & DECK, option.move >> CARDS)
