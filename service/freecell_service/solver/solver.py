@@ -20,7 +20,7 @@ from freecell_service.solver.shortening import WIDE_BEAM, Shortener
 from freecell_service.solver.shortest import Optimiser
 from freecell_service.solver.solution import perform
 
-STEPS_PER_SLICE = 20_000
+STEPS_PER_SLICE = 3000
 DEALS_PER_SLICE = 256
 
 _VERDICTS: dict[int, Verdict] = {Status.WON: Verdict.SOLVABLE, Status.EXHAUSTED: Verdict.UNSOLVABLE}
