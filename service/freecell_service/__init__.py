@@ -1,4 +1,4 @@
-"""FreeCell without a server: positions, proved verdicts, hints and ratings. docs/library.md is the manual.
+"""FreeCell without a server: positions, verdicts, hints, ratings and certificates. See docs/library.md.
 
 >>> position = Position.deal(617).play("1a")
 >>> solve(position).verdict is Verdict.SOLVABLE
@@ -22,17 +22,32 @@ if TYPE_CHECKING:
         Supermove,
         Variant,
     )
-    from freecell_service.library import Answer, Hint, Rating, Verdict, decide_deals, hint, rate, solve
+    from freecell_service.library import (
+        Answer,
+        Check,
+        Hint,
+        Proof,
+        Rating,
+        Verdict,
+        decide_deals,
+        hint,
+        prove,
+        rate,
+        solve,
+        verify,
+    )
 
 __all__ = [
     "Answer",
     "AutoPlay",
+    "Check",
     "EmptyColumnMove",
     "GameError",
     "Hint",
     "IllegalMoveError",
     "Move",
     "Position",
+    "Proof",
     "Rating",
     "Rules",
     "Supermove",
@@ -40,8 +55,10 @@ __all__ = [
     "Verdict",
     "decide_deals",
     "hint",
+    "prove",
     "rate",
     "solve",
+    "verify",
 ]
 
 

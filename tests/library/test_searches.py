@@ -7,7 +7,18 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from freecell_service import AutoPlay, Position, Rules, Verdict, decide_deals, hint, rate, solve
+from freecell_service import (
+    AutoPlay,
+    Position,
+    Rules,
+    Verdict,
+    decide_deals,
+    hint,
+    prove,
+    rate,
+    solve,
+    verify,
+)
 from tests.rpc.calls import HARD_DEAL, HARD_RULES
 
 
@@ -55,6 +66,19 @@ def test_one_hint_after_another_wins(number):
 def test_a_rating():
     rating = rate(11982)
     assert (rating.cells_at_least, rating.exact, rating.difficulty) == (5, True, "impossible")
+    assert rating.score is None
+    assert rate(617).score in range(1, 101)
+
+
+def test_a_certificate_holds_for_its_own_position_only():
+    lost = Position.deal(1, free_cells=1)
+    certificate = prove(lost).certificate
+    assert verify(certificate)
+    assert verify(certificate).position == lost
+    assert verify(certificate, max_outlines=1).holds is None
+    assert not verify(certificate, max_outlines=1)
+    assert verify(certificate.replace("cells 1", "cells 8")).holds is False
+    assert prove(Position.deal(1)).certificate is None
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -77,6 +101,8 @@ def test_a_table_says_what_solve_says(threads):
         (lambda: solve(Position.deal(1), "best"), "'short'"),
         (lambda: solve(Position.deal(1), max_states=0), "max_states"),
         (lambda: rate(1, time_limit=float("nan")), "time_limit"),
+        (lambda: prove(Position.deal(1, variant="seahaven")), "for FreeCell"),
+        (lambda: verify("lost"), "line 1"),
         (lambda: rate(0), "8,589,934,591"),
         (lambda: decide_deals(range(5)), "8,589,934,591"),
         (lambda: decide_deals([2**70]), "8,589,934,591"),

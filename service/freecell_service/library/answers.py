@@ -3,7 +3,7 @@
 import enum
 from dataclasses import dataclass
 
-from freecell_service.game import Move
+from freecell_service.game import Move, Position
 from freecell_service.solver import Verdict
 
 
@@ -41,7 +41,32 @@ class Rating:
     """Whether that many win."""
     difficulty: str | None
     """Once it is proved: "easy", "medium", "hard", "expert" or "impossible"."""
+    score: int | None
+    """From 1 to 100, how hard a fallible player finds it, once it is proved winnable."""
     stop_reason: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Proof:
+    verdict: Verdict
+    certificate: str | None
+    """Set if the position is lost."""
+    stop_reason: str | None
+    """Beside a certificate, it means that this is true but may be very slow to check."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    """It is true only if the certificate holds."""
+
+    holds: bool | None
+    """None if the check reached its limit."""
+    position: Position
+    """What the certificate calls lost."""
+    outlines: int
+
+    def __bool__(self) -> bool:
+        return self.holds is True
 
 
 def word_for(value: enum.Enum | None) -> str | None:

@@ -6,7 +6,7 @@ import operator
 from freecell_service import analysis
 from freecell_service.game import STANDARD_RULES, Game, Position, Rules
 from freecell_service.library.answers import Answer, Hint, Rating, word_for
-from freecell_service.library.searching import DEFAULT_STATES, limits_of, own_solver
+from freecell_service.library.searching import DEFAULT_STATES, checked, limits_of, own_solver
 from freecell_service.solver import SolutionKind
 
 _KINDS = {word_for(kind): kind for kind in SolutionKind}
@@ -27,7 +27,7 @@ def solve(
             f"solution_kind must be one of {', '.join(map(repr, _KINDS))}, not {solution_kind!r}"
         )
     solver = own_solver()
-    result = solver.solve(_checked(position), rules, limits_of(max_states, time_limit), _KINDS[solution_kind])
+    result = solver.solve(checked(position), rules, limits_of(max_states, time_limit), _KINDS[solution_kind])
     return Answer(
         verdict=result.verdict,
         moves=result.moves,
@@ -46,7 +46,7 @@ def hint(
     time_limit: float | None = None,
 ) -> Hint:
     """The next move of a win. Taking one hint after another wins the game."""
-    game = _game_that_led_to(_checked(position), rules)[0]
+    game = _game_that_led_to(checked(position), rules)[0]
     found = analysis.get_hint(own_solver(), game, limits_of(max_states, time_limit))
     if found.move is not None:
         followed = Game(game.start, (*game.moves, found.move), rules, position.play(found.move, rules))
@@ -62,12 +62,16 @@ def hint(
 
 def rate(number: int, *, max_states: int = DEFAULT_STATES, time_limit: float | None = None) -> Rating:
     """How hard a numbered deal of standard FreeCell is."""
-    rating = analysis.rate_deal(own_solver(), operator.index(number), limits_of(max_states, time_limit))
+    solver, number = own_solver(), operator.index(number)
+    limits = limits_of(max_states, time_limit)
+    score = analysis.score_deal(solver, number, limits)  # first: the rating may take all the time
+    rating = analysis.rate_deal(solver, number, limits)
     return Rating(
         cells_at_least=rating.cells_at_least,
         exact=rating.exact,
         difficulty=word_for(rating.difficulty),
-        stop_reason=word_for(rating.stop_reason),
+        score=score.value,
+        stop_reason=word_for(rating.stop_reason or score.stop_reason),
     )
 
 
@@ -75,11 +79,3 @@ def rate(number: int, *, max_states: int = DEFAULT_STATES, time_limit: float | N
 def _game_that_led_to(position: Position, rules: Rules) -> list[Game]:
     """A place for one game. Hints need the moves so far, or each might take back the one before."""
     return [Game.replay(position, rules=rules)]
-
-
-def _checked(position: Position) -> Position:
-    if not isinstance(position, Position):
-        raise TypeError(
-            f"expected Position.deal(number) or Position.parse(text), not {type(position).__name__}"
-        )
-    return position

@@ -5,6 +5,7 @@ import os
 import threading
 
 from freecell_service import cgroups
+from freecell_service.game import Position
 from freecell_service.settings import MOST_DEFAULT_MEMORY, Settings
 from freecell_service.solver import Limits, MemoryBudget, Solver, Supervisor
 
@@ -35,3 +36,11 @@ def limits_of(max_states: int, time_limit: float | None, supervisor: Supervisor 
     if time_limit is not None and not time_limit > 0:
         raise ValueError(f"time_limit must be a number of seconds above zero, not {time_limit!r}")
     return Limits(int(max_states), time_limit or math.inf, supervisor)
+
+
+def checked(position: Position) -> Position:
+    if not isinstance(position, Position):
+        raise TypeError(
+            f"expected Position.deal(number) or Position.parse(text), not {type(position).__name__}"
+        )
+    return position

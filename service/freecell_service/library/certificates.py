@@ -1,0 +1,31 @@
+"""Certificates that a position is lost."""
+
+import io
+
+from freecell_service.game import Position
+from freecell_service.library.answers import Check, Proof, word_for
+from freecell_service.library.searching import DEFAULT_STATES, checked, limits_of, own_solver
+from freecell_service.proof import checker
+from freecell_service.proof.proving import prove_loss
+
+_HOLDS = {checker.HOLDS: True, checker.FAILS: False}
+
+
+def prove(position: Position, *, max_states: int = DEFAULT_STATES, time_limit: float | None = None) -> Proof:
+    """Decides a position of FreeCell and, if it is lost, gives a certificate that anyone can check."""
+    proof = prove_loss(own_solver(), checked(position), limits_of(max_states, time_limit))
+    return Proof(
+        verdict=proof.verdict,
+        certificate=proof.certificate or None,
+        stop_reason=word_for(proof.stop_reason or proof.simplifying_stopped),
+    )
+
+
+def verify(certificate: str, *, max_outlines: int = checker.MAX_OUTLINES) -> Check:
+    """Checks a certificate's text, without the solver. Raises `ValueError` if it is no certificate."""
+    if not isinstance(certificate, str):
+        raise TypeError(f"expected the text of a certificate, not {type(certificate).__name__}")
+    claim = checker.read(io.BytesIO(certificate.encode()))
+    status, outlines = checker.check(claim, max_outlines, report=lambda _: None)
+    position = Position.parse(checker.board(claim), columns=len(claim.columns), free_cells=claim.cells)
+    return Check(holds=_HOLDS.get(status), position=position, outlines=outlines)
