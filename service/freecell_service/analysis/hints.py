@@ -7,7 +7,7 @@ since. The present position is always the last anchor.
 
 To solve every earlier position would be too slow, so anchors thin out with age, like the marks on a ruler:
 every move since the last multiple of 8, every 8th since the last multiple of 128, every 128th since the
-last multiple of 1,024, and every 1,024th. That makes at most 40 searches in a game of 10,000 moves.
+last multiple of 1,024, and every 1,024th. That makes at most 40 anchors in a game of 10,000 moves.
 
 Why this wins. A player who takes the hint goes on following the chosen solution, and one that was left stays
 left. So the choice stands, with a move less to go each time, until its anchor is thinned out. That happens
