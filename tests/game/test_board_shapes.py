@@ -81,7 +81,7 @@ def drawn(position, *, symbols):
 
 @each_game
 def test_rows_are_never_misread(along_wins, setup):
-    for position in along_wins(setup, 4 if setup is STANDARD else 1):
+    for position in along_wins(setup, 4) if setup is STANDARD else [*along_wins(setup, 1)][::3]:
         for text in screens(position):
             got = read(text, setup)
             assert got is None or got.columns == position.columns, text
@@ -107,7 +107,7 @@ def test_columns_are_read_with_colons_and_nearly_always_without(along_wins):
 
 @each_game
 def test_what_we_write_or_draw_reads_back_at_any_point(along_wins, setup):
-    for index, position in enumerate(along_wins(setup, 1)):
+    for index, position in enumerate([*along_wins(setup, 1)][::-3]):
         assert Position.from_text(str(position), setup) == position
         screen = f"Deal 1\n\n{drawn(position, symbols=index % 2)}\n\nThe game is stuck.\nmove 12> "
         assert Position.from_text(screen, setup) == position

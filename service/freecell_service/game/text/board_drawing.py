@@ -50,6 +50,7 @@ def _marks_columns(line: Line, above: Line) -> bool:
 
 def _headings(lines: list[Line]) -> Iterator[Line]:
     cells: list[str] = []
+    line = lines[0]
     for line, below in pairwise(lines):
         if homes := list(filter(HOME.fullmatch, line.words)):
             yield _written(line, "Foundations:", *homes)
@@ -59,7 +60,7 @@ def _headings(lines: list[Line]) -> Iterator[Line]:
             yield _written(line, "Foundations:", *slots[-len(SUITS) :])
         elif _CELL_DASHES.fullmatch(below.text):
             cells += _places_at(below, _written(line) if below.blanks_above else line, len("---"))
-    yield _written(lines[0], "Freecells:", *cells)
+    yield _written(line, "Freecells:", *cells)
 
 
 def _places_at(marks: Line, line: Line, width: int) -> list[str]:
