@@ -89,6 +89,11 @@ def test_a_time_limit_is_written_like_the_server_s_times(run, limit):
     assert run(f"solve 1 --time-limit '{limit}'").stdout.startswith("# Solvable")
 
 
+def test_a_board_that_can_be_finished_says_so_beside_the_board(run):
+    shown = run("show", "Foundations: C-K D-K H-K S-J\n: KS QS\n" + ":\n" * 7)
+    assert shown.stderr == "All the cards can go home now.\n"
+
+
 def test_a_file_never_hides_a_number_or_a_move(run):
     expected = run("show 617 1a").stdout
     Path("617").write_text(run("deal 1").stdout)

@@ -27,11 +27,11 @@ def show(game: GivenGame, out: Output, client: Client) -> Status:
 
     Piped, it is text that fc-solve reads.
     """
-    state = client.list_legal_moves(game.message()).state  # refuses a game with an illegal move
+    listed = client.list_legal_moves(game.message())  # refuses a game with an illegal move
     position = client.validate_game(game.message()).position
     out.data(position)
     out.board(position)
-    return _end(state, out)
+    return _end(listed, out)
 
 
 @click.command(cls=Command, epilog=GAME_HELP)
@@ -44,7 +44,7 @@ def moves(game: GivenGame, out: Output, client: Client) -> Status:
     out.data(listed)
     for each in listed.moves:
         out.say(f"{each.notation:<5} {describe(each)}")
-    return _end(listed.state, out)
+    return _end(listed, out)
 
 
 @click.command(cls=Command, epilog=GAME_HELP)
@@ -65,7 +65,7 @@ def move(game: GivenGame, candidate: str, out: Output, client: Client) -> Status
     if turn.automatic_moves:
         out.aside(describe_automatic(turn))
     out.board(turn.position, turn.move.card)
-    _end(turn.state, out)
+    _end(turn, out)
     return Status.YES
 
 
@@ -98,10 +98,12 @@ def check(game: GivenGame, require_win: bool, out: Output, client: Client) -> St
     return status
 
 
-def _end(state: GameState.ValueType, out: Output) -> Status:
-    if state in ENDINGS:
-        out.aside(ENDINGS[state])
-    return Status.NO if state == GameState.GAME_STATE_STUCK else Status.YES
+def _end(answer: freecell.ListLegalMovesResponse | freecell.ValidateMoveResponse, out: Output) -> Status:
+    if answer.state in ENDINGS:
+        out.aside(ENDINGS[answer.state])
+    elif answer.can_finish:
+        out.aside("All the cards can go home now.")
+    return Status.NO if answer.state == GameState.GAME_STATE_STUCK else Status.YES
 
 
 def _advice(game: GivenGame, cells: int, client: Client) -> str | None:

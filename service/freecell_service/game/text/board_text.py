@@ -69,8 +69,8 @@ def _plain_lines(text: str) -> list[Line]:
     if _OUTER_ARRAY.search(text):
         text = _INNER_ARRAY.sub(_array_as_line, _OUTER_ARRAY.sub("[\n", text))
     text = plain(text)
-    ranks = [rank.upper() for _, rank in _SUIT_FIRST.findall(text)]
-    if "K" in ranks and len(ranks) > len(_RANK_FIRST.findall(text)):  # with no king, C2 C3 may be a ruler
+    turned = sum(suit not in "Cc" or rank.isalpha() for suit, rank in _SUIT_FIRST.findall(text))
+    if turned and turned > len(_RANK_FIRST.findall(text)):  # C2 and C3 alone could be columns' names
         text = _SUIT_FIRST.sub(r"\2\1", text)
     try:
         lines = list(read_lines(text, MOST_LINES))
