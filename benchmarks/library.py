@@ -10,6 +10,7 @@ from benchmarks import fc_solve
 from benchmarks.figures import report
 from freecell import Client
 from freecell_service import Position, decide_deals
+from freecell_service.game import LAST_DEAL
 from tests.servers import FREECELL, server_process
 
 ORIGINAL_DEALS = range(1, 32_001)
@@ -75,6 +76,8 @@ def surveys():
         alone / one >= 0.9,
     )
     yield f"A survey with two workers: {one / two:.2f}x one, at least 1.8x", one / two >= 1.8
+    hours = LAST_DEAL / len(SURVEYED_DEALS) * 2 * two / 3600
+    yield f"All deals at that pace: {hours:.0f} core-hours, or {hours / 100:.1f} h on a hundred cores", True
 
 
 if __name__ == "__main__":
