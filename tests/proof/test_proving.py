@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -71,3 +72,10 @@ def test_the_service_certifies_the_position_after_the_moves(server):
     assert holds(reply.certificate)
     won = call(server.stub, "ProveLoss", game={"deal_number": 617})
     assert (won.verdict, won.certificate) == (pb.VERDICT_SOLVABLE, "")
+
+
+@pytest.mark.parametrize(("number", "cells"), [(138026, 3), (798194, 0), (384243, 2)])
+def test_the_famous_certificates_are_those_in_the_docs(solver, number, cells):
+    proof = prove_loss(solver, Position.deal(number, free_cells=cells), LIMITS)
+    assert proof.certificate
+    assert proof.certificate in (Path(__file__).parents[2] / "docs" / "proofs.md").read_text()
