@@ -6,7 +6,7 @@ UV := .uv/bin/uv
 RUN := $(UV) run --locked
 LINT := $(RUN) --all-extras --group lint
 RELEASED_CONTRACT := tests/released-contract.binpb
-BENCHMARKS ?= solver siblings shortest analysis coaching library service crowd soak
+BENCHMARKS ?= solver proofs siblings shortest analysis coaching library service crowd soak
 
 .PHONY: install serve test test-bounds lint format stubs release-contract bench
 

@@ -129,3 +129,8 @@ def test_games_built_by_suit_have_no_outlines(engine):
 def test_it_proves_losses_that_take_the_flood_alone_millions_of_states(solver, number, cells, most):
     result = solver.solve(Position.deal(number, free_cells=cells), Rules(), Limits(most), SolutionKind.NONE)
     assert result.verdict is Verdict.UNSOLVABLE
+
+
+def test_it_restarts_when_needless_kinds_have_piled_up(solver):
+    """This loss turns on two kinds. With the nine that are adopted first, it takes 7,500,000 states."""
+    assert solver.solve(Position.deal(6825625742), Rules(), Limits(2_500_000)).verdict is Verdict.UNSOLVABLE

@@ -4,6 +4,9 @@ While the start is won at the adopted level, a *round* tries each other kind on 
 win as far as it can, and each stage that it loses is a place where the win breaks down. The kind that loses
 the most stages is adopted. If none loses any, a round *combines* them, one more in each try, and adopts the
 first try that loses one. If even all together do not, the win is real, and is left for the flood to find.
+
+Many adopted kinds mend only slips that the proof does not turn on, and each multiplies the outlines. So the
+first try that grows large on top of many is given up, and the prover *restarts* from that try's kind alone.
 """
 
 from typing import Annotated
@@ -17,11 +20,15 @@ from freecell_service.solver.kernels.search import Search, Status
 from freecell_service.solver.kernels.stage import LOST, OPEN
 from freecell_service.solver.kernels.state import State, set_up
 from freecell_service.solver.kernels.tree import Memory
+from freecell_service.solver.native.intrinsics import count_ones
 from freecell_service.solver.native.jit import inline, routine
 from freecell_service.solver.native.records import Array, Record
 
 WORTH_REMEMBERING = DECK & ~ACES & ~(ACES << CARDS - SUITS)
 """An ace goes home at once, and a king lies on no card. With all the others, the game is the real one."""
+
+LARGE_TRY = 250_000
+_MANY_KINDS = 4
 
 
 class Prover(Record):
@@ -35,6 +42,7 @@ class Prover(Record):
 
     is_active: Annotated[bool, np.bool_]
     has_proof: Annotated[bool, np.bool_]
+    has_restarted: Annotated[bool, np.bool_]
     combines: Annotated[bool, np.bool_]
     level: int
     """The one being tried. The start is won at all before it."""
@@ -43,6 +51,7 @@ class Prover(Record):
     trying: int
     """The kind that the latest try added. Here and below, a kind goes by its higher card."""
     tries: int
+    stored_before_try: int
     tags: Annotated[Array, np.int64, CARDS]
     merits: Annotated[Array, np.int64, CARDS]
     """Of each kind's last try alone: its level's tag, and how many stages it lost."""
@@ -63,6 +72,8 @@ def advance_prover(prover: Prover, search: Search, memory: Memory) -> None:
     explorer, frame = prover.explorer, search.frame
     if not prover.tries:
         _begin_first_try(prover)
+    if explorer.depth and _should_restart(prover):
+        _restart(prover)
     if explorer.depth:
         explore(explorer, search, memory)
         return
@@ -95,7 +106,7 @@ def is_written_off(prover: Prover, search: Search, memory: Memory, state: State)
 def _weigh_try(prover: Prover) -> None:
     """After a try that won. It may end the round, and begin another."""
     level = prover.explorer.levels[prover.level]
-    if prover.level == 0:
+    if prover.level == 0 or (prover.level == 1 and prover.has_restarted):
         _adopt(prover)
     elif prover.combines:
         if level.lost_stages:
@@ -127,10 +138,30 @@ def _adopted(prover: Prover) -> int:
 @inline
 def _begin_first_try(prover: Prover) -> None:
     start_explorer(prover.explorer)
-    prover.level = 0
+    prover.level, prover.has_restarted = 0, False
     for card in range(CARDS):
         prover.merits[card] = 0
     _begin_try(prover, prover.given)
+
+
+@inline
+def _should_restart(prover: Prover) -> bool:
+    """Only while no stage of a coarser level is under way, since the first level's outlines are kept."""
+    explorer = prover.explorer
+    added = explorer.levels[prover.level].remembered & ~prover.given
+    return (
+        explorer.stored - prover.stored_before_try > LARGE_TRY
+        and not prover.has_restarted
+        and count_ones(added) > 2 * _MANY_KINDS
+        and explorer.stages[explorer.depth - 1].level == prover.level
+    )
+
+
+@inline
+def _restart(prover: Prover) -> None:
+    prover.candidates |= _adopted(prover) & ~prover.given
+    prover.level, prover.has_restarted, prover.explorer.depth = 1, True, 0
+    _begin_try(prover, prover.given | _kind_of(prover.trying))
 
 
 @inline
@@ -143,7 +174,8 @@ def _try_next_kind(prover: Prover) -> None:
 
 @inline
 def _begin_try(prover: Prover, remembered: int) -> None:
-    prover.tries += 1  # at most two for each level and kind, so a tag fits in ten bits
+    prover.tries += 1  # at most four for each level and kind, so a tag fits in eleven bits
+    prover.stored_before_try = prover.explorer.stored
     level = prover.explorer.levels[prover.level]
     level.remembered, level.tag, level.lost_stages = remembered, prover.tries, 0
 
