@@ -31,10 +31,10 @@ WORK = [
     Work(Setup.of("bakers_game"), 300, "eo"),
     Work(Setup.of("bakers_game_kings_only"), 300, None),
     Work(Setup.of("eight_off"), 1000, "eo"),
-    Work(Setup.of("seahaven_towers"), 300, None),  # its best preset fills columns with any card
+    Work(Setup.of("seahaven_towers"), 200, None),  # its best preset fills columns with any card
     Work(Setup.of("forecell"), 300, "as"),
     Work(Setup.of(columns=7), 300, "lg"),
-    Work(Setup.of(columns=6), 60, "lg"),
+    Work(Setup.of(columns=6), 40, "lg"),
 ]
 
 

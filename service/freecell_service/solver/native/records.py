@@ -28,13 +28,8 @@ class Record:
             offsets.append(end + -end % _alignment_of(kind))
             end = offsets[-1] + kind.itemsize
         size = end + -end % max(map(_alignment_of, kinds))
-        layout: Any = {
-            "names": list(cls.__annotations__),
-            "formats": kinds,
-            "offsets": offsets,
-            "itemsize": size,
-        }
-        return np.dtype(layout, align=True)
+        names = list(cls.__annotations__)
+        return np.dtype({"names": names, "formats": kinds, "offsets": offsets, "itemsize": size}, align=True)
 
     @classmethod
     def inside(cls, box: Array) -> Self:
