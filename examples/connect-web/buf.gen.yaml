@@ -1,0 +1,7 @@
+version: v2
+inputs:
+  - directory: ../../protos
+plugins:
+  - local: protoc-gen-es
+    out: dist/stubs
+    opt: target=js

@@ -1,0 +1,82 @@
+"""Moving cards. In deal 617 the columns end in JD KS KC 4H JC 6C JH QH."""
+
+from playwright.sync_api import expect
+
+RUN_IN_COLUMN_2 = "deal=617&moves=82+52"  # KS QH JC
+LAST_CARDS = "board=Foundations%3A+C-K+D-K+H-J+S-J%0AKS+QH%0AKH+QS%0A%3A%0A%3A%0A%3A%0A%3A%0A%3A%0A%3A"
+
+
+def test_dragging_moves_a_card_or_says_why_not(board):
+    board.load("deal=617")
+    board.drag("QH", "KS")
+    board.expect_link("deal=617&moves=82")
+    expect(board.pile("column 2")).to_have_accessible_name(
+        "column 2: ace of diamonds, seven of spades, queen of clubs, five of hearts, queen of spades, "
+        "ten of spades, king of spades, queen of hearts"
+    )
+
+    before = board.spot("JD")
+    board.drag("JD", "QH")
+    expect(board.note).to_contain_text("both are red")
+    assert board.spot("JD") == before
+    board.drag("KS", "cell a")
+    expect(board.note).to_have_text("Only one card at a time can move to cell a.")
+    board.expect_link("deal=617&moves=82")
+
+
+def test_tapping_on_a_phone_moves_cards_and_runs(phone):
+    phone.load(RUN_IN_COLUMN_2)
+    phone.tap("JC", "KC")  # The column's last card stands for the run that fits.
+    phone.expect_link(f"{RUN_IN_COLUMN_2}+23")
+    phone.tap("QH")
+    expect(phone.page.locator(".held")).to_have_count(2)
+    phone.tap("KS")
+    phone.expect_link(f"{RUN_IN_COLUMN_2}+23+32")
+    phone.tap("JD", "cell c")
+    expect(phone.pile("cell c")).to_have_accessible_name("cell c: jack of diamonds")
+
+    phone.load(LAST_CARDS)
+    phone.tap("QH", "QH")
+    phone.expect_link(f"{LAST_CARDS}&moves=1h")
+
+
+def test_the_keyboard_does_it_all(board):
+    board.load("deal=617")
+    board.press(*"8252", *"1aab")  # faster than the server answers
+    board.expect_link("deal=617&moves=82+52+1a+ab")
+    board.press("ArrowLeft", "Control+z")
+    board.expect_link("deal=617&moves=82+52+1a+ab&at=2")
+
+    board.pile("column 2").focus()
+    board.press("Enter", "ArrowUp")
+    expect(board.page.locator("#narration")).to_have_text("Holding queen of hearts, jack of clubs.")
+    board.press("Tab", "Enter")
+    board.expect_link(f"{RUN_IN_COLUMN_2}+23")
+    expect(board.pile("column 3")).to_be_focused()
+
+
+def test_undo_keeps_the_line_until_another_move_is_made(board):
+    board.load(RUN_IN_COLUMN_2)
+    board.click("To the start")
+    board.expect_link(f"{RUN_IN_COLUMN_2}&at=0")
+    board.press(*"82")
+    board.expect_link(f"{RUN_IN_COLUMN_2}&at=1")
+    board.line.last.click()
+    board.expect_link(RUN_IN_COLUMN_2)
+    board.click("Undo")
+    board.press(*"1a")
+    board.expect_link("deal=617&moves=82+1a")
+
+
+def test_a_game_is_finished_and_won(board):
+    board.load(LAST_CARDS)
+    board.click("Finish")
+    expect(board.verdict).to_have_text("Won")
+    expect(board.line).to_have_count(4)
+    board.click("Another deal")
+    expect(board.title).to_contain_text("FreeCell #")
+
+    board.load(f"{LAST_CARDS}&autoplay=on")
+    board.press(*"1a")
+    expect(board.verdict).to_have_text("Won")
+    expect(board.line).to_have_count(1)

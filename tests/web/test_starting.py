@@ -1,0 +1,109 @@
+"""Starting a game: from the dialog or from a link, in every variant."""
+
+import re
+
+from playwright.sync_api import expect
+
+from freecell.v1.service_pb2 import GetDealRequest
+
+MARKUP = "<img/src=x><b>bold"
+VARIANTS = {
+    "Baker\u2019s Game": "bakers_game",
+    "Baker\u2019s Game, kings only": "bakers_game_kings_only",
+    "Eight Off": "eight_off",
+    "Seahaven Towers": "seahaven_towers",
+    "ForeCell": "forecell",
+}
+CARDS_BY_PILE = """() => {
+    const piles = {};
+    const top = (card) => card.getBoundingClientRect().top;
+    for (const card of [...document.querySelectorAll(".card")].sort((a, b) => top(a) - top(b))) {
+        const { left, right } = card.getBoundingClientRect();
+        if (left >= 0 && right <= innerWidth) (piles[card.dataset.pile] ??= []).push(card.dataset.card);
+    }
+    return piles;
+}"""
+
+
+def piles_of(position):
+    columns = {f"PILE_COLUMN_{n}": list(column.cards) for n, column in enumerate(position.columns, 1)}
+    cells = zip("ABCDEFGK", position.cells, strict=False)
+    return columns | {f"PILE_CELL_{symbol}": [card] for symbol, card in cells if card}
+
+
+def test_every_variant_is_dealt_whole_on_a_phone(phone, server):
+    phone.load("deal=617")
+    for title, name in VARIANTS.items():
+        phone.start("By number", {"Deal number": "5"}, title)
+        phone.expect_link(f"deal=5&variant={name}")
+        expect(phone.title).to_have_text(f"{title} #5")
+        request = GetDealRequest(number=5, rules={"variant": f"VARIANT_{name.upper()}"})
+        assert phone.page.evaluate(CARDS_BY_PILE) == piles_of(server.stub.GetDeal(request).deal.position)
+        assert phone.page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_the_tenth_column_and_the_eighth_cell_have_keys(board):
+    board.load("deal=617&columns=10&cells=8")
+    board.press(*"0k")
+    board.expect_link("deal=617&columns=10&cells=8&moves=10k")
+
+
+def test_a_deal_number_is_read_as_people_type_it(board):
+    board.open("")
+    expect(board.title).to_have_text("FreeCell #617")
+    for typed, shown in [(" #1,000 ", "FreeCell #1000"), ("6,17", "whole number"), ("0", "8,589,934,591")]:
+        board.page.get_by_label("Go to deal").fill(typed)
+        board.press("Enter")
+        expect(board.page.locator("body")).to_contain_text(shown)
+    board.expect_link("deal=1000")
+
+
+def test_a_deal_is_picked_by_score(board):
+    board.load("deal=11982", "Lost")
+    board.start("By score", {"Lowest score": "20", "Highest score": "49"})
+    expect(board.page.locator("#subtitle")).to_contain_text(re.compile(r"^Score [234]\d of 100"))
+    board.start("By score", {}, "Eight Off")
+    expect(board.title).to_contain_text("Eight Off #")
+    expect(board.verdict).to_have_text("Winnable")
+
+
+def test_a_pasted_board_survives_a_reload_and_stays_text(board, server):
+    board.load("deal=1")
+    board.start("Paste a board", {"Board": "AS 2C <b>"})
+    expect(board.dialog.get_by_role("alert")).to_contain_text("<b>")
+    expect(board.page.locator("dialog b")).to_have_count(0)
+
+    board.dialog.get_by_label("Board", exact=True).fill(
+        server.stub.GetDeal(GetDealRequest(number=617)).deal.text
+    )
+    board.click("Start")
+    expect(board.dialog).to_have_count(0)
+    board.press(*"3a1b", "ArrowLeft")
+    expect(board.page).to_have_url(re.compile(r"&moves=3a\+1b&at=1$"))
+    board.page.reload()
+    expect(board.verdict).to_have_text("Lost")
+    expect(board.line).to_have_text(["3a", "1b"])
+    expect(board.pile("cell b")).to_have_accessible_name("cell b: empty")
+
+
+def test_a_bad_link_says_why_and_shows_no_game(board):
+    board.load("deal=617")
+    for fragment, cause in {
+        "deal=617&cell=0": "“cell” is not a part of a game",
+        "deal=617&cells=1&cells=2": "given twice",
+        "deal=617&cells=": "“cells” cannot be",
+        "deal=617&cells=9": "9",
+        "deal=617&variant=klondike": "KLONDIKE",
+        "deal=617&board=AS": "either a deal or a board",
+        "deal=617&moves=1a2b": "is not a move",
+        f"deal=617&moves={MARKUP}": MARKUP,
+        "deal=617&moves=" + "1a+" * 90_000: "over 250,000 characters",
+    }.items():
+        board.open(fragment)
+        expect(board.note).to_contain_text(cause)
+        expect(board.verdict).to_have_text("No game")
+        expect(board.card("AS")).to_be_hidden()
+
+    board.open("deal=617&moves=1a+2a+4b")
+    expect(board.note).to_contain_text("The game stops before move 2. Cell a already holds")
+    board.expect_link("deal=617&moves=1a")
