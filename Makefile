@@ -6,6 +6,7 @@ UV := .uv/bin/uv
 RUN := $(UV) run --locked
 LINT := $(RUN) --all-extras --group lint
 RELEASED_CONTRACT := tests/released-contract.binpb
+TEST_PROCESSES ?= 2
 BENCHMARKS ?= solver proofs siblings shortest analysis coaching library service crowd soak
 
 .PHONY: install serve test test-bounds lint format stubs release-contract bench
@@ -17,7 +18,7 @@ serve: $(UV)  ## Run the service, with its HTTP port; flags go in ARGS
 	FREECELL_HTTP_LISTEN=$${FREECELL_HTTP_LISTEN-127.0.0.1:8080} $(RUN) freecell serve $(ARGS)
 
 test: $(UV)
-	$(RUN) --all-extras pytest $(ARGS)
+	$(RUN) --all-extras pytest --numprocesses $(TEST_PROCESSES) --dist loadfile $(ARGS)
 
 test-bounds: $(UV)  ## The solver's tests again, with every array index checked
 	NUMBA_BOUNDSCHECK=1 $(RUN) pytest tests/solver

@@ -1,7 +1,12 @@
 """Imports point one way: cli → transports → core → analysis, proof → solver → game. The client is apart."""
 
 import ast
+import importlib.metadata
+import re
+import shutil
 import sys
+import tomllib
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -68,3 +73,18 @@ def test_a_package_imports_only_what_is_below_it(package):
 
 def test_the_client_needs_only_grpcio_and_protobuf():
     assert imports(ROOT / "client" / "freecell") == {"google", "grpc"}
+
+
+def test_every_import_is_a_declared_dependency():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    requirements = chain(project["dependencies"], *project["optional-dependencies"].values())
+    declared = {re.match(r"[\w-]+", each)[0] for each in requirements}
+    providers = importlib.metadata.packages_distributions()
+    for package in imports(SERVICE) - {"freecell", *(path.stem for path in SERVICE.iterdir())}:
+        names = {name.lower().replace("_", "-") for name in providers.get(package, [package])}
+        assert names & declared, package
+
+
+def test_the_checker_of_certificates_imports_only_the_standard_library(tmp_path):
+    shutil.copy(SERVICE / "proof" / "checker.py", tmp_path)
+    assert imports(tmp_path) == set()
