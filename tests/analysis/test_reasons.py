@@ -9,6 +9,7 @@ from freecell_service.analysis import Purpose, get_hint
 from freecell_service.analysis.reasons import explain
 from freecell_service.game import (
     COLUMNS,
+    STANDARD_SETUP,
     AutoPlay,
     Game,
     Pile,
@@ -96,7 +97,7 @@ def test_no_solution_parks_a_card_once_the_game_can_finish(solver, variant, auto
     rng, finishes = random.Random(variant.name), 0
     starts = [Position.deal(number, variant=variant) for number in range(1, 16)]
     if variant is Variant.FREECELL:
-        starts += [endgame(rng, 4, rng.randint(3, 10)) for _ in range(60)]
+        starts += [endgame(rng, STANDARD_SETUP, rng.randint(3, 10)) for _ in range(60)]
     for index, start in enumerate(starts):
         rules = Rules(rng.choice(list(Supermove)), auto_play)
         short = index == 0 and auto_play is AutoPlay.NONE

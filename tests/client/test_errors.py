@@ -1,3 +1,4 @@
+import io
 import pickle
 
 import grpc
@@ -67,7 +68,10 @@ def test_what_cannot_be_sent_is_refused_too(client, kind, call):
 def test_an_illegal_move_says_which_and_why_even_in_another_process(client):
     with pytest.raises(freecell.IllegalMoveError) as caught:
         client.get_hint(1, "1a 2b 3a")
-    error = pickle.loads(pickle.dumps(caught.value))
+    pickler = pickle.Pickler(pickled := io.BytesIO())
+    pickler.dispatch_table = {}  # Importing Dask, as other tests do, changes how every exception is pickled.
+    pickler.dump(caught.value)
+    error = pickle.loads(pickled.getvalue())
     assert (error.index, error.violation) == (2, freecell.ViolationReason.VIOLATION_REASON_CELL_OCCUPIED)
     assert "cell a" in str(error).lower()
 

@@ -168,15 +168,16 @@ def test_a_busy_solver_is_asked_again_with_pauses(connect, one_at_a_time):
 
     wait_until(lambda: not server.metric("freecell_searches"))
     blocker = server.stub.Solve.future(ENDLESS)
-    wait_until(lambda: server.metric("freecell_searches", state="running"))
+    wait_until(lambda: server.metric("freecell_search_memory_bytes"))  # It is past its first try.
+    slow = {"game": freecell.Game(**HARD_GAME), "max_states": 300_000}
     with pytest.raises(freecell.SolverBusyError):
-        connect(server.address, retry=False).solve(617)
+        connect(server.address, retry=False).solve(**slow)
     before = refusals()
     release = threading.Thread(
         target=lambda: wait_until(lambda: refusals() >= before + 3) and blocker.cancel()
     )
     release.start()
-    assert connect(server.address).solve(617).verdict == freecell.Verdict.VERDICT_SOLVABLE
+    assert connect(server.address).solve(**slow).stop_reason == freecell.StopReason.STOP_REASON_STATE_LIMIT
     release.join()
     assert 3 <= refusals() - before < 20
 

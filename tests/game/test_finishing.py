@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from freecell_service.game import Move, Pile, Position
+from freecell_service.game import STANDARD_SETUP, Move, Pile, Position
 from freecell_service.game.finishing import blockers, finishing_order
 from tests.game.positions import cards, endgame
 
@@ -22,7 +22,7 @@ def wins_by_home_moves(position, rng):
 def test_it_can_finish_just_where_moves_home_win():
     rng, seen = random.Random(1), []
     for _ in range(300):
-        position = endgame(rng, 4, rng.randint(6, 12))
+        position = endgame(rng, STANDARD_SETUP, rng.randint(6, 12))
         if parkings := [move for move in position.legal_moves() if move.destination is Pile.CELL_B]:
             position = position.play(rng.choice(parkings))
         assert position.can_finish == wins_by_home_moves(position, rng)

@@ -19,7 +19,8 @@ REQUESTS = {
     "GetDeal": {"number": 617},
     "PickDeal": {"key": "a day"},
     "ValidateMove": GAME | {"move_text": "12"},
-    **dict.fromkeys(["ValidateGame", "ListLegalMoves", "Solve", "GetHint", "AnalyzeMoves"], GAME),
+    **dict.fromkeys(["ValidateGame", "ListLegalMoves", "Solve", "GetHint"], GAME),
+    "AnalyzeMoves": {"game": {"deal_number": 1}},
 }
 
 

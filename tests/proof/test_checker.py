@@ -8,7 +8,7 @@ from collections import Counter
 
 import pytest
 
-from freecell_service.game import DECK, Position
+from freecell_service.game import DECK, Position, Setup
 from freecell_service.proof import checker
 from freecell_service.proof.certificate import write_certificate
 from tests.proof.samples import LOST, any_kinds, parsed, small_position
@@ -110,7 +110,7 @@ def test_it_reads_a_file_as_editors_save_it(encoding):
 def test_the_board_that_it_prints_is_the_position():
     rng = random.Random(3)
     for _ in range(50):
-        position = endgame(rng, rng.randint(0, 7), 0, 10)
+        position = endgame(rng, Setup.of(free_cells=rng.randint(0, 8)), 0, 10)
         printed = Position.from_text(checker.board(parsed(position, ())), position.setup)
         assert (printed.columns, set(printed.cells)) == (position.columns, set(position.cells))
 
