@@ -5,7 +5,7 @@ from freecell_service.analysis.losing_move import LosingMove, Outcome, PostMorte
 from freecell_service.analysis.move_verdicts import MoveAnalysis, MoveVerdict, analyze_moves
 from freecell_service.analysis.picking import DEFAULT_MAX_NUMBER, Pick, pick_deal
 from freecell_service.analysis.rating import Difficulty, Rating, rate_deal
-from freecell_service.analysis.reasons import Purpose, Reason
+from freecell_service.analysis.reasons import Purpose, Rationale
 from freecell_service.analysis.scoring import SCORES, Measure, score_deal
 
 __all__ = [
@@ -22,7 +22,7 @@ __all__ = [
     "PostMortem",
     "Purpose",
     "Rating",
-    "Reason",
+    "Rationale",
     "analyze_moves",
     "find_losing_move",
     "get_hint",

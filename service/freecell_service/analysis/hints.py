@@ -21,7 +21,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from freecell_service.analysis.reasons import Reason, explain
+from freecell_service.analysis.reasons import Rationale, explain
 from freecell_service.game import Game, Move
 from freecell_service.solver import Limits, StopReason, Verdict
 
@@ -36,7 +36,7 @@ class Hint(NamedTuple):
     verdict: Verdict
     line: tuple[Move, ...] = ()
     """The moves to the win, of which the first is the hint. Empty unless the game can be won and is not."""
-    reason: Reason | None = None
+    reason: Rationale | None = None
     """Set with a line."""
     stop_reason: StopReason | None = None
 

@@ -18,23 +18,25 @@ class Purpose(enum.Enum):
     """Before any card goes home, this one leaves the foot of a column."""
 
 
-class Reason(NamedTuple):
+class Rationale(NamedTuple):
     purpose: Purpose
     card: Card
     explanation: str
 
 
-def explain(position: Position, line: Sequence[Move], rules: Rules) -> Reason:
+def explain(position: Position, line: Sequence[Move], rules: Rules) -> Rationale:
     """The reason for the first move of a line that wins."""
     move = line[0]
     action = f"Move {_cards_moved(move)} {_place(move.destination, position)}"
     if move.destination is Pile.FOUNDATION:
         if position.can_finish:
-            return Reason(Purpose.FINISH, _card_of(move), f"{action}: all the cards can go straight there.")
-        return Reason(Purpose.SEND_HOME, _card_of(move), f"{action}.")
+            return Rationale(
+                Purpose.FINISH, _card_of(move), f"{action}: all the cards can go straight there."
+            )
+        return Rationale(Purpose.SEND_HOME, _card_of(move), f"{action}.")
     purpose, gain = _next_gain(position, line, rules)
     aim = _freeing(position, move, gain) if purpose is Purpose.FREE_CARD else _emptying(position, move, gain)
-    return Reason(purpose, _card_of(gain), f"{action}, {aim}.")
+    return Rationale(purpose, _card_of(gain), f"{action}, {aim}.")
 
 
 def _next_gain(position: Position, line: Sequence[Move], rules: Rules) -> tuple[Purpose, Move]:

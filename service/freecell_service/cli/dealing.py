@@ -10,7 +10,14 @@ from freecell_service.cli.connection import with_client
 from freecell_service.cli.framework import Command, Status
 from freecell_service.cli.inputs import Source, naming_files, or_piped, read_start
 from freecell_service.cli.ladder import MOST_DEALS, pick_ladder
-from freecell_service.cli.options import Limits, enum_option, setup_of, with_limits, with_output, with_setup
+from freecell_service.cli.options import (
+    BudgetOptions,
+    enum_option,
+    setup_of,
+    with_limits,
+    with_output,
+    with_setup,
+)
 from freecell_service.cli.output import Output
 from freecell_service.cli.progress import counting_deals
 from freecell_service.cli.stops import why_stopped
@@ -121,7 +128,7 @@ def identify(board: str | None, out: Output, client: Client) -> Status:
 @with_output
 @with_limits
 @with_client(searches=True)
-def rate(deals: tuple[str, ...], out: Output, limits: Limits, client: Client) -> Status:
+def rate(deals: tuple[str, ...], out: Output, limits: BudgetOptions, client: Client) -> Status:
     """Rate a deal, or a range of them, by cells and by score.
 
     It finds the fewest free cells that win. The score, from 1 to 100, estimates how hard people find the

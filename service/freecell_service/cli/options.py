@@ -19,7 +19,7 @@ WINDOWS = freecell.Rules(
 """The conventions of the solutions that people publish."""
 
 
-class Limits(TypedDict):
+class BudgetOptions(TypedDict):
     max_states: int | None
     time_limit: float | None
 
@@ -68,8 +68,8 @@ def _rules(
     return rules
 
 
-def _limits(max_states: int | None, time_limit: float | None) -> Limits:
-    return Limits(max_states=max_states, time_limit=time_limit)
+def _limits(max_states: int | None, time_limit: float | None) -> BudgetOptions:
+    return BudgetOptions(max_states=max_states, time_limit=time_limit)
 
 
 _rule = functools.partial(click.option, cls=Option, heading="Rules")

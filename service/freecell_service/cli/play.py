@@ -32,7 +32,7 @@ _PAR_STATES = 300_000
 """About a second's search."""
 
 
-class Sitting:
+class InteractiveGame:
     """Only the list of moves is kept here: the service replays it for every answer."""
 
     def __init__(self, game: GivenGame, client: Client) -> None:
@@ -153,10 +153,10 @@ def play(start: str | None, moves: tuple[str, ...], rules: freecell.Rules, clien
     other_game = rules if rules.variant or rules.columns else None
     game = read_game(start or str(client.pick_deal(rules=other_game).number), moves, rules)
     with naming_files(game.start, game.moves):
-        sitting = Sitting(game, client)
+        interactive = InteractiveGame(game, client)
     _prepare_input()
-    sitting.run()
-    return Status.NO if sitting.state == GameState.GAME_STATE_STUCK else Status.YES
+    interactive.run()
+    return Status.NO if interactive.state == GameState.GAME_STATE_STUCK else Status.YES
 
 
 def _prepare_input() -> None:

@@ -6,7 +6,7 @@ from freecell import Client, Verdict
 from freecell_service.cli.connection import with_client
 from freecell_service.cli.framework import Command, CommandError, Status
 from freecell_service.cli.inputs import GAME_HELP, GivenGame, with_game
-from freecell_service.cli.options import Limits, with_limits, with_output
+from freecell_service.cli.options import BudgetOptions, with_limits, with_output
 from freecell_service.cli.output import Output
 from freecell_service.cli.stops import why_stopped
 from freecell_service.cli.values import COUNT
@@ -21,7 +21,7 @@ _RESULTS = {checker.HOLDS: "holds", checker.FAILS: "fails", checker.UNDECIDED: "
 @with_output
 @with_limits
 @with_client(searches=True)
-def prove(game: GivenGame, out: Output, limits: Limits, client: Client) -> Status:
+def prove(game: GivenGame, out: Output, limits: BudgetOptions, client: Client) -> Status:
     """Write a certificate that a game is lost, for `freecell verify`.
 
     Exit status: 0 it is proved lost, 1 it can be won, 2 error, 3 unknown.

@@ -8,7 +8,7 @@ from freecell import Client, Outcome, Verdict
 from freecell_service.cli.connection import with_client
 from freecell_service.cli.framework import Command, Status
 from freecell_service.cli.inputs import GAME_HELP, GivenGame, with_game
-from freecell_service.cli.options import Limits, with_limits, with_output
+from freecell_service.cli.options import BudgetOptions, with_limits, with_output
 from freecell_service.cli.output import STYLES, Output, as_dict
 from freecell_service.cli.stops import why_stopped
 from freecell_service.cli.words import (
@@ -39,7 +39,13 @@ _STATUSES = {
 @with_limits
 @with_client(searches=True)
 def solve(
-    game: GivenGame, short: bool, shortest: bool, steps: bool, out: Output, limits: Limits, client: Client
+    game: GivenGame,
+    short: bool,
+    shortest: bool,
+    steps: bool,
+    out: Output,
+    limits: BudgetOptions,
+    client: Client,
 ) -> Status:
     """Decide whether a game can be won, and how.
 
@@ -69,7 +75,7 @@ def solve(
 @with_output
 @with_limits
 @with_client(searches=True)
-def hint(game: GivenGame, out: Output, limits: Limits, client: Client) -> Status:
+def hint(game: GivenGame, out: Output, limits: BudgetOptions, client: Client) -> Status:
     """Suggest the next move, and say why."""
     answer = client.get_hint(game.message(), **limits)
     out.data(answer)
@@ -81,7 +87,7 @@ def hint(game: GivenGame, out: Output, limits: Limits, client: Client) -> Status
 @with_output
 @with_limits
 @with_client(searches=True)
-def analyze(game: GivenGame, out: Output, limits: Limits, client: Client) -> Status:
+def analyze(game: GivenGame, out: Output, limits: BudgetOptions, client: Client) -> Status:
     """Give a verdict for every legal move."""
     answer = client.analyze_moves(game.message(), **limits)
     out.data(answer)
@@ -99,7 +105,7 @@ def analyze(game: GivenGame, out: Output, limits: Limits, client: Client) -> Sta
 @with_output
 @with_limits
 @with_client(searches=True)
-def losing_move(game: GivenGame, out: Output, limits: Limits, client: Client) -> Status:
+def losing_move(game: GivenGame, out: Output, limits: BudgetOptions, client: Client) -> Status:
     """Find the move that threw a game away."""
     answer = client.find_losing_move(game.message(), **limits)
     out.data(answer)

@@ -12,7 +12,7 @@ import click
 
 import freecell
 from freecell_service.cli.framework import Command, CommandError, Status
-from freecell_service.cli.options import Limits, with_limits, with_output, with_rules
+from freecell_service.cli.options import BudgetOptions, with_limits, with_output, with_rules
 from freecell_service.cli.output import Output
 from freecell_service.cli.progress import compile_solver, counting_deals, reading
 from freecell_service.cli.sweep_rows import VERDICTS
@@ -60,7 +60,7 @@ def survey(
     workers: int | None,
     out: Output,
     rules: freecell.Rules,
-    limits: Limits,
+    limits: BudgetOptions,
 ) -> Status:
     """Decide millions of deals on Dask, into Parquet files.
 

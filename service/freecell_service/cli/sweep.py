@@ -15,12 +15,12 @@ from freecell import Client, SolutionKind
 from freecell_service.cli.connection import with_client
 from freecell_service.cli.deal_lists import read_deal_list
 from freecell_service.cli.framework import Command, Status
-from freecell_service.cli.options import Limits, enum_option, with_limits, with_output, with_rules
+from freecell_service.cli.options import BudgetOptions, enum_option, with_limits, with_output, with_rules
 from freecell_service.cli.output import Output
 from freecell_service.cli.progress import counting_deals, reading
 from freecell_service.cli.stops import lowered_budget
 from freecell_service.cli.sweep_file import resume
-from freecell_service.cli.sweep_rows import VERDICTS, Columns, Row, Tally, csv_line
+from freecell_service.cli.sweep_rows import VERDICTS, Row, RowForm, Tally, csv_line
 from freecell_service.cli.values import COUNT, read_deals
 from freecell_service.game.deal_sets import Deals
 
@@ -57,7 +57,7 @@ def sweep(
     concurrency: int,
     out: Output,
     rules: freecell.Rules,
-    limits: Limits,
+    limits: BudgetOptions,
     client: Client,
 ) -> Status:
     """Decide every deal in a range, or in a file of deal numbers (- for standard input).
@@ -70,7 +70,7 @@ def sweep(
         raise click.UsageError("--retry-unknown needs --output, the file that has the rows")
     if rules.variant or rules.columns:
         client.get_deal(1, rules=rules)  # refuses a game that the server cannot deal before a file is made
-    columns, tally = Columns(rules, solutions), Tally(_read_deals(deals, client))
+    columns, tally = RowForm(rules, solutions), Tally(_read_deals(deals, client))
     rows_are_output = output is None and (out.as_json or bool(solutions) or not out.is_terminal)
 
     def results(wanted: Deals) -> Iterator[freecell.DealVerdict]:
@@ -123,7 +123,7 @@ def _read_deals(words: tuple[str, ...], client: Client) -> Deals:
     return Deals([numbers])
 
 
-def _printer(columns: Columns, *, as_json: bool) -> Callable[[Row], None]:
+def _printer(columns: RowForm, *, as_json: bool) -> Callable[[Row], None]:
     if as_json:
         return lambda row: print(json.dumps(row), flush=True)
     print(csv_line(columns.names), flush=True)

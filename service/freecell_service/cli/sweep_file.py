@@ -28,7 +28,7 @@ from freecell_service.cli.sweep_formats import (
     Lines,
     whole_number,
 )
-from freecell_service.cli.sweep_rows import STANDARD_GAME, VERDICTS, Columns, Row, Tally
+from freecell_service.cli.sweep_rows import STANDARD_GAME, VERDICTS, Row, RowForm, Tally
 from freecell_service.game.deal_sets import Deals
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
@@ -53,7 +53,7 @@ class _Place(NamedTuple):
 
 @contextmanager
 def resume(
-    path: Path, columns: Columns, tally: Tally, on_progress: OnProgress, *, retry_unknown: bool
+    path: Path, columns: RowForm, tally: Tally, on_progress: OnProgress, *, retry_unknown: bool
 ) -> Iterator["SweepFile"]:
     """Counts the file's rows into `tally`, but for those that are to be retried."""
     file = GuardedFile(path)
@@ -77,7 +77,7 @@ def resume(
 
 
 class SweepFile:
-    def __init__(self, file: GuardedFile, kind: Callable[[Lines, Columns], Format], columns: Columns) -> None:
+    def __init__(self, file: GuardedFile, kind: Callable[[Lines, RowForm], Format], columns: RowForm) -> None:
         self.settled = Deals([])
         """The deals whose rows stay as they are."""
         self._file = file
@@ -155,7 +155,7 @@ class SweepFile:
                 raise ValueError(f"line {lines.first_of_record}: {error}") from error
 
 
-def _interpret(record: Fields, columns: Columns) -> tuple[int, str]:
+def _interpret(record: Fields, columns: RowForm) -> tuple[int, str]:
     number = _whole_number(record, "number")
     verdict = _word(record, "verdict")
     if verdict not in VERDICTS.values():

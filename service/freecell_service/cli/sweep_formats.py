@@ -8,7 +8,7 @@ import re
 from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Protocol, TextIO, TypeAlias
 
-from freecell_service.cli.sweep_rows import STANDARD_GAME, VERDICTS, Columns, Row, csv_line
+from freecell_service.cli.sweep_rows import STANDARD_GAME, VERDICTS, Row, RowForm, csv_line
 
 Fields: TypeAlias = Mapping[str, object]
 
@@ -105,7 +105,7 @@ class Format(Protocol):
 
 
 class JsonLinesFormat:
-    def __init__(self, lines: Lines, wanted: Columns) -> None:
+    def __init__(self, lines: Lines, wanted: RowForm) -> None:
         self._lines = lines
         self._wanted = wanted
 
@@ -134,7 +134,7 @@ class JsonLinesFormat:
 
 
 class CsvFormat:
-    def __init__(self, lines: Lines, wanted: Columns) -> None:
+    def __init__(self, lines: Lines, wanted: RowForm) -> None:
         self._lines = lines
         self._wanted = wanted
         self._columns = wanted.names
@@ -188,7 +188,7 @@ class CsvFormat:
         return False
 
 
-def _check_columns(columns: list[str], wanted: Columns) -> None:
+def _check_columns(columns: list[str], wanted: RowForm) -> None:
     _check_solutions(columns, wanted)
     if wanted.game != STANDARD_GAME and not STANDARD_GAME.keys() & columns:
         raise ValueError("it was swept with --variant freecell and --columns 8; use those, or another file")
@@ -199,7 +199,7 @@ def _check_columns(columns: list[str], wanted: Columns) -> None:
             raise ValueError(f"the column {column!r} is there twice")
 
 
-def _check_solutions(columns: Container[str], wanted: Columns) -> None:
+def _check_solutions(columns: Container[str], wanted: RowForm) -> None:
     if ("solution" in columns) != ("solution" in wanted.names):
         how = "with" if "solution" in columns else "without"
         raise ValueError(f"it was swept {how} --solutions; do the same, or use another file")

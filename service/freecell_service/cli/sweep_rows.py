@@ -21,7 +21,7 @@ STANDARD_GAME: Row = {"variant": "freecell", "columns": 8}
 _MOST_LISTED = 20
 
 
-class Columns:
+class RowForm:
     """Each row repeats the settings that its answer depends on, so that a file cannot mix two games."""
 
     def __init__(self, rules: freecell.Rules, solutions: SolutionKind.ValueType | None) -> None:

@@ -14,7 +14,7 @@ from freecell_service.game import LAST_DEAL, STANDARD_RULES, DealNumberError, Se
 from freecell_service.library.searching import DEFAULT_STATES, limits_of, own_solver
 from freecell_service.solver import Limits, Supervisor, Verdict
 
-Table: TypeAlias = dict[str, NDArray[Any]]
+DealTable: TypeAlias = dict[str, NDArray[Any]]
 
 MOST_DEALS = 100_000_000
 _LARGEST_BATCH = 2000
@@ -40,14 +40,18 @@ def decide_deals(
     max_states: int = DEFAULT_STATES,
     time_limit: float | None = None,
     threads: int = 1,
-) -> Table:
+) -> DealTable:
     """The arrays "number", "verdict" and "states", in the order given. The limits are for each deal."""
     if threads < 1:
         raise ValueError(f"threads must be at least 1, not {threads!r}")
     setup, abandonment = Setup.of(variant, columns, free_cells), _Abandonment()
     limits = limits_of(max_states, time_limit, abandonment)
     deals = _checked(numbers, setup)
-    table: Table = {"number": deals, "verdict": np.empty(len(deals), object), "states": np.empty_like(deals)}
+    table: DealTable = {
+        "number": deals,
+        "verdict": np.empty(len(deals), object),
+        "states": np.empty_like(deals),
+    }
     size = min(_LARGEST_BATCH, len(deals) // (threads * _BATCHES_A_THREAD) + 1)
 
     def fill(start: int) -> None:
@@ -64,7 +68,7 @@ def decide_deals(
     return table
 
 
-def decide_some(numbers: Sequence[int], setup: Setup, limits: Limits, seconds: float = math.inf) -> Table:
+def decide_some(numbers: Sequence[int], setup: Setup, limits: Limits, seconds: float = math.inf) -> DealTable:
     """The table of the first deal, and of as many more as are begun within `seconds`."""
     results = own_solver().solve_deals(numbers, setup, STANDARD_RULES, limits, pause_after=seconds)
     return {
