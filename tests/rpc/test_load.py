@@ -11,6 +11,7 @@ import pytest
 from freecell.v1 import search_pb2, service_pb2
 from freecell.v1.service_pb2_grpc import FreeCellServiceStub
 from freecell_service.core import METHODS, RefusalError, admission
+from freecell_service.settings import Settings
 from tests.local_server import local_server
 from tests.rpc.calls import (
     AMPLE,
@@ -62,6 +63,21 @@ def test_a_full_queue_refuses_hard_searches_and_nothing_else(small_server):
         assert len(sweep(small_server.stub, first=1, last=20)) == 20
         for rpc in ("Solve", "GetHint", "FindLosingMove", "PickDeal", "IdentifyDeal"):
             assert call(small_server.stub, rpc, **SEARCHES[rpc]) == idle[rpc]
+
+
+def test_only_an_easy_solve_needs_no_solver_thread(server):
+    easiest = {"game": {"deal_number": 1}}
+    with (
+        local_server(Settings(solver_threads=0)) as address,
+        grpc.insecure_channel(address, DIRECT) as channel,
+    ):
+        stub = FreeCellServiceStub(channel)
+        assert call(stub, "Solve", **easiest) == call(server.stub, "Solve", **easiest)
+        for fields in (
+            {"game": {"deal_number": LOST_DEAL}},
+            easiest | {"solution_kind": "SOLUTION_KIND_SHORT"},
+        ):
+            assert call(stub, "Solve", timeout=1, **fields) == METHODS["Solve"].undecided()
 
 
 def test_an_answer_and_its_states_do_not_depend_on_the_load(server):

@@ -96,6 +96,10 @@ class Core:
             )
             return self._resources.with_solver(lambda solver: call.method.handler(request, solver, limits))
 
+        if _is_trivial(call):
+            response = search(glance := _Glance())
+            if not glance.was_too_short:
+                return response
         self._scheduler.lanes.check_room(Pool.UNARY)
         response = await self._scheduler.run(
             search,
@@ -132,6 +136,16 @@ class Core:
         return Batches(stream.numbers, sweep, stream.largest_batch).in_order(
             self._resources.settings.solver_threads
         )
+
+
+class _Glance(Supervisor):
+    """Lets a search take its first slice, which is short enough for the event loop, and no other."""
+
+    has_begun = was_too_short = False
+
+    def check_in(self) -> bool:
+        self.was_too_short, self.has_begun = self.has_begun, True
+        return self.was_too_short
 
 
 def _is_trivial(call: Call) -> bool:

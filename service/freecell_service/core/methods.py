@@ -28,8 +28,6 @@ class Method:
         self.request_type: type[Message] = GetMessageClass(descriptor.input_type)
         self.response_type: type[Message] = GetMessageClass(descriptor.output_type)
         self.is_stream: bool = descriptor.server_streaming
-        self.is_light = self.name != "IdentifyDeal"
-        """Whether its handler, if it does not search, is quick enough for the event loop."""
         self._answer_fields = descriptor.output_type.fields_by_name
         name = re.sub(r"\B(?=[A-Z])", "_", self.name).lower()
         [home] = [module for module in (game_calls, search_calls, stream_calls) if hasattr(module, name)]
@@ -38,6 +36,8 @@ class Method:
             self.pool = Pool.SWEEP if "budget" in descriptor.input_type.fields_by_name else Pool.DEALING
         else:
             self.pool = Pool.UNARY if home is search_calls else Pool.RULES
+        self.is_light = self.name == "Solve" if home is search_calls else self.name != "IdentifyDeal"
+        """Whether a small request usually takes less time to answer than to hand to a thread and back."""
 
     def parse(self, body: bytes) -> Message:
         """Reads a request in protobuf's binary form."""

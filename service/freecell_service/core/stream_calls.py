@@ -10,7 +10,7 @@ from freecell_service.core import decode, decode_deals, encode
 from freecell_service.core.resources import Resources
 from freecell_service.solver import Limits, SolutionKind, Supervisor
 
-DEALS_IN_CHUNK = 100
+DEALS_IN_CHUNK = 250
 VERDICTS_IN_CHUNK = 500
 SOLUTIONS_IN_CHUNK = 32
 BATCH_SECONDS = 0.02

@@ -1,5 +1,6 @@
 """A card is a number from 0 to 51: (rank - 1) * 4 + suit, with the suits in CDHS order."""
 
+from collections.abc import Iterable
 from typing import TypeAlias
 
 from freecell_service.game.errors import NotationError, quote
@@ -68,3 +69,8 @@ def parse_card(text: str) -> Card:
             advice = "if it had a suit symbol, save the file as UTF-8 to keep it"
         raise NotationError(f"{quote(text)} is not a card: {advice}")
     return card
+
+
+def parse_cards(texts: Iterable[str]) -> tuple[Card, ...]:
+    """Every request's position passes here, so plain names skip the call."""
+    return tuple([_CARDS_BY_NAME.get(text) or parse_card(text) for text in texts])

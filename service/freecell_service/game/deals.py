@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
-from freecell_service.game.cards import CARD_NAMES, DECK, parse_card
+from freecell_service.game.cards import CARD_NAMES, DECK, parse_cards
 from freecell_service.game.errors import DealNumberError, GameError
 from freecell_service.game.layout import Cells, Columns
 from freecell_service.game.moves import CELLS
@@ -41,7 +41,7 @@ _SPECIAL_ROWS = {
     -2: """AS AH AD AC 7S 7H 7D 7C  KS KH KD KC 6S 6H 6D 6C  QS QH QD QC 5S 5H 5D 5C  JS JH JD JC 4S 4H 4D 4C
            TS TH TD TC 3S 3H 3D 3C  9S 9H 9D 9C 2S 2H 2D 2C  8S 8H 8D 8C""",
 }
-SPECIAL_DEALS = {number: tuple(map(parse_card, rows.split())) for number, rows in _SPECIAL_ROWS.items()}
+SPECIAL_DEALS = {number: parse_cards(rows.split()) for number, rows in _SPECIAL_ROWS.items()}
 """The cards of the deals that no shuffle makes, in the order dealt."""
 
 _CARDS_LEFT = tuple(range(len(DECK), 0, -1))

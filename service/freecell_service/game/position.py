@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, Self
 
-from freecell_service.game.cards import CARD_NAMES, KING, Card, parse_card
+from freecell_service.game.cards import CARD_NAMES, KING, Card, parse_card, parse_cards
 from freecell_service.game.deals import deal_cards
 from freecell_service.game.errors import NotationError, PositionError
 from freecell_service.game.finishing import finishing_order
@@ -213,7 +213,7 @@ class Position:
 
 def _read_column(number: int, names: Iterable[str]) -> tuple[Card, ...]:
     try:
-        return tuple(map(parse_card, names))
+        return parse_cards(names)
     except NotationError as error:
         raise PositionError(f"column {number}: {error}") from None
 

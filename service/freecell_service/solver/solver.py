@@ -20,6 +20,8 @@ from freecell_service.solver.shortening import WIDE_BEAM, Shortener
 from freecell_service.solver.shortest import Optimiser
 from freecell_service.solver.solution import perform
 
+STEPS_IN_FIRST_SLICE = 32
+"""Enough for 99 deals in 100, and over in a fraction of a millisecond whatever the game."""
 STEPS_PER_SLICE = 3000
 DEALS_PER_SLICE = 256
 
@@ -49,7 +51,8 @@ class Solver:
         engine.set_supermove(Supermove.STANDARD)
         try:
             start_search(engine.box, arena.memory, _state_limit(limits))
-            result = self._finish(*advance(engine.box, arena.memory, arena.room, STEPS_PER_SLICE), limits)
+            status, states = advance(engine.box, arena.memory, arena.room, STEPS_IN_FIRST_SLICE)
+            result = self._finish(status, states, limits)
             if result.verdict is not Verdict.SOLVABLE or kind is SolutionKind.NONE:
                 return result
             steps = engine.winning_steps(arena.memory, rules.supermove)
