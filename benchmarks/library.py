@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 import time
 from functools import partial
+from statistics import median
 
 from benchmarks import fc_solve
 from benchmarks.figures import report
@@ -15,6 +16,7 @@ from tests.servers import FREECELL, server_process
 
 ORIGINAL_DEALS = range(1, 32_001)
 SURVEYED_DEALS = range(1, 300_001)
+SURVEY_REPEATS = 3
 STEPS_A_GAME = 30
 
 
@@ -67,10 +69,13 @@ def surveys():
             command = [FREECELL, "survey", f"1-{last}", "-o", folder, "--workers", str(workers)]
             return seconds(lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL))
 
-    alone = seconds(lambda: decide_deals(SURVEYED_DEALS))
-    starts = {workers: survey(4000, workers) for workers in (1, 2)}
-    one, two = (survey(SURVEYED_DEALS[-1] + 4000, workers) - start for workers, start in starts.items())
-    rate = f"{len(SURVEYED_DEALS) / one:,.0f} deals a second, after a start of {starts[1]:.0f} s"
+    def trial():
+        starts = [survey(4000, workers) for workers in (1, 2)]
+        one, two = (survey(SURVEYED_DEALS[-1] + 4000, workers) - starts[workers - 1] for workers in (1, 2))
+        return seconds(lambda: decide_deals(SURVEYED_DEALS)), one, two, starts[0]
+
+    alone, one, two, start = map(median, zip(*(trial() for _ in range(SURVEY_REPEATS)), strict=True))
+    rate = f"{len(SURVEYED_DEALS) / one:,.0f} deals a second, after a start of {start:.0f} s"
     yield (
         f"A survey with one worker: {alone / one:.2f}x decide_deals ({rate}), at least 0.9x",
         alone / one >= 0.9,
