@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from freecell_service import Position
+
 PASTED = Path(__file__).with_name("pasted")
 
 
@@ -29,6 +31,11 @@ def test_what_a_code_page_loses_is_no_card_or_move(run, encoding, title):
     board = f"{title}\n" + run("deal 617").stdout.replace(" ", "\u00a0")
     assert run("identify", board.encode(encoding)).stdout == "617\n"
     assert run("show 617 -", f"{title}\n1a\u00a02b".encode(encoding)).stdout == run("show 617 1a 2b").stdout
+
+
+def test_a_word_processors_dashes_in_a_code_page(run):
+    board = str(Position.deal(617).play("1a"))
+    assert run("show -", board.replace("-", "\u2013").encode("cp1252")).stdout == run("show -", board).stdout
 
 
 @pytest.mark.parametrize(

@@ -75,6 +75,7 @@ def test_a_bad_setting_is_one_line(flags, variables, named):
 def test_a_port_in_use_is_one_line(server):
     assert failed_start("--listen", server.address).endswith(f"{server.address}: the port is already in use")
     assert "already in use" in failed_start("--metrics-listen", server.metrics_address)
+    assert "already in use" in failed_start("--http-listen", server.http_address)
 
 
 def test_budgets_have_defaults_and_caps():

@@ -19,7 +19,8 @@ _DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212"
 _PLAIN = str.maketrans(_DASHES, "-" * len(_DASHES), _QUOTES + _INVISIBLE)
 # A terminal's colours, a code fence's tag unless it is a move, and bold type.
 _MARKUP = re.compile(r"\x1b\[[0-9;]*m|(?<=```)(?![a-h][1-8a-h]\b)[a-z]\w{0,11}(?= *\r?\n)|\*\*")
-# Beside a word that survived, it was a no-break space or a quote.
+# Inside a foundation it was a dash. Beside any other word that survived, a no-break space or a quote.
+_LOST_DASH = re.compile(rf"(?<=\b{SUIT}){LOST}(?=(?:0|{RANK})\b)")
 _LOST_SPACE = re.compile(rf"(?<=[!-~]){LOST}+|(?<!{LOST}){LOST}++(?=[!-~])")
 _WORD = re.compile(r"[^\s,;|\[\]{}]+")
 
@@ -67,7 +68,7 @@ def plain(text: str) -> str:
     }
     table = {each: form.translate(_PLAIN) for each, form in forms.items() if len(form) <= len("10")}
     text = text.translate(str.maketrans(table) | _PLAIN)
-    return _LOST_SPACE.sub(" ", text) if LOST in text else text
+    return _LOST_SPACE.sub(" ", _LOST_DASH.sub("-", text)) if LOST in text else text
 
 
 def split_words(text: str) -> list[str]:
