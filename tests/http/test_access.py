@@ -36,6 +36,11 @@ def test_every_rpc_needs_a_key_on_both_ports(guarded, rpc):
     assert (reply.status, reply.reason) == (401, "UNAUTHENTICATED")
 
 
+def test_a_strangers_large_body_is_not_waited_for(guarded):
+    reply = post(guarded.http_address, "ValidateGame", b" " * 20_000, {"content-length": "2000000"})
+    assert (reply.status, reply.reason) == (401, "UNAUTHENTICATED")
+
+
 def test_only_a_whole_key_is_taken(guarded):
     def status(authorization):
         return post(guarded.http_address, "GetDeal", {"number": 1}, {"authorization": authorization}).status

@@ -58,6 +58,11 @@ def test_json_takes_either_spelling_and_writes_every_field(address):
     assert (reply["legal"], reply["movesPlayed"]) == (False, 0)
 
 
+def test_an_offer_of_http2_loses_no_body(address):
+    offer = {"connection": "Upgrade, HTTP2-Settings", "upgrade": "h2c", "http2-settings": "AAEAAEAAAAIAAAAB"}
+    assert post(address, "GetDeal", {"number": 617}, offer).json()["deal"]["number"] == "617"
+
+
 def test_a_stream_is_a_chunk_a_line_or_an_envelope(address):
     lines = post(address, "SolveDeals", {"first": 1, "last": 300}).body.splitlines()
     assert [int(each["number"]) for line in lines for each in json.loads(line)["results"]] == list(
@@ -105,6 +110,12 @@ def test_the_largest_requests_fit_in_json(address):
         ('{"game": {"deal_number": 1e999}}', "INVALID_REQUEST", "SolveRequest"),
         ('{"game": {"board_text": "\\ud800"}}', "INVALID_REQUEST", "SolveRequest"),
         ('{"game": {"\\ud800": 1}}', "INVALID_REQUEST", "SolveRequest"),
+        (
+            '{"game": {"dealNumber": 1, "rules": {"autoPlay": true}}}',
+            "INVALID_REQUEST",
+            "AUTO_PLAY_MICROSOFT",
+        ),
+        ('{"game": {"moves": [{"source": 1.5}]}}', "INVALID_REQUEST", "source must be a name"),
         ('{"game": 617}', "INVALID_REQUEST", "SolveRequest"),
         ('{"game": [], "budget": {"timeLimit": 5}}', "INVALID_REQUEST", "SolveRequest"),
         (b"\xff", "INVALID_REQUEST", "utf-8"),
@@ -113,6 +124,7 @@ def test_the_largest_requests_fit_in_json(address):
         ("[" * 100_000, "INVALID_REQUEST", "nested"),
         ('"\\' * 500_000, "INVALID_REQUEST", "SolveRequest"),
         ('{"game": {"moves": [' + "{}," * 50_000 + "{}]}}", "TOO_LARGE", "12,000 objects"),
+        ("[]" * 50_000, "TOO_LARGE", "12,000 objects"),
         (" " * 3 * 2**20, "TOO_LARGE", "2,097,152 bytes"),
     ],
     ids=lambda value: repr(value[:60]),

@@ -178,6 +178,17 @@ def test_only_so_many_streams_are_open_at_once(monkeypatch):
         assert call(stub, "ValidateGame", game={"deal_number": 1, "moves_text": "1a " + "ab ba " * 999}).legal
 
 
+def test_unread_streams_leave_the_places_of_large_requests(monkeypatch):
+    monkeypatch.setitem(admission.MOST_IN_PROGRESS, "large requests", 1)
+    with local_server() as address, grpc.insecure_channel(address, DIRECT) as channel:
+        stub = FreeCellServiceStub(channel)
+        stream = stub.SolveDeals(
+            service_pb2.SolveDealsRequest(numbers=[1] * 100_000, solution_kind="SOLUTION_KIND_ANY")
+        )
+        assert next(stream).results
+        assert call(stub, "ValidateGame", game={"deal_number": 1, "moves_text": " " * 20_000}).legal
+
+
 def test_stalled_readers_cost_nothing_and_starve_no_one(small_server):
     whole = {"first": 1, "last": LAST_DEAL}
     with grpc.insecure_channel(small_server.address, [*DIRECT, ("grpc.http2.bdp_probe", 0)]) as channel:

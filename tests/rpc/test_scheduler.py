@@ -9,8 +9,8 @@ import weakref
 
 import pytest
 
-from freecell_service.core import Reason, RefusalError
-from freecell_service.core.lanes import Pool
+from freecell_service.core import Reason, RefusalError, give_way
+from freecell_service.core.lanes import Lanes, Pool
 from freecell_service.core.scheduler import Scheduler
 
 
@@ -74,6 +74,31 @@ async def test_quick_work_passes_slow_work_on_the_same_thread(scheduler):
     first.release.set()
     second.release.set()
     assert await asyncio.gather(*calls) == ["finished", "finished"]
+
+
+@with_one_thread
+async def test_work_that_cannot_stop_still_gives_way(scheduler):
+    began, passed = threading.Event(), threading.Event()
+
+    def read(_):
+        began.set()
+        while not passed.is_set():
+            give_way()
+        return "read"
+
+    reading = start(scheduler, read, Pool.RULES)
+    await until(began.is_set)
+    await start(scheduler, lambda _: passed.set())
+    assert await reading == "read"
+
+
+def test_more_threads_leave_room_for_as_many_sweeps():
+    lanes = Lanes(threads=16, max_queue=4)
+    for _ in range(5):
+        lanes.check_room(Pool.SWEEP)
+        lanes.jobs[Pool.SWEEP].update(object() for _ in range(16))
+    with pytest.raises(RefusalError):
+        lanes.check_room(Pool.SWEEP)
 
 
 @with_one_thread

@@ -90,10 +90,7 @@ def _own_client(timeout: float, *, searches: bool) -> freecell.Client:
 
     sizes = from_environment("solver_threads", "search_memory")
     if searches:
-        from freecell_service.solver import warm_up  # loads Numba
-
         compile_solver()
-        warm_up()
     return InProcessClient(Settings(max_states=sys.maxsize, max_time=math.inf, **sizes), timeout)
 
 

@@ -4,7 +4,7 @@ import asyncio
 import math
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from freecell_service.core.errors import Reason, RefusalError, busy
 from freecell_service.core.lanes import Pool
@@ -12,9 +12,15 @@ from freecell_service.core.lanes import Pool
 MAX_REQUEST_BYTES = 2 * 2**20
 """More than any request within the other limits takes, even as JSON."""
 LARGE_REQUEST_BYTES = 16 * 1024
-MOST_IN_PROGRESS = {"large requests": 256, "replays": 2048, "streams": 4096}
+MOST_IN_PROGRESS = {
+    "replays": 2048,
+    "streams": 4096,
+    "large requests": 256,
+    "large streams": 256,  # apart from those, since a stream that nobody reads never ends
+    "uploads": 128,
+}
 
-_KINDS = {Pool.UNARY: "searches", Pool.RULES: "replays", Pool.SWEEP: "streams", Pool.DEALING: "streams"}
+_UNARY_KINDS = {Pool.UNARY: "searches", Pool.RULES: "replays"}
 
 
 class Admission:
@@ -25,25 +31,29 @@ class Admission:
         self._in_progress: Counter[str] = Counter()
         self._unary_calls = 0
 
-    @contextmanager
-    def place(self, pool: Pool, size: int) -> Iterator[None]:
+    def place(self, pool: Pool, size: int) -> AbstractContextManager[None]:
         """Holds a place for a call whose request has so many bytes."""
         if size > MAX_REQUEST_BYTES:
             raise RefusalError(
                 Reason.TOO_LARGE, f"the request is over the limit of {MAX_REQUEST_BYTES:,} bytes"
             )
-        kind = "large requests" if size > LARGE_REQUEST_BYTES else _KINDS[pool]
+        if pool in _UNARY_KINDS:
+            return self.hold("large requests" if size > LARGE_REQUEST_BYTES else _UNARY_KINDS[pool])
+        return self.hold("large streams" if size > LARGE_REQUEST_BYTES else "streams", is_unary=False)
+
+    @contextmanager
+    def hold(self, kind: str, *, is_unary: bool = True) -> Iterator[None]:
         if self._in_progress[kind] >= MOST_IN_PROGRESS.get(kind, math.inf):
             raise busy(f"{self._in_progress[kind]:,} {kind} are in progress")
-        self._count(kind, pool, +1)
+        self._count(kind, +1, is_unary)
         try:
             yield
         finally:
-            self._count(kind, pool, -1)
+            self._count(kind, -1, is_unary)
 
-    def _count(self, kind: str, pool: Pool, change: int) -> None:
+    def _count(self, kind: str, change: int, is_unary: bool) -> None:
         self._in_progress[kind] += change
-        self._unary_calls += 0 if _KINDS[pool] == "streams" else change
+        self._unary_calls += change if is_unary else 0
         if self._unary_calls:
             self.idle.clear()
         else:

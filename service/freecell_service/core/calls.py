@@ -2,13 +2,13 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Sequence
-from contextlib import aclosing
+from contextlib import AbstractContextManager, aclosing
 from functools import partial
 from typing import Any, TypeAlias
 
 from google.protobuf.message import Message
 
-from freecell_service.core import decode
+from freecell_service.core import decode, search_calls
 from freecell_service.core.admission import LARGE_REQUEST_BYTES, Admission
 from freecell_service.core.batches import Batches
 from freecell_service.core.errors import Reason, RefusalError
@@ -66,6 +66,12 @@ class Core:
                         record.add_answer(response)
                         yield data
 
+    def uploading(self, authorization: str | None) -> AbstractContextManager[None]:
+        """A transport that gathers a request itself holds this place, once the request has grown large."""
+        if self._keys:
+            self._keys.check(authorization)
+        return self._admission.hold("uploads", is_unary=False)
+
     async def drain(self) -> None:
         """Ends the streams, since callers can resume them, and waits until no unary call is in progress."""
         self._scheduler.close(Pool.SWEEP, Pool.DEALING)
@@ -96,7 +102,7 @@ class Core:
             )
             return self._resources.with_solver(lambda solver: call.method.handler(request, solver, limits))
 
-        if _is_trivial(call):
+        if _is_trivial(call) and search_calls.is_usually_quick(call.parse(call.body)):
             response = search(glance := _Glance())
             if not glance.was_too_short:
                 return response

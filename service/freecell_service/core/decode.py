@@ -34,7 +34,7 @@ from freecell_service.game import (
 from freecell_service.settings import Settings
 from freecell_service.solver import SolutionKind
 
-MAX_MOVES = 10_000
+MAX_GAME_MOVES = 10_000
 MAX_MOVE_TEXT_BYTES = 128 * 1024
 MAX_BOARD_TEXT_BYTES = 16 * 1024
 MAX_PLACES = 1000
@@ -172,16 +172,16 @@ def _board(field: str, text: str, setup: Setup) -> Position:
 
 def _moves(message: game_pb2.Game, setup: Setup) -> list[Move]:
     if not message.moves_text:
-        check_size("game.moves", message.moves, MAX_MOVES, "moves")
+        check_size("game.moves", message.moves, MAX_GAME_MOVES, "moves")
         return _listed_moves(message.moves[:], setup)
     if message.moves:
         raise invalid("give moves or moves_text, not both", "game")
     check_size("game.moves_text", message.moves_text.encode(), MAX_MOVE_TEXT_BYTES, "bytes")
     with blaming("game.moves_text"):
-        moves = list(islice(read_moves(message.moves_text, setup), MAX_MOVES + 1))
-    if len(moves) > MAX_MOVES:
+        moves = list(islice(read_moves(message.moves_text, setup), MAX_GAME_MOVES + 1))
+    if len(moves) > MAX_GAME_MOVES:
         raise RefusalError(
-            Reason.TOO_LARGE, f"the moves are over the limit of {MAX_MOVES:,}", "game.moves_text"
+            Reason.TOO_LARGE, f"the moves are over the limit of {MAX_GAME_MOVES:,}", "game.moves_text"
         )
     return moves
 

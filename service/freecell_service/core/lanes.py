@@ -41,12 +41,13 @@ class Job:
 class Lanes:
     """Every job that is running or waiting. Hold `changed` to alter it."""
 
-    def __init__(self, places: int) -> None:
+    def __init__(self, threads: int, max_queue: int) -> None:
         self.changed = threading.Condition()
         self.jobs: dict[Pool, set[Job]] = {pool: set() for pool in Pool}
         self.waiting: list[dict[Job, None]] = [{} for _ in Lane]
         self.idle_threads = 0
-        self._places = places
+        self._places = dict.fromkeys(Pool, threads + max_queue)
+        self._places[Pool.SWEEP] = threads * (1 + max_queue)  # A sweep has a job for each thread.
 
     def count(self, pool: Pool, *, is_waiting: bool) -> int:
         with self.changed:
@@ -54,10 +55,10 @@ class Lanes:
 
     def check_room(self, pool: Pool, *, is_slow: bool = False) -> None:
         """Slow unary searches have places of their own, so that they cannot shut quick ones out."""
-        rivals = self.jobs[pool]
-        if pool is Pool.UNARY and len(rivals) >= self._places:
+        rivals, places = self.jobs[pool], self._places[pool]
+        if pool is Pool.UNARY and len(rivals) >= places:
             rivals = {job for job in rivals if (job.lane >= Lane.MEDIUM) == is_slow}
-        if len(rivals) >= self._places:
+        if len(rivals) >= places:
             raise busy("the solver's queue is full")
 
     def put(self, job: Job) -> None:

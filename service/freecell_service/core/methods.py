@@ -37,7 +37,7 @@ class Method:
         else:
             self.pool = Pool.UNARY if home is search_calls else Pool.RULES
         self.is_light = self.name == "Solve" if home is search_calls else self.name != "IdentifyDeal"
-        """Whether a small request usually takes less time to answer than to hand to a thread and back."""
+        """Whether a small request may take less time to answer than to hand to a thread and back."""
 
     def parse(self, body: bytes) -> Message:
         """Reads a request in protobuf's binary form."""

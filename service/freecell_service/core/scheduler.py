@@ -13,6 +13,7 @@ import math
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import ContextVar, copy_context
 from functools import partial
 from time import monotonic, thread_time
 from typing import TypeVar
@@ -29,11 +30,20 @@ LONGEST_PAUSE = 0.02
 """Once it has given way for so many seconds, a job takes a step of its own."""
 
 
+_turn: ContextVar["_Turn | None"] = ContextVar("turn", default=None)
+
+
+def give_way() -> None:
+    """For long work that is no search: lets quicker jobs use its thread, if it is on one."""
+    if turn := _turn.get():
+        turn.give_way()
+
+
 class Scheduler:
     """Build it, run jobs and close it on one event loop."""
 
     def __init__(self, threads: int, max_queue: int) -> None:
-        self.lanes = Lanes(places=threads + max_queue)
+        self.lanes = Lanes(threads, max_queue)
         self._loop = asyncio.get_running_loop()
         self._open_pools = set(Pool)
         for _ in range(threads):
@@ -123,10 +133,10 @@ class _Turn(Supervisor):
 
     def run(self) -> None:
         job = self._job
-        self._give_way()
+        self.give_way()
         started = self.now()
         try:
-            job.outcome = job.work(self)
+            job.outcome = copy_context().run(self._work)
         except Exception as error:
             job.outcome = detached(error)
         job.seconds_run += self.now() - started
@@ -137,16 +147,20 @@ class _Turn(Supervisor):
                 with suppress(RuntimeError):  # The loop has closed.
                     job.on_end()
 
+    def _work(self) -> object:
+        _turn.set(self)
+        return self._job.work(self)
+
     def check_in(self) -> bool:
         job = self._job
         if not self._must_wait and thread_time() - self._cpu_start > ALLOWANCES.get(job.lane, math.inf):
             with self._lanes.changed:
                 self._lanes.slow_down(job)
                 self._must_wait = job.lane >= self._reach or bool(self._lanes.waiting[job.lane])
-        self._give_way()
+        self.give_way()
         return self._must_wait or job.is_stopped
 
-    def _give_way(self) -> None:
+    def give_way(self) -> None:
         """First tries never wait. Other quicker work gets about half of the thread."""
         lanes, lane = self._lanes, self._job.lane
         if self._must_wait or lanes.idle_threads or not any(lanes.waiting[:lane]):

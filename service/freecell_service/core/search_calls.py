@@ -1,6 +1,6 @@
-"""The unary RPCs that need the solver. Each function serves the RPC of its name.
+"""The unary RPCs that need the solver. Each is served by the function of its name.
 
-It gets the limits of the request's budget, or the server's caps if the request has no such field. It may be
+That gets the limits of the request's budget, or the server's caps if the request has no such field. It may be
 stopped and run again, so it must change nothing.
 """
 
@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from freecell.v1 import game_pb2
+from freecell.v1 import game_pb2, search_pb2
 from freecell.v1 import service_pb2 as pb
 from freecell_service import analysis
 from freecell_service.core import decode, decode_deals, encode
@@ -17,6 +17,8 @@ from freecell_service.proof import proving
 from freecell_service.solver import Limits, SolutionKind, StopReason
 
 if TYPE_CHECKING:
+    from google.protobuf.message import Message
+
     from freecell_service.solver import Solver
 
 _WHY_NO_PICK = {
@@ -26,6 +28,15 @@ _WHY_NO_PICK = {
     StopReason.MEMORY_LIMIT: "the server's search memory ran out",
     StopReason.STOPPED: "the call's deadline came first",
 }
+
+
+def is_usually_quick(request: Message) -> bool:
+    """Whether it is a `Solve` that ends with its first search, since its solution needs no shortening."""
+    return (
+        isinstance(request, pb.SolveRequest)
+        and request.solution_kind not in (search_pb2.SOLUTION_KIND_SHORT, search_pb2.SOLUTION_KIND_SHORTEST)
+        and request.game.rules.supermove in (game_pb2.SUPERMOVE_UNSPECIFIED, game_pb2.SUPERMOVE_STANDARD)
+    )
 
 
 def solve(request: pb.SolveRequest, solver: Solver, limits: Limits) -> pb.SolveResponse:

@@ -21,7 +21,10 @@ from freecell_service.solver.shortest import Optimiser
 from freecell_service.solver.solution import perform
 
 STEPS_IN_FIRST_SLICE = 32
-"""Enough for 99 deals in 100, and over in a fraction of a millisecond whatever the game."""
+"""Enough for 99 deals in 100, and over in a fraction of a millisecond whatever the game.
+
+`solve` checks in once before each slice, so a supervisor can allow it this one alone.
+"""
 STEPS_PER_SLICE = 3000
 DEALS_PER_SLICE = 256
 

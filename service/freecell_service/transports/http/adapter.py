@@ -8,7 +8,15 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from freecell_service.core import MAX_REQUEST_BYTES, Call, Core, Method, Reason, RefusalError
+from freecell_service.core import (
+    LARGE_REQUEST_BYTES,
+    MAX_REQUEST_BYTES,
+    Call,
+    Core,
+    Method,
+    Reason,
+    RefusalError,
+)
 from freecell_service.transports.http.protocols import STREAM_PROTOCOLS, UNARY_PROTOCOLS, Plain
 
 
@@ -67,15 +75,23 @@ class Exchange:
             raise RefusalError(
                 Reason.INVALID_REQUEST, f"the header {protocol.timeout_header} is not a timeout"
             )
+        body = await self._read_body()
+        return Call(self._method, body, protocol.parse, protocol.dump, seconds, headers.get, self._peer)
+
+    async def _read_body(self) -> bytes:
+        """Stops at what is enough for the core to refuse it."""
         body = bytearray()
+
+        async def read_past(size: int) -> None:
+            while len(body) <= size and (piece := await anext(pieces, b"")):
+                body.extend(piece)
+
         async with aclosing(self._request.stream()) as pieces:
-            async for piece in pieces:
-                body += piece
-                if len(body) > MAX_REQUEST_BYTES:
-                    break  # That is enough for the core to refuse it.
-        return Call(
-            self._method, bytes(body), protocol.parse, protocol.dump, seconds, headers.get, self._peer
-        )
+            await read_past(LARGE_REQUEST_BYTES)
+            if len(body) > LARGE_REQUEST_BYTES:
+                with self._core.uploading(self._request.headers.get("authorization")):
+                    await read_past(MAX_REQUEST_BYTES)
+        return bytes(body)
 
     async def _answer(self, call: Call, protocol: Plain) -> None:
         await self._reply(HTTPStatus.OK, protocol.headers, await self._core.invoke(call) + protocol.end(None))

@@ -2,13 +2,14 @@
 
 import json
 import re
+from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
 
 from google.protobuf import json_format
 from google.protobuf.message import Message
 
-from freecell_service.core import Method, Reason, RefusalError
+from freecell_service.core import Method, Reason, RefusalError, give_way
 
 MAX_DEPTH = 16
 MAX_OBJECTS = 12_000
@@ -16,6 +17,7 @@ MAX_VALUES = 120_000
 """Room for the most moves or numbers that a request may have. Reading each takes microseconds of Python."""
 
 _LONGEST_MESSAGE = 200
+_LONGEST_SHORT_LIST = 100
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _NOT_BRACKETS = re.compile(r"[^][{}]+")
 
@@ -25,10 +27,9 @@ def parse(method: Method, body: bytes) -> Message:
     try:
         text = body.decode("utf-8-sig")
         _check_shape(_STRING.sub("", text))
-        fields = json.loads(text, object_pairs_hook=_without_repeats)
-        if not isinstance(fields, dict):
-            raise ValueError("it must be an object, such as {}")
+        fields = json.loads(text, object_pairs_hook=_make_object)
         json.dumps(fields, ensure_ascii=False).encode()  # Protobuf cannot take half a surrogate pair.
+        _check_types("it", fields, method.request_type.DESCRIPTOR)
         return json_format.ParseDict(fields, method.request_type())
     except (ValueError, TypeError, OverflowError, json_format.ParseError) as error:
         cause = re.sub(r"Failed to parse \w+ field: ", "", " ".join(str(error).split()))
@@ -45,19 +46,48 @@ def dump(message: Message) -> bytes:
 
 def _check_shape(skeleton: str) -> None:
     """Judges the text without its strings, before anything is built from it."""
-    objects = skeleton.count("{")
-    if objects > MAX_OBJECTS or skeleton.count(",") > MAX_VALUES:
-        message = f"the JSON is over the limit of {MAX_OBJECTS:,} objects or {MAX_VALUES:,} values"
+    if skeleton.count("{") + skeleton.count("]") > MAX_OBJECTS or skeleton.count(",") > MAX_VALUES:
+        message = (
+            f"the JSON is over the limit of {MAX_OBJECTS:,} objects and arrays, or {MAX_VALUES:,} values"
+        )
         raise RefusalError(Reason.TOO_LARGE, message)
-    depths = accumulate(1 if bracket in "[{" else -1 for bracket in _NOT_BRACKETS.sub("", skeleton))
+    brackets = _NOT_BRACKETS.sub("", skeleton)
+    depths = accumulate(1 if bracket in "[{" else -1 for bracket in brackets)
     if any(not 0 <= depth <= MAX_DEPTH for depth in depths):
         raise ValueError(f"its brackets do not match, or are nested more than {MAX_DEPTH} deep")
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _check_types(name: str, fields: object, message: Any) -> None:
+    """Against a message's descriptor. Protobuf would read `"autoPlay": true` as 1, which is no auto-play."""
+    if not isinstance(fields, dict):
+        raise ValueError(f"{name} must be an object, such as {{}}")
+    for key, value in fields.items():
+        field = message.fields_by_name.get(key) or message.fields_by_camelcase_name.get(key)
+        if field and field.enum_type and isinstance(value, bool | float | dict):
+            raise ValueError(f"{key} must be a name, such as {field.enum_type.values[-1].name}")
+        if field and field.message_type and field.message_type.file.package == message.file.package:
+            for item in value if isinstance(value, list) else [] if value is None else [value]:
+                _check_types(key, item, field.message_type)
+
+
+class _LongList(list[Any]):
+    """Going through it takes so much Python that quicker calls must not wait for the end."""
+
+    def __iter__(self) -> Iterator[Any]:
+        for item in super().__iter__():
+            give_way()
+            yield item
+
+
+def _make_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    give_way()
     seen = set()
     for name, _ in pairs:
         if (plain := name.replace("_", "").lower()) in seen:
             raise ValueError(f"the field {name!r} is given twice")
         seen.add(plain)
-    return dict(pairs)
+    return {name: _LongList(value) if _is_long_list(value) else value for name, value in pairs}
+
+
+def _is_long_list(value: object) -> bool:
+    return isinstance(value, list) and len(value) > _LONGEST_SHORT_LIST

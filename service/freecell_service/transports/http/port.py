@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import math
+import re
 from collections.abc import Callable
 
 from uvicorn import Config
@@ -20,6 +21,7 @@ PATIENCE_SECONDS = 20
 MAX_HEAD_BYTES = 64 * 1024
 MAX_CONNECTIONS = 4096
 _BACKLOG = 2048
+_UPGRADE = re.compile(rb"\r\nupgrade:", re.IGNORECASE)
 
 
 class HttpPort:
@@ -63,10 +65,11 @@ class HttpPort:
 
 
 class _Connection(HttpToolsProtocol):
-    """uvicorn itself waits for a client for ever, and takes a head of any size."""
+    """uvicorn itself waits for a client for ever, and keeps any amount of headers and of queued requests."""
 
     _timer: asyncio.TimerHandle | None = None
-    _head_bytes: int | None = 0  # None while a body is being read
+    _header_bytes = 0  # since the last that were a body's, which makes trailers count too
+    _is_in_request = _was_pipelined = False
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -80,18 +83,36 @@ class _Connection(HttpToolsProtocol):
             self._timer.cancel()
 
     def data_received(self, data: bytes) -> None:
-        if self._head_bytes is not None:
-            self._head_bytes += len(data)
-        super().data_received(data)
-        if (self._head_bytes or 0) > MAX_HEAD_BYTES:
+        self._header_bytes += len(data)
+        if not self._was_pipelined:
+            super().data_received(data if self._is_in_request else _without_upgrade(data))
+        if self._header_bytes > MAX_HEAD_BYTES:
             self.send_400_response(f"The request's headers are over the limit of {MAX_HEAD_BYTES:,} bytes.")
 
+    def send_400_response(self, msg: str) -> None:
+        if not self._was_pipelined:
+            super().send_400_response(msg)
+        elif self._header_bytes > MAX_HEAD_BYTES:
+            self.transport.abort()
+
+    def on_message_begin(self) -> None:
+        """A call with a request queued behind it would not hear its caller leave, so it is the last."""
+        if self.cycle and not self.cycle.response_complete:
+            self.cycle.keep_alive, self._was_pipelined = False, True
+            raise ConnectionError  # stops the parser
+        self._is_in_request = True
+        super().on_message_begin()
+
     def on_headers_complete(self) -> None:
-        self._head_bytes = None
+        self._header_bytes = 0
         super().on_headers_complete()
 
+    def on_body(self, body: bytes) -> None:
+        self._header_bytes = 0
+        super().on_body(body)
+
     def on_message_complete(self) -> None:
-        self._head_bytes = 0
+        self._is_in_request = False
         super().on_message_complete()
 
     def on_response_complete(self) -> None:
@@ -111,3 +132,9 @@ class _Connection(HttpToolsProtocol):
         cycle = self.cycle
         if not cycle or cycle.more_body or cycle.response_complete or self.flow.write_paused:
             self.transport.abort()
+
+
+def _without_upgrade(start: bytes) -> bytes:
+    """Java's client offers HTTP/2 with every request, and the parser then skips the body."""
+    head, gap, body = start.partition(b"\r\n\r\n")
+    return _UPGRADE.sub(b"\r\ndeclined-upgrade:", head) + gap + body
