@@ -11,8 +11,8 @@ BENCHMARKS ?= solver proofs siblings shortest analysis coaching library service 
 
 .PHONY: install serve test test-bounds lint format stubs release-contract bench
 
-install: $(UV)  ## Put the `freecell` command into .venv/bin
-	$(UV) sync --locked --inexact
+install: $(UV)  ## Put the `freecell` command into .venv/bin; EXTRA may name survey and tracing
+	$(UV) sync --locked --inexact $(addprefix --extra ,$(EXTRA))
 
 serve: $(UV)  ## Run the service, with its HTTP port; flags go in ARGS
 	FREECELL_HTTP_LISTEN=$${FREECELL_HTTP_LISTEN-127.0.0.1:8080} $(RUN) freecell serve $(ARGS)

@@ -11,6 +11,7 @@ LISTS = [
     "617\n11982\n11983\n",
     "\ufeff11983\r\n\r\n 617 \r\n11982\r\n617",
     "617,11982,11983,",
+    "ms617\nDeal ms11982-ms11983",
     "617, 11,982, 11,983",
     "[617, 11982,\n 11983]",
     "# lost, or hard\n#617  # 2 tries\nDeal 11982 - 11983",
@@ -38,6 +39,9 @@ def test_a_list_is_read_as_it_was_meant(tmp_path, text, encoding):
         ("", "no deal numbers"),
         ("1\n11,982", "line 2: '11,982' is ambiguous"),
         ("11 982", "ambiguous"),
+        ("1-1,500", "ambiguous"),
+        ("11,982 146,692", "'11,982' is ambiguous"),
+        ("11 982, 146 692", "'11 982' is ambiguous"),
         ("617,3\n1941,2", "add a header"),
         ("number,cells\n11,982,4", "line 2: the row has more cells"),
         ("deal,game\n1,2", "rename one"),
@@ -56,6 +60,15 @@ def test_a_doubtful_list_is_refused(fails, monkeypatch, text, cause):
     Path("deals.txt").write_text(text)
     assert cause in fails("sweep deals.txt -o rows.csv")
     assert not Path("rows.csv").exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "deals"),
+    [("1,001-1,002", [1001, 1002]), ("999-1,000", [999, 1000]), ("1-2,100-101", [1, 2, 100, 101])],
+)
+def test_commas_in_ranges(tmp_path, text, deals):
+    (tmp_path / "deals").write_text(text)
+    assert list(deal_lists.read_deal_list(str(tmp_path / "deals"))) == deals
 
 
 def test_a_list_is_swept_and_resumed(run):

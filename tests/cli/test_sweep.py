@@ -52,6 +52,14 @@ def test_shortest_solutions_have_their_bounds(run):
     assert [(row["moves"], row["at_least"]) for row in found] == [("75", "75"), ("73", "73")]
     run("sweep 2 --solutions any -o any.jsonl")
     assert "--solutions any or short" in run("sweep 3 --solutions shortest -o any.jsonl", status=2).stderr
+    assert "--solutions shortest" in run("sweep 4 --solutions any -o rows.csv", status=2).stderr
+
+
+def test_a_note_at_the_end_is_not_taken_for_a_torn_row(run, fails):
+    run("sweep 1-3 -o rows.csv")
+    Path("rows.csv").write_text(text := Path("rows.csv").read_text() + "3 deals checked")
+    assert "line 5" in fails("sweep 1-4 -o rows.csv")
+    assert Path("rows.csv").read_text() == text
 
 
 def test_undecided_deals_show_in_the_status_and_the_summary(run):

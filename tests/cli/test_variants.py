@@ -58,6 +58,13 @@ def test_a_sweep_s_file_never_mixes_games(run, fails, name, first, then):
     assert Path(name).read_text() == before
 
 
+def test_a_row_s_variant_counts_without_its_columns(fails):
+    Path("rows.csv").write_text(
+        "number,verdict,stop_reason,states_searched,variant,cells\n10,unsolvable,,9,bakers-game,4\n"
+    )
+    assert "--variant bakers-game" in fails("sweep 10 -o rows.csv")
+
+
 def test_a_row_that_is_cut_anywhere_is_replaced(run):
     line, path = f"sweep 1-2 -o rows.csv {BAKERS}", Path("rows.csv")
     run(line)

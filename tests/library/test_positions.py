@@ -55,6 +55,19 @@ def test_a_move_is_text_or_an_object():
         position.play(83)
 
 
+def test_rules_take_only_their_enums():
+    with pytest.raises(TypeError, match=r"AutoPlay\.MICROSOFT, not 'microsoft'"):
+        freecell_service.Rules(auto_play="microsoft")
+
+
+def test_notation_means_the_same_under_any_rules():
+    rules = freecell_service.Rules(empty_column_move=freecell_service.EmptyColumnMove.WINDOWS)
+    position = Position.deal(7)
+    for move in freecell_service.solve(position, "short", rules=rules).moves:
+        position = position.play(position.notation(move), rules)
+    assert position.is_won
+
+
 @pytest.mark.parametrize("variant", [Variant.FREECELL, Variant.SEAHAVEN_TOWERS, Variant.EIGHT_OFF])
 def test_a_move_prints_as_text_that_plays_it(variant):
     position = Position.deal(1, variant=variant)

@@ -22,13 +22,16 @@ _LONGEST_QUOTE = 30
 _HEADING = re.compile(r"((deal|game|seed)s?(_?(numbers?|num|no\.?|id|#))?|numbers?)")
 # Neither deal #617 nor a spreadsheet's #N/A or #VALUE! starts a comment.
 _COMMENT = re.compile(r"#(?![0-9]|N/A|[A-Z/0]{3,9}[!?]).*|//.*|```.*")
-_LABEL = re.compile(r"\b(deal|game) ?(?=#?[0-9])", re.IGNORECASE)
+_LABEL = re.compile(r"\b(deal|game) ?(?=#?[0-9]|ms[0-9])|\bms(?=[0-9])", re.IGNORECASE)
 _ENTRY = re.compile(r'"([^"]{0,40})"|([^ \t,;|\[\]]+)')
 _SPACED_ENTRY = re.compile(r'"([^"]{0,40})"|((?:[^ \t,;|\[\]]|,(?=[0-9]{3}\b))+)')
 _DASH = r"(?:[-\N{EN DASH}]|\.\.)"
 _RANGE = re.compile(rf"(.*[0-9]) ?{_DASH} ?(#?[0-9].*)")
 _SPACED_DASH = re.compile(rf"(?<=[0-9]) ({_DASH}) (?=[0-9])")
 _PERHAPS_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}((,[0-9]{3}){1,3}|( [0-9]{3}){1,3}|\.000)")
+_NUMBER = r"(?:[1-9][0-9]{0,2}(?:,[0-9]{3}){1,3}|[0-9]{1,10})"
+_ONE_RUN = re.compile(rf"#?{_NUMBER}({_DASH}{_NUMBER})?")
+_SPACED_SEPARATOR = re.compile(r", |[;\t]")
 _FEW_COLUMNS = (2, 3)
 
 _Entries = Callable[[str], Sequence[str]]
@@ -52,7 +55,7 @@ def _parse(text: str, warn: Callable[[str], None]) -> Deals:
     top = list(islice(_lines(text), _MOST_TITLES))
     skipped, entries_of = _form(top)
     for number, line in islice(lines, skipped):
-        if entries_of is _plain_entries:
+        if entries_of is _plain_entries and line.strip() != "[":
             warn(f"line {number} is taken for a title: {line[:_LONGEST_QUOTE]!r}")
     runs: list[range] = []
     widths = []
@@ -124,12 +127,16 @@ def _plain_entries(line: str) -> list[str]:
     if line.isdecimal():
         return [line]
     line = _SPACED_DASH.sub(r"\1", _LABEL.sub("", _COMMENT.sub("", line))).strip(" \t,;")
-    if _PERHAPS_THOUSANDS.fullmatch(line):
-        raise ValueError(
-            f"{line!r} is ambiguous: write one deal without separators, or several with ', ' between"
-        )
     # In "11,982, 146,692" or "1-32,000", a comma without a space is inside a number.
-    is_spaced = re.search(r", |[;\t]", line) or re.fullmatch(rf"[0-9,]+{_DASH}[0-9]{{1,3}}(,000)+", line)
+    parts = [part.strip() for part in _SPACED_SEPARATOR.split(line, MOST_ENTRIES)]
+    is_spaced = len(parts) > 1 or (",0" in line and _ONE_RUN.fullmatch(line))
+    if is_spaced:
+        doubts = (part for part in parts if " " in part and _PERHAPS_THOUSANDS.fullmatch(part))
+    else:
+        doubts = (word for word in line.split(None, MOST_ENTRIES) if "," in word and _ONE_RUN.fullmatch(word))
+    if doubt := line if _PERHAPS_THOUSANDS.fullmatch(line) else next(doubts, ""):
+        advice = "write one deal without separators, or several with ', ' between"
+        raise ValueError(f"{doubt!r} is ambiguous: {advice}")
     found = (_SPACED_ENTRY if is_spaced else _ENTRY).finditer(line)
     return [entry for match in islice(found, MOST_ENTRIES + 1) if (entry := match[1] or match[2])]
 
@@ -146,7 +153,9 @@ def _run(entry: str) -> range:
 
 
 def _deal(word: str) -> int:
-    number = whole_number(word.strip("'").removeprefix("#").removesuffix(".").replace("_", "").lower())
+    number = whole_number(
+        word.strip("'").removeprefix("#").removesuffix(".").replace("_", "").lower().removeprefix("ms")
+    )
     if number is None:
         raise ValueError(f"{word[:_LONGEST_QUOTE]!r} is not a deal number written in full")
     check_deal_number(number)

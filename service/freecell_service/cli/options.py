@@ -120,8 +120,16 @@ with_rules = bundle(
 with_limits = bundle(
     "limits",
     _limits,
-    _limit("--max-states", type=COUNT, help="Give up after this many positions. Default: the server's."),
-    _limit("--time-limit", type=SECONDS, help="Give up after this long. Default: the server's."),
+    _limit(
+        "--max-states",
+        type=COUNT,
+        help="Give up after this many positions. Default: 5,000,000, or a --server's.",
+    ),
+    _limit(
+        "--time-limit",
+        type=SECONDS,
+        help="Give up after this long. Default: 10s unless said above, or a --server's.",
+    ),
 )
 with_output = bundle(
     "out", Output, click.option("--json", "as_json", is_flag=True, help="Write JSON, for programs.")

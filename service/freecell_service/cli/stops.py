@@ -24,8 +24,9 @@ def why_stopped(reason: StopReason.ValueType) -> str:
             return f"{event}, which is {option} or, if lower, the server's cap"
         return lowered_budget(reason) or f"{event}; raise {option}"
     if reason == StopReason.STOP_REASON_MEMORY_LIMIT:
-        advice = "" if _SERVER in meta else "; raise FREECELL_SEARCH_MEMORY"
-        return f"the server ran out of memory for searches{advice}"
+        if _SERVER in meta:
+            return "the server ran out of memory for searches"
+        return "the search ran out of memory; raise FREECELL_SEARCH_MEMORY"
     if reason == StopReason.STOP_REASON_DEADLINE:
         return "the call's deadline came; raise --timeout"
     return "the search stopped early"

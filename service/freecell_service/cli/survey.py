@@ -76,7 +76,7 @@ def survey(
     try:
         from freecell_service.survey import SurveyError, Terms, open_folder
     except ModuleNotFoundError as error:
-        advice = "install the survey extra: pip install '.[survey]' in the project's folder"
+        advice = "install the survey extra: pip install '.[survey]', or make install EXTRA=survey"
         raise CommandError(f"surveys need {error.name}; {advice}") from error
     from freecell_service.core import RefusalError, decode
 
@@ -97,6 +97,8 @@ def survey(
     out.data(dict(counts))
     out.say(f"Deals {numbers[0]}-{numbers[-1]}: {', '.join(f'{n:,} {word}' for word, n in counts.items())}.")
     out.say(_win_rate(folder.counts))
+    if counts["unknown"]:
+        out.say("To try the unknown deals harder, sweep a list of their numbers with higher limits.")
     earlier = f"; the folder already had {resumed:,}" if resumed else ""
     out.say(
         f"Searched {counted(len(numbers) - resumed, 'deal')} in {time.monotonic() - started:.1f} s{earlier}."

@@ -29,12 +29,14 @@ from freecell_service.cli.sweep_formats import (
     whole_number,
 )
 from freecell_service.cli.sweep_rows import STANDARD_GAME, VERDICTS, Row, RowForm, Tally
+from freecell_service.game import Variant
 from freecell_service.game.deal_sets import Deals
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _MISLEADING_SUFFIXES = (".parquet", ".pq", ".feather", ".xlsx", ".gz", ".bz2", ".xz", ".zst", ".zip")
 # 5.000 is five thousand, unless every number is shown with three decimals. The first row tells which.
 _PERHAPS_DECIMALS = re.compile(r"[0-9]{1,3}[.,]000")
+_VARIANTS = {variant.word for variant in Variant}
 _LONGEST_QUOTE = 20
 _ROWS_A_REPORT = 4096
 _SEARCHING_TO_COPYING = 20  # retried rows are saved as often as takes a twentieth of the time
@@ -161,12 +163,13 @@ def _interpret(record: Fields, columns: RowForm) -> tuple[int, str]:
     if verdict not in VERDICTS.values():
         raise DamagedRowError(f"{verdict[:_LONGEST_QUOTE]!r} is not a verdict")
     wanted = columns.game | columns.settings
-    names_game = all(record.get(column) for column in STANDARD_GAME)
+    # Alone, a column called `variant` or `columns` may be the user's own.
+    names_game = all(map(record.get, STANDARD_GAME)) or str(record.get("variant")) in _VARIANTS
     # All are read before any is compared, so that a word that a crash cut short is not taken for another.
     found = STANDARD_GAME | {
         column: _whole_number(record, column) if isinstance(value, int) else _word(record, column)
         for column, value in wanted.items()
-        if names_game or column not in STANDARD_GAME
+        if column not in STANDARD_GAME or (names_game and record.get(column))
     }
     for column, value in wanted.items():
         if found[column] != value:

@@ -148,7 +148,7 @@ class CsvFormat:
                 yield dict(zip(self._columns, row, strict=False))
 
     def could_start_row(self, text: str) -> bool:
-        return not text or text[0].isdecimal() or text[0] == "-"
+        return bool(re.match(rf"-?[0-9]*($|{re.escape(self._delimiter)})", text))
 
     def missing_header(self) -> str:
         return "" if self._has_header else csv_line(self._columns) + self._lines.newline
@@ -203,5 +203,6 @@ def _check_solutions(columns: Container[str], wanted: RowForm) -> None:
     if ("solution" in columns) != ("solution" in wanted.names):
         how = "with" if "solution" in columns else "without"
         raise ValueError(f"it was swept {how} --solutions; do the same, or use another file")
-    if "at_least" in wanted.names and "at_least" not in columns:
-        raise ValueError("it was swept with --solutions any or short; do the same, or use another file")
+    if "solution" in columns and ("at_least" in columns) != ("at_least" in wanted.names):
+        kinds = "shortest" if "at_least" in columns else "any or short"
+        raise ValueError(f"it was swept with --solutions {kinds}; do the same, or use another file")

@@ -31,7 +31,7 @@ class RowForm:
             self.settings["supermove"] = word_for(Supermove, rules.supermove or Supermove.SUPERMOVE_STANDARD)
             self.settings["auto_play"] = word_for(AutoPlay, rules.auto_play or AutoPlay.AUTO_PLAY_NONE)
         setup = setup_of(rules)
-        self.game: Row = {"variant": setup.variant.name.lower().replace("_", "-"), "columns": setup.columns}
+        self.game: Row = {"variant": setup.variant.word, "columns": setup.columns}
         if self.game != STANDARD_GAME:
             self.settings |= self.game
         # It comes last because it is one digit: a row that has it was written whole.

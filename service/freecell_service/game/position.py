@@ -61,7 +61,7 @@ class Turn(NamedTuple):
 class Position:
     """A game of the family, and where each of its 52 cards lies. Playing a move gives a new position.
 
-    The library promises the fields, `deal`, `parse`, `names`, `is_won`, `legal_moves` and `play`.
+    Only the names on the manual's library page are promised.
     """
 
     columns: Columns

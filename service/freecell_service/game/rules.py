@@ -55,5 +55,12 @@ class Rules:
     auto_play: AutoPlay = AutoPlay.NONE
     empty_column_move: EmptyColumnMove = EmptyColumnMove.ONE_CARD
 
+    def __post_init__(self) -> None:
+        kinds = {"supermove": Supermove, "auto_play": AutoPlay, "empty_column_move": EmptyColumnMove}
+        for name, kind in kinds.items():
+            if not isinstance(value := getattr(self, name), kind):
+                choices = ", ".join(f"{kind.__name__}.{choice}" for choice in kind.__members__)
+                raise TypeError(f"{name} must be one of {choices}, not {value!r}")
+
 
 STANDARD_RULES = Rules()

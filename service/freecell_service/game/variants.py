@@ -60,6 +60,11 @@ class Variant(enum.Enum):
     def __repr__(self) -> str:
         return f"Variant.{self.name}"
 
+    @property
+    def word(self) -> str:
+        """Its name on the command line and in stored files, such as `bakers-game`."""
+        return self.name.lower().replace("_", "-")
+
     @classmethod
     def named(cls, name: str) -> "Variant":
         """Takes our names and fc-solve's, whatever their case, spaces and punctuation."""

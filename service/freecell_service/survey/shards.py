@@ -35,7 +35,11 @@ class Terms:
 
     def rules(self) -> dict[str, str | int]:
         setup = self.setup
-        return {"variant": setup.variant.name.lower(), "columns": setup.columns, "cells": setup.free_cells}
+        return {
+            "variant": setup.variant.word,
+            "columns": setup.columns,
+            "cells": setup.free_cells,
+        }
 
 
 class Shard(NamedTuple):
@@ -80,7 +84,11 @@ def make_shard(deals: range, terms: Terms, seconds: float) -> Shard:
 def read_shard(path: Path, terms: Terms, wanted: range) -> tuple[range, Counter[str]]:
     """The deals that a stored shard covers, and the verdicts of those among them that are wanted."""
     try:
-        with path.open("rb") as stream, parquet.ParquetFile(stream, page_checksum_verification=True) as file:
+        # Not a Python file, which one of Arrow's threads could still hold at exit, and so abort the process.
+        with (
+            pa.OSFile(str(path)) as stream,
+            parquet.ParquetFile(stream, page_checksum_verification=True) as file,
+        ):
             record = json.loads((file.metadata.metadata or {})[_KEY])
             _check_terms(record, terms)
             deals = range(record["first"], record["last"] + 1)

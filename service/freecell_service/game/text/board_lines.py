@@ -68,8 +68,17 @@ def is_title(words: list[str]) -> bool:
 
 
 def holds_moves(words: list[str]) -> bool:
-    others = (word for word in words if not _CARD_LIKE.fullmatch(word))
-    return all(map(_MOVE.fullmatch, words)) and len(list(others)) >= _TELLING_MOVES
+    """Whether a line is moves, or a title with moves that the board may not show. 4h or 17 cannot tell."""
+    moves, said = list(filter(_MOVE.fullmatch, words)), {word.lower().strip(":") for word in words}
+    telling = [move for move in moves if not _CARD_LIKE.fullmatch(move)]
+    if moves == words and len(telling) >= _TELLING_MOVES:
+        return True
+    if "after" in said or not is_title(words):
+        return False
+    sure = sum(move[0].isdigit() and move[1].isalpha() for move in telling)
+    if "moves" in said or (moves == words and "move" not in said):  # fc-solve's "Move: 5a" has been made
+        return sure > 0 or len(telling) >= _TELLING_MOVES
+    return sure > 1
 
 
 def _read_line(board: Board, line: Line, *, may_be_title: bool) -> CardLine | None:

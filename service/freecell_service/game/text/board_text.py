@@ -12,7 +12,7 @@ from freecell_service.game.text.board_drawing import undrawn
 from freecell_service.game.text.board_lines import CardLine, holds_moves, sort_lines
 from freecell_service.game.text.board_shape import Shapes
 from freecell_service.game.text.lines import RANK, SUIT, Line, plain, read_lines
-from freecell_service.game.variants import Setup
+from freecell_service.game.variants import Setup, Variant
 
 MOST_LINES = 200
 
@@ -20,6 +20,8 @@ _OUTER_ARRAY = re.compile(r"\[(?=\s*[\[{])( *\r?\n)?")
 _INNER_ARRAY = re.compile(r'(?:"cards": *)?(\[[^\[\]{}]*\])[ ,\]}]*\r?\n?')
 _RANK_FIRST = re.compile(rf"(?<!\w){RANK}{SUIT}(?!\w)", re.I)
 _SUIT_FIRST = re.compile(rf"(?<!\w)({SUIT})({RANK})(?!\w)", re.I)
+_TITLE = re.compile(r"Deal -?[0-9]+ of (.*)")  # as the command line writes it
+_VARIANTS_BY_TITLE = {plain(variant.title): variant for variant in Variant}
 
 
 def format_deal(columns: Iterable[Iterable[str]], cells: Sequence[str] = ()) -> str:
@@ -38,7 +40,7 @@ def format_board(layout: Layout) -> str:
 
 def parse_board(text: str, setup: Setup) -> Layout:
     """Raises `PositionError`, with the line and the cause, for a board that is wrong or ambiguous."""
-    board = sort_lines(undrawn(_plain_lines(text)))
+    board = sort_lines(undrawn(_plain_lines(text, setup.variant)))
     if not (lines := [line for line in board.body if line]):
         raise PositionError("there are no cards: write a line for each column, such as 'JD KD 2S 4C'")
     (cells_line, cells), (homes_line, tops) = (
@@ -65,7 +67,7 @@ def parse_board(text: str, setup: Setup) -> Layout:
         return columns, fit_cells([*cells, *[None] * unlisted], setup), foundations
 
 
-def _plain_lines(text: str) -> list[Line]:
+def _plain_lines(text: str, variant: Variant) -> list[Line]:
     if _OUTER_ARRAY.search(text):
         text = _INNER_ARRAY.sub(_array_as_line, _OUTER_ARRAY.sub("[\n", text))
     text = plain(text)
@@ -79,6 +81,10 @@ def _plain_lines(text: str) -> list[Line]:
     for line in lines:
         if holds_moves(line.words):  # passing over them would give the verdict of another position
             raise PositionError(f"line {line.number}: these are moves: give the board and the moves apart")
+        titled = _TITLE.match(line.text)
+        if titled and (other := _VARIANTS_BY_TITLE.get(titled[1].strip(), variant)) is not variant:
+            advice = "set the variant, or leave out this line"
+            raise PositionError(f"line {line.number}: this is {other.title}, not {variant.title}: {advice}")
     return lines
 
 
