@@ -32,7 +32,12 @@ def pick_ladder(
     draws, misses = itertools.count(1), 0
     while open_rungs:
         low, high = open_rungs[0][0], open_rungs[-1][-1]
-        deal = pick(key and f"{key} {next(draws)}", min_score=low, max_score=high)
+        try:
+            deal = pick(key and f"{key} {next(draws)}", min_score=low, max_score=high)
+        except freecell.BudgetSpentError as error:
+            raise CommandError(
+                f"with a score of {low} to {high}, {error}" if scores else str(error)
+            ) from error
         rung = next((rung for rung in open_rungs if deal.score in rung), None)
         if rung and deal.number not in deals:
             open_rungs.remove(rung)
