@@ -15,7 +15,6 @@ from freecell_service.game import (
     PositionError,
     Setup,
     Variant,
-    deal_names,
     format_deal,
 )
 from freecell_service.solver import Limits, MemoryBudget, Solver
@@ -28,6 +27,10 @@ OTHERS = [Setup.of(variant) for variant in list(Variant)[1:]] + [
 each_game = pytest.mark.parametrize(
     "setup", [STANDARD, *OTHERS], ids=lambda each: f"{each.variant.name}-{each.columns}"
 )
+
+
+def deal_names(number, setup):
+    return Position.from_deal(number, setup).names()[:2]
 
 
 @pytest.fixture(scope="module")

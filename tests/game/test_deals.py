@@ -10,9 +10,7 @@ from freecell_service.game import (
     DealNumberError,
     GameError,
     Position,
-    Setup,
     Variant,
-    deal_names,
     format_deal,
 )
 
@@ -23,8 +21,7 @@ def test_deals_equal_those_of_pysol_cards():
     rng = random.Random(1)
     for number in EDGES + [rng.randint(1, top) for top in (32000, 2**32, LAST_DEAL) for _ in range(300)]:
         expected = PySolGame("freecell", number, RandomBase.DEALS_MS).calc_layout_string(CardRenderer(True))
-        assert format_deal(*deal_names(number, Setup.of())) == expected
-        assert Position.deal(number).names().columns == [line.split() for line in expected.splitlines()]
+        assert format_deal(Position.deal(number).names().columns) == expected
 
 
 @pytest.mark.parametrize("variant", Variant)

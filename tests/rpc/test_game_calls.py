@@ -1,9 +1,12 @@
+import itertools
+
 import pytest
 from pysol_cards.cards import CardRenderer
 from pysol_cards.deal_game import Game
 from pysol_cards.random_base import RandomBase
 
 from freecell.v1 import game_pb2 as pb
+from freecell_service.game import Position, Variant, format_deal
 from tests.rpc.calls import LAST_DEAL, call
 
 DEAL_1 = {"deal_number": 1}
@@ -21,6 +24,17 @@ def test_a_deal_has_the_published_layout(stub, number):
     assert (deal.number, deal.text) == (number, text)
     assert columns_of(deal.position) == [line.split() for line in text.splitlines()]
     assert deal.position.cells == deal.position.foundations == [""] * 4
+
+
+@pytest.mark.parametrize("variant", Variant)
+def test_every_game_s_deal_is_sent_as_the_rules_lay_it_out(stub, variant):
+    fewest_cells = max(variant.dealt_cells, default=-1) + 1
+    for columns, cells in itertools.product(variant.column_counts, range(fewest_cells, 9)):
+        rules = pb.Rules(variant=f"VARIANT_{variant.name}", columns=columns, free_cells=cells)
+        deal = call(stub, "GetDeal", number=617, rules=rules).deal
+        names = Position.deal(617, variant=variant, columns=columns, free_cells=cells).names()
+        assert (columns_of(deal.position), deal.position.cells, deal.position.foundations) == names
+        assert (deal.rules, deal.text) == (rules, format_deal(names.columns, names.cells))
 
 
 @pytest.mark.parametrize(("first", "last"), [(1, 1), (1, 250), (7, 600), (LAST_DEAL - 2, LAST_DEAL)])

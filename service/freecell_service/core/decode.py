@@ -153,15 +153,15 @@ def _game_parts(message: game_pb2.Game) -> tuple[Position, list[Move], Rules]:
 
 
 def _position(field: str, message: game_pb2.Position, setup: Setup) -> Position:
+    columns, cells, homes = message.columns, message.cells, message.foundations
     if (
-        len(message.columns) + len(message.cells) + len(message.foundations) > MAX_PLACES
-        or sum([len(column.cards) for column in message.columns]) > MAX_PLACES
+        len(columns) + len(cells) + len(homes) > MAX_PLACES
+        or sum(map(len, piles := [column.cards for column in columns])) > MAX_PLACES
     ):
         raise RefusalError(Reason.INVALID_POSITION, "it has far more cards or piles than a game", field)
-    # Slicing a repeated field copies it in one step, which is far quicker than iterating over it.
-    columns = [column.cards[:] for column in message.columns]
     with blaming(field):
-        return Position.from_names(columns, message.cells[:], message.foundations[:], setup)
+        # Slicing a repeated field copies it in one step, which is far quicker than iterating over it.
+        return Position.from_names([pile[:] for pile in piles], cells[:], homes[:], setup)
 
 
 def _board(field: str, text: str, setup: Setup) -> Position:

@@ -3,8 +3,10 @@
 Large messages are filled in place, because putting one message into another copies it.
 """
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
+from operator import itemgetter
 
 from freecell.v1 import game_pb2, search_pb2, service_pb2
 from freecell_service.analysis import Hint, Measure, MoveAnalysis, PostMortem, Rating
@@ -18,15 +20,17 @@ from freecell_service.game import (
     Rules,
     Setup,
     Violation,
-    deal_names,
+    dealing_order,
     format_deal,
+    lay_out,
 )
 from freecell_service.proof.proving import Proof
 from freecell_service.solver import Result, SolutionKind, StopReason, Verdict
 
 CACHED_MOVES = 2**14
 _LONGEST_DURATION = 315_576_000_000  # seconds, the most that a protobuf Duration holds
-_EMPTY_FOUNDATIONS = [""] * len(SUITS)
+_ENCODED_NAMES = [name.encode() for name in CARD_NAMES]
+_ANY_NAME = re.compile(b"|".join(_ENCODED_NAMES))
 
 _VERDICTS = {verdict: search_pb2.Verdict.Value(f"VERDICT_{verdict.name}") for verdict in Verdict}
 _STOP_REASONS = {
@@ -41,11 +45,9 @@ _STATES = {state: game_pb2.GameState.Value(f"GAME_STATE_{state.name}") for state
 
 
 def fill_deal(message: game_pb2.Deal, number: int, setup: Setup) -> None:
-    columns, cells = deal_names(number, setup)
-    message.rules.CopyFrom(_rules(setup))
+    template, in_its_order = _deal_template(setup)
+    message.MergeFromString(template % in_its_order(dealing_order(number, setup, _ENCODED_NAMES)))
     message.number = number
-    message.text = format_deal(columns, cells)
-    _fill_piles(message.position, columns, cells, _EMPTY_FOUNDATIONS)
 
 
 def fill_position(message: game_pb2.Position, position: Position) -> None:
@@ -162,9 +164,19 @@ def budget(states: int, seconds: float) -> search_pb2.Budget:
 
 
 @cache
-def _rules(setup: Setup) -> game_pb2.Rules:
+def _deal_template(setup: Setup) -> tuple[bytes, Callable[[list[bytes]], tuple[bytes, ...]]]:
+    """An encoded deal with a gap for each card's name, and what picks their names from the dealing order.
+
+    A game's deals differ in nothing else, and filling the gaps is far cheaper than building the message.
+    """
+    columns, cells = lay_out(list(CARD_NAMES), setup, "")
     variant = game_pb2.Variant.Value(f"VARIANT_{setup.variant.name}")
-    return game_pb2.Rules(variant=variant, columns=setup.columns, free_cells=setup.free_cells)
+    rules = game_pb2.Rules(variant=variant, columns=setup.columns, free_cells=setup.free_cells)
+    unshuffled = game_pb2.Deal(rules=rules, text=format_deal(columns, cells))
+    _fill_piles(unshuffled.position, columns, cells, [""] * len(SUITS))
+    encoded = unshuffled.SerializeToString().replace(b"%", b"%%")
+    places = map(_ENCODED_NAMES.index, _ANY_NAME.findall(encoded))
+    return _ANY_NAME.sub(b"%b", encoded), itemgetter(*places)
 
 
 def _fill_piles(

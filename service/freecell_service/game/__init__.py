@@ -24,7 +24,8 @@ from freecell_service.game.deals import (
     check_deal,
     check_deal_number,
     check_dealt_cells,
-    deal_names,
+    dealing_order,
+    lay_out,
 )
 from freecell_service.game.errors import (
     DealNumberError,
@@ -99,10 +100,11 @@ __all__ = [
     "check_deal",
     "check_deal_number",
     "check_dealt_cells",
-    "deal_names",
+    "dealing_order",
     "format_deal",
     "format_move",
     "is_red",
+    "lay_out",
     "parse_card",
     "parse_move",
     "parse_moves",

@@ -1,9 +1,10 @@
 """Numbered deals: Microsoft's, FreeCell Pro's extension of them, and the two jokes of Windows."""
 
+import struct
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
-from freecell_service.game.cards import CARD_NAMES, DECK, parse_cards
+from freecell_service.game.cards import DECK, parse_cards
 from freecell_service.game.errors import DealNumberError, GameError
 from freecell_service.game.layout import Cells, Columns
 from freecell_service.game.moves import CELLS
@@ -45,6 +46,7 @@ SPECIAL_DEALS = {number: parse_cards(rows.split()) for number, rows in _SPECIAL_
 """The cards of the deals that no shuffle makes, in the order dealt."""
 
 _CARDS_LEFT = tuple(range(len(DECK), 0, -1))
+_SIDE_BY_SIDE = struct.Struct(f"<{len(DECK)}Q")
 
 
 def check_deal_number(number: int) -> None:
@@ -72,20 +74,13 @@ def check_dealt_cells(setup: Setup) -> None:
 
 
 def deal_cards(number: int, setup: Setup) -> tuple[Columns, Cells]:
-    return _deal(number, setup, DECK, None)
+    return lay_out(dealing_order(number, setup, DECK), setup, None)
 
 
-def deal_names(number: int, setup: Setup) -> tuple[tuple[tuple[str, ...], ...], tuple[str, ...]]:
-    """A deal's columns and cells as card names, for callers that only pass them on to another."""
-    return _deal(number, setup, CARD_NAMES, "")
-
-
-def _deal(
-    number: int, setup: Setup, deck: Sequence[_Face], blank: _Blank
-) -> tuple[tuple[tuple[_Face, ...], ...], tuple[_Face | _Blank, ...]]:
+def dealing_order(number: int, setup: Setup, deck: Sequence[_Face]) -> list[_Face]:
+    """`deck` has something to stand for each card, such as its name."""
     check_deal(number, setup)
-    cards = _shuffle(number, deck) if number > 0 else [deck[card] for card in SPECIAL_DEALS[number]]
-    return lay_out(cards, setup, blank)
+    return _shuffle(number, deck) if number > 0 else [deck[card] for card in SPECIAL_DEALS[number]]
 
 
 def lay_out(
@@ -100,11 +95,28 @@ def lay_out(
 
 
 def _shuffle(number: int, deck: Sequence[_Face]) -> list[_Face]:
+    cards = list(deck)
+    for left, draw in zip(_CARDS_LEFT, _draws(number), strict=True):
+        pick, last = draw % left, left - 1
+        cards[pick], cards[last] = cards[last], cards[pick]
+    cards.reverse()
+    return cards
+
+
+def _draws(number: int) -> tuple[int, ...]:
+    """A deal's 52 random numbers, worked out side by side in one long integer: far quicker than a loop."""
     _, mask, offset = DEAL_RANGES[min(number >> 31, len(DEAL_RANGES) - 1)]
-    cards, dealt, state = list(deck), [], number
-    for left in _CARDS_LEFT:
-        state = (state * MULTIPLIER + INCREMENT) & STATE_MASK
-        pick = ((state >> DRAW_SHIFT & mask) + offset) % left
-        dealt.append(cards[pick])
-        cards[pick] = cards[left - 1]
-    return dealt
+    states = _FACTORS * (number & STATE_MASK) + _TERMS
+    draws = (states >> DRAW_SHIFT & mask * _ONES) + offset * _ONES
+    return _SIDE_BY_SIDE.unpack(draws.to_bytes(_SIDE_BY_SIDE.size, "little"))
+
+
+def _states_side_by_side(state: int, multiplier: int, increment: int) -> int:
+    states = [state := (state * multiplier + increment) & STATE_MASK for _ in DECK]
+    return int.from_bytes(_SIDE_BY_SIDE.pack(*states), "little")
+
+
+# The generator's nth state is the seed times the nth factor, plus the nth term. That fits in 64 bits.
+_FACTORS = _states_side_by_side(1, MULTIPLIER, 0)
+_TERMS = _states_side_by_side(0, MULTIPLIER, INCREMENT)
+_ONES = _states_side_by_side(1, 1, 0)

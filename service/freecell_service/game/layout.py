@@ -122,8 +122,9 @@ def _ways_to_have(columns: int, variant: Variant) -> list[str]:
 def fit_cells(cells: Sequence[Card | None], setup: Setup) -> Cells:
     """Adds or drops empty cells to make the game's number, which must not be in doubt."""
     listed, count = len(cells), setup.free_cells
-    in_doubt = {Stated.NOTHING: listed not in (0, count), Stated.VARIANT: listed > count}.get(setup.stated)
-    if in_doubt:
+    if listed == count:
+        return tuple(cells)
+    if {Stated.NOTHING: listed > 0, Stated.VARIANT: listed > count}.get(setup.stated):
         raise PositionError(
             f"{listed} {'cell is' if listed == 1 else 'cells are'} listed: list all {count}, "
             f"or say how many free cells the game has (free_cells, or --cells){_variant_with(listed, setup)}"

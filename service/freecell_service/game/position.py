@@ -4,13 +4,13 @@ import enum
 import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple, Self
 
 from freecell_service.game.cards import CARD_NAMES, KING, Card, parse_card, parse_cards
 from freecell_service.game.deals import deal_cards
 from freecell_service.game.errors import NotationError, PositionError
-from freecell_service.game.finishing import finishing_order
+from freecell_service.game.finishing import blockers, finishing_order
 from freecell_service.game.layout import (
     NO_FOUNDATIONS,
     Cells,
@@ -31,6 +31,8 @@ from freecell_service.game.table import Table
 from freecell_service.game.text.board_text import format_board, parse_board
 from freecell_service.game.text.move_text import format_move, parse_move
 from freecell_service.game.variants import STANDARD_FREE_CELLS, STANDARD_SETUP, Setup, Variant
+
+_setup = cache(Setup)  # every call asks for its position's, and there are few
 
 
 class GameState(enum.Enum):
@@ -116,7 +118,7 @@ class Position:
         setup: Setup = STANDARD_SETUP,
     ) -> Self:
         """The inverse of `names`, with foundations in any order."""
-        piles = tuple([_read_column(number, names) for number, names in enumerate(columns, 1)])
+        piles = _read_columns(columns)
         check_column_count(len(piles), setup)
         return cls(
             piles,
@@ -127,7 +129,7 @@ class Position:
 
     @property
     def setup(self) -> Setup:
-        return Setup(self.variant, len(self.columns), len(self.cells))
+        return _setup(self.variant, len(self.columns), len(self.cells))
 
     @property
     def is_won(self) -> bool:
@@ -136,7 +138,7 @@ class Position:
     @property
     def can_finish(self) -> bool:
         """Whether the game is not won yet, and moves to the foundations alone win it."""
-        return bool(finishing_order((self.columns, self.cells, self.foundations)))
+        return next(blockers(self.columns), None) is None and bool(finishing_order(self._layout()))
 
     def names(self) -> Names:
         columns = [[CARD_NAMES[card] for card in column] for column in self.columns]
@@ -211,11 +213,14 @@ class Position:
         )
 
 
-def _read_column(number: int, names: Iterable[str]) -> tuple[Card, ...]:
-    try:
-        return parse_cards(names)
-    except NotationError as error:
-        raise PositionError(f"column {number}: {error}") from None
+def _read_columns(columns: Iterable[Iterable[str]]) -> Columns:
+    piles = []
+    for number, names in enumerate(columns, 1):
+        try:
+            piles.append(parse_cards(names))
+        except NotationError as error:
+            raise PositionError(f"column {number}: {error}") from None
+    return tuple(piles)
 
 
 def _read_places(what: str, names: Iterable[str]) -> list[Card | None]:

@@ -57,6 +57,8 @@ class Variant(enum.Enum):
         """For each card, those that it may be put on in a column."""
         self.column_fillers = frozenset(c for c in DECK if rank_of(c) == KING or not self.kings_only)
 
+    __hash__ = object.__hash__  # Enum's own is slow Python, and every call looks its game up
+
     def __repr__(self) -> str:
         return f"Variant.{self.name}"
 
