@@ -33,7 +33,13 @@ def wait_until(condition, seconds=30):
 
 
 def free_port(host="127.0.0.1"):
-    with socket.create_server((host, 0)) as probe:
+    """A port that refuses connections, and that for a minute goes only to a server that asks for it.
+
+    The kernel may hand out a closed port again at once, but not one with a connection in TIME_WAIT.
+    """
+    with socket.create_server((host, 0)) as probe, socket.create_connection(probe.getsockname()):
+        accepted, _ = probe.accept()
+        accepted.close()  # The end that closes first is the one that waits.
         return probe.getsockname()[1]
 
 
