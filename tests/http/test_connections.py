@@ -7,7 +7,8 @@ from contextlib import ExitStack, suppress
 
 import pytest
 
-from freecell_service.core import Core, admission
+from freecell_service.core import Core
+from freecell_service.core.scheduling import admission
 from freecell_service.settings import Address, Settings
 from freecell_service.transports.http import HttpPort, port
 from tests.http.calls import PREFIX, post

@@ -5,7 +5,7 @@ from google.rpc import error_details_pb2, status_pb2
 from freecell.v1 import error_reason_pb2, game_pb2, service_pb2
 from freecell.v1.service_pb2_grpc import FreeCellServiceStub
 from freecell_service.core import SERVICE
-from freecell_service.core.errors import Reason
+from freecell_service.core.calls.errors import Reason
 from freecell_service.game import GameError, Position
 from freecell_service.solver import Solver
 from tests.local_server import local_server

@@ -10,7 +10,8 @@ import pytest
 
 from freecell.v1 import search_pb2, service_pb2
 from freecell.v1.service_pb2_grpc import FreeCellServiceStub
-from freecell_service.core import METHODS, RefusalError, admission
+from freecell_service.core import METHODS, RefusalError
+from freecell_service.core.scheduling import admission
 from freecell_service.settings import Settings
 from tests.local_server import local_server
 from tests.rpc.calls import (

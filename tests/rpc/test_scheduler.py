@@ -10,8 +10,8 @@ import weakref
 import pytest
 
 from freecell_service.core import Reason, RefusalError, give_way
-from freecell_service.core.lanes import Lanes, Pool
-from freecell_service.core.scheduler import Scheduler
+from freecell_service.core.scheduling.lanes import Lanes, Pool
+from freecell_service.core.scheduling.scheduler import Scheduler
 
 
 class Endless:

@@ -78,7 +78,8 @@ def survey(
     except ModuleNotFoundError as error:
         advice = "install the survey extra: pip install '.[survey]', or make install EXTRA=survey"
         raise CommandError(f"surveys need {error.name}; {advice}") from error
-    from freecell_service.core import RefusalError, decode
+    from freecell_service.core import RefusalError
+    from freecell_service.core.calls import decode
 
     try:
         setup, _ = decode.rules("rules", rules)

@@ -1,15 +1,16 @@
 """A call, from its request to its response, whatever carries them.
 
-`Core` admits it and hands it to its handler in `game_calls`, `search_calls` or `stream_calls`, on a thread of
-the `scheduler` unless it is trivial. A handler decodes the request, asks the library and encodes the answer.
+`Core.invoke` checks the caller's key, has `scheduling` admit the call and give it time, runs its handler
+from `calls`, and records the outcome. A handler decodes the request, asks `game`, `solver`, `analysis` or
+`proof`, and encodes the answer. The package may import those four, `settings` and the contract.
 """
 
-from freecell_service.core.admission import LARGE_REQUEST_BYTES, MAX_REQUEST_BYTES
-from freecell_service.core.calls import Core
-from freecell_service.core.errors import Reason, RefusalError
-from freecell_service.core.methods import METHODS, SERVICE, Method
+from freecell_service.core.calls.errors import Reason, RefusalError
+from freecell_service.core.calls.methods import METHODS, SERVICE, Method
+from freecell_service.core.invoke import Core
 from freecell_service.core.records import Call
-from freecell_service.core.scheduler import give_way
+from freecell_service.core.scheduling.admission import LARGE_REQUEST_BYTES, MAX_REQUEST_BYTES
+from freecell_service.core.scheduling.scheduler import give_way
 from freecell_service.core.tracing import tracer_from_environment
 
 __all__ = [

@@ -6,7 +6,7 @@ import json
 import re
 from pathlib import Path
 
-from freecell_service.core.errors import Reason, RefusalError
+from freecell_service.core.calls.errors import Reason, RefusalError
 from freecell_service.settings import SettingError
 
 MAX_KEYS = 1000

@@ -8,9 +8,9 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Proc
 
 import freecell
 from freecell.v1 import search_pb2
-from freecell_service.core.errors import Reason
-from freecell_service.core.lanes import Lanes, Pool
-from freecell_service.core.methods import METHODS
+from freecell_service.core.calls.errors import Reason
+from freecell_service.core.calls.methods import METHODS
+from freecell_service.core.scheduling.lanes import Lanes, Pool
 from freecell_service.solver import MemoryBudget
 
 LATENCY_BUCKETS = (0.0001, 0.00025, 0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 10, 25, 60)

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from google.protobuf.message import Message
 
 from freecell.v1.search_pb2 import Verdict
-from freecell_service.core.errors import Reason, RefusalError
-from freecell_service.core.methods import Method
+from freecell_service.core.calls.errors import Reason, RefusalError
+from freecell_service.core.calls.methods import Method
 from freecell_service.core.metrics import Metrics
 from freecell_service.core.tracing import Tracer
 

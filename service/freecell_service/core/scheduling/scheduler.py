@@ -18,8 +18,8 @@ from functools import partial
 from time import monotonic, thread_time
 from typing import TypeVar
 
-from freecell_service.core.errors import detached, shutting_down
-from freecell_service.core.lanes import Job, Lane, Lanes, Pool
+from freecell_service.core.calls.errors import detached, shutting_down
+from freecell_service.core.scheduling.lanes import Job, Lane, Lanes, Pool
 from freecell_service.solver import Supervisor
 
 T = TypeVar("T")

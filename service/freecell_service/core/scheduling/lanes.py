@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from freecell_service.core.errors import busy
+from freecell_service.core.calls.errors import busy
 
 
 class Pool(enum.Enum):

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from google.protobuf.message import Message
 
 from freecell.v1 import service_pb2 as pb
-from freecell_service.core import decode, decode_deals, encode
-from freecell_service.core.resources import Resources
+from freecell_service.core.calls import decode, decode_deals, encode
+from freecell_service.core.calls.resources import Resources
 from freecell_service.solver import Limits, SolutionKind, Supervisor
 
 DEALS_IN_CHUNK = 250

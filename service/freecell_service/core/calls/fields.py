@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from google.protobuf.descriptor import EnumDescriptor
 
-from freecell_service.core.errors import Reason, RefusalError
+from freecell_service.core.calls.errors import Reason, RefusalError
 
 T = TypeVar("T")
 E = TypeVar("E", bound=enum.Enum)

@@ -3,8 +3,8 @@
 import freecell
 from freecell.v1 import game_pb2, search_pb2
 from freecell.v1 import service_pb2 as pb
-from freecell_service.core import decode, decode_deals, encode
-from freecell_service.core.resources import Resources
+from freecell_service.core.calls import decode, decode_deals, encode
+from freecell_service.core.calls.resources import Resources
 from freecell_service.game import IllegalMoveError
 
 

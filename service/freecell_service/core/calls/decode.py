@@ -8,8 +8,8 @@ from google.protobuf.message import Message
 from google.protobuf.unknown_fields import UnknownFieldSet
 
 from freecell.v1 import game_pb2, search_pb2, service_pb2
-from freecell_service.core.errors import Reason, RefusalError, blaming
-from freecell_service.core.fields import by_number, check_size, choice, invalid
+from freecell_service.core.calls.errors import Reason, RefusalError, blaming
+from freecell_service.core.calls.fields import by_number, check_size, choice, invalid
 from freecell_service.game import (
     COLUMNS,
     MAX_FREE_CELLS,

@@ -8,9 +8,9 @@ from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 
 from freecell.v1 import service_pb2
-from freecell_service.core import game_calls, search_calls, stream_calls
-from freecell_service.core.errors import Reason, RefusalError
-from freecell_service.core.lanes import Pool
+from freecell_service.core.calls import game_calls, search_calls, stream_calls
+from freecell_service.core.calls.errors import Reason, RefusalError
+from freecell_service.core.scheduling.lanes import Pool
 
 SERVICE = service_pb2.DESCRIPTOR.services_by_name["FreeCellService"]
 

@@ -8,17 +8,17 @@ from typing import Any, TypeAlias
 
 from google.protobuf.message import Message
 
-from freecell_service.core import decode, search_calls
-from freecell_service.core.admission import LARGE_REQUEST_BYTES, Admission
-from freecell_service.core.batches import Batches
-from freecell_service.core.errors import Reason, RefusalError
+from freecell_service.core.calls import decode, search_calls
+from freecell_service.core.calls.errors import Reason, RefusalError
+from freecell_service.core.calls.resources import Resources
+from freecell_service.core.calls.stream_calls import Stream
 from freecell_service.core.keys import Keys
-from freecell_service.core.lanes import Pool
 from freecell_service.core.metrics import Metrics
 from freecell_service.core.records import Call, CallRecord
-from freecell_service.core.resources import Resources
-from freecell_service.core.scheduler import Scheduler
-from freecell_service.core.stream_calls import Stream
+from freecell_service.core.scheduling.admission import LARGE_REQUEST_BYTES, Admission
+from freecell_service.core.scheduling.batches import Batches
+from freecell_service.core.scheduling.lanes import Pool
+from freecell_service.core.scheduling.scheduler import Scheduler
 from freecell_service.core.tracing import Tracer
 from freecell_service.settings import Settings
 from freecell_service.solver import Limits, Supervisor

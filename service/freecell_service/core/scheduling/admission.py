@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
-from freecell_service.core.errors import Reason, RefusalError, busy
-from freecell_service.core.lanes import Pool
+from freecell_service.core.calls.errors import Reason, RefusalError, busy
+from freecell_service.core.scheduling.lanes import Pool
 
 MAX_REQUEST_BYTES = 2 * 2**20
 """More than any request within the other limits takes, even as JSON."""

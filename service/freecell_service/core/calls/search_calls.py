@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from freecell.v1 import game_pb2, search_pb2
 from freecell.v1 import service_pb2 as pb
 from freecell_service import analysis
-from freecell_service.core import decode, decode_deals, encode
-from freecell_service.core.errors import Reason, RefusalError, blaming
+from freecell_service.core.calls import decode, decode_deals, encode
+from freecell_service.core.calls.errors import Reason, RefusalError, blaming
 from freecell_service.proof import proving
 from freecell_service.solver import Limits, SolutionKind, StopReason
 
