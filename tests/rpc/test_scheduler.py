@@ -10,7 +10,8 @@ import weakref
 import pytest
 
 from freecell_service.core import Reason, RefusalError, give_way
-from freecell_service.core.scheduling.lanes import Lanes, Pool
+from freecell_service.core.calls.handlers import Work
+from freecell_service.core.scheduling.lanes import Lanes
 from freecell_service.core.scheduling.scheduler import Scheduler
 
 
@@ -40,7 +41,7 @@ def with_one_thread(test):
             try:
                 await asyncio.wait_for(test(scheduler), 60)
             finally:
-                scheduler.close(*Pool)
+                scheduler.close(*Work)
 
         asyncio.run(main())
 
@@ -48,8 +49,8 @@ def with_one_thread(test):
     return run
 
 
-def start(scheduler, work, pool=Pool.UNARY, **options):
-    return asyncio.ensure_future(scheduler.run(work, pool, is_bulk=pool is not Pool.UNARY, **options))
+def start(scheduler, work, pool=Work.SEARCH, **options):
+    return asyncio.ensure_future(scheduler.run(work, pool, is_bulk=pool is not Work.SEARCH, **options))
 
 
 async def until(condition):
@@ -61,14 +62,14 @@ async def fill(scheduler):
     """One job that has the thread for good, and one that waits for it."""
     first, second = Endless(), Endless()
     calls = [start(scheduler, first), start(scheduler, second)]
-    await until(lambda: second.runs == 2 and scheduler.lanes.count(Pool.UNARY, is_waiting=True) == 1)
+    await until(lambda: second.runs == 2 and scheduler.lanes.count(Work.SEARCH, is_waiting=True) == 1)
     return first, second, calls
 
 
 @with_one_thread
 async def test_quick_work_passes_slow_work_on_the_same_thread(scheduler):
     first, second, calls = await fill(scheduler)
-    for pool in Pool:
+    for pool in Work:
         assert {await start(scheduler, lambda _: threading.get_ident(), pool)} == first.threads
     assert not any(call.done() for call in calls)
     first.release.set()
@@ -86,7 +87,7 @@ async def test_work_that_cannot_stop_still_gives_way(scheduler):
             give_way()
         return "read"
 
-    reading = start(scheduler, read, Pool.RULES)
+    reading = start(scheduler, read, Work.RULES)
     await until(began.is_set)
     await start(scheduler, lambda _: passed.set())
     assert await reading == "read"
@@ -95,16 +96,16 @@ async def test_work_that_cannot_stop_still_gives_way(scheduler):
 def test_more_threads_leave_room_for_as_many_sweeps():
     lanes = Lanes(threads=16, max_queue=4)
     for _ in range(5):
-        lanes.check_room(Pool.SWEEP)
-        lanes.jobs[Pool.SWEEP].update(object() for _ in range(16))
+        lanes.check_room(Work.SWEEP)
+        lanes.jobs[Work.SWEEP].update(object() for _ in range(16))
     with pytest.raises(RefusalError):
-        lanes.check_room(Pool.SWEEP)
+        lanes.check_room(Work.SWEEP)
 
 
 @with_one_thread
 async def test_slow_work_without_a_place_is_refused(scheduler):
     *_, calls = await fill(scheduler)
-    scheduler.lanes.check_room(Pool.UNARY)
+    scheduler.lanes.check_room(Work.SEARCH)
     with pytest.raises(RefusalError, match="queue is full"):
         await start(scheduler, Endless())
     assert not any(call.done() for call in calls)
@@ -119,7 +120,7 @@ async def test_work_alone_is_run_once_and_is_not_starved_by_a_stream(scheduler):
 
     async def stream():
         while len(set(steps)) < 20:
-            await start(scheduler, lambda _: steps.append(slow.steps), Pool.SWEEP)
+            await start(scheduler, lambda _: steps.append(slow.steps), Work.SWEEP)
 
     await asyncio.gather(stream(), stream(), stream())
     slow.release.set()
@@ -131,7 +132,7 @@ async def test_the_clock_of_a_job_stands_while_it_gives_way(scheduler):
     supervisors, slow = [], Endless()
     call = start(scheduler, lambda supervisor: supervisors.append(supervisor) or slow(supervisor))
     await until(lambda: slow.steps)
-    await start(scheduler, lambda _: time.sleep(0.3), Pool.SWEEP)
+    await start(scheduler, lambda _: time.sleep(0.3), Work.SWEEP)
     steps = slow.steps
     await until(lambda: slow.steps > steps)
     assert supervisors[0].now() + 0.3 <= time.monotonic()
@@ -153,9 +154,9 @@ async def test_a_deadline_in_the_queue_gives_the_answer_so_far_or_none(scheduler
 @with_one_thread
 async def test_closing_a_pool_refuses_its_jobs_alone(scheduler):
     slow = Endless()
-    unary, sweep = start(scheduler, slow), start(scheduler, Endless(), Pool.SWEEP)
+    unary, sweep = start(scheduler, slow), start(scheduler, Endless(), Work.SWEEP)
     await until(lambda: slow.steps)
-    scheduler.close(Pool.SWEEP)
+    scheduler.close(Work.SWEEP)
     with pytest.raises(RefusalError, match="shutting down"):
         await sweep
     slow.release.set()

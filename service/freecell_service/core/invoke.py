@@ -8,8 +8,9 @@ from typing import Any, TypeAlias
 
 from google.protobuf.message import Message
 
-from freecell_service.core.calls import decode, search_calls
+from freecell_service.core.calls import decode
 from freecell_service.core.calls.errors import Reason, RefusalError
+from freecell_service.core.calls.handlers import Work
 from freecell_service.core.calls.resources import Resources
 from freecell_service.core.calls.stream_calls import Stream
 from freecell_service.core.keys import Keys
@@ -17,7 +18,6 @@ from freecell_service.core.metrics import Metrics
 from freecell_service.core.records import Call, CallRecord
 from freecell_service.core.scheduling.admission import LARGE_REQUEST_BYTES, Admission
 from freecell_service.core.scheduling.batches import Batches
-from freecell_service.core.scheduling.lanes import Pool
 from freecell_service.core.scheduling.scheduler import Scheduler
 from freecell_service.core.tracing import Tracer
 from freecell_service.settings import Settings
@@ -40,17 +40,17 @@ class Core:
         self._tracer = tracer
         self._resources = Resources(settings)
         self._admission = Admission()
-        self._turnstiles = {Pool.DEALING: asyncio.Lock(), Pool.SWEEP: asyncio.Lock()}
+        self._turnstiles = {Work.DEALING: asyncio.Lock(), Work.SWEEP: asyncio.Lock()}
         self._scheduler = Scheduler(settings.solver_threads, settings.max_queue)
         self.metrics = Metrics(self._scheduler.lanes, self._resources.memory)
 
     async def invoke(self, call: Call) -> bytes:
         with CallRecord(call, self.metrics, self._tracer) as record:
             self._check_caller(call)
-            if call.method.pool is Pool.RULES and _is_trivial(call):
-                return call.dump(self._handle(call))
-            with self._admission.place(call.method.pool, len(call.body)):
-                answering = self._search if call.method.pool is Pool.UNARY else self._offload
+            if call.method.work is Work.RULES and (request := _quick_request(call)) is not None:
+                return call.dump(call.method.handler(request, self._resources))
+            with self._admission.place(call.method.work, len(call.body)):
+                answering = self._search if call.method.work is Work.SEARCH else self._offload
                 response = await answering(call, record)
             record.add_answer(response)
             return call.dump(response)
@@ -59,8 +59,10 @@ class Core:
         """Closing the generator stops the work."""
         with CallRecord(call, self.metrics, self._tracer) as record:
             self._check_caller(call)
-            with self._admission.place(call.method.pool, len(call.body)):
-                stream = self._handle(call) if _is_trivial(call) else await self._offload(call, record)
+            with self._admission.place(call.method.work, len(call.body)):
+                stream = (
+                    await self._offload(call, record) if _quick_request(call) is None else self._handle(call)
+                )
                 async with aclosing(self._chunks(stream, call, record)) as chunks:
                     async for response, data in chunks:
                         record.add_answer(response)
@@ -74,11 +76,11 @@ class Core:
 
     async def drain(self) -> None:
         """Ends the streams, since callers can resume them, and waits until no unary call is in progress."""
-        self._scheduler.close(Pool.SWEEP, Pool.DEALING)
+        self._scheduler.close(Work.SWEEP, Work.DEALING)
         await self._admission.idle.wait()
 
     def close(self) -> None:
-        self._scheduler.close(*Pool)
+        self._scheduler.close(*Work)
 
     def _check_caller(self, call: Call) -> None:
         if self._keys:
@@ -91,7 +93,7 @@ class Core:
 
     async def _offload(self, call: Call, record: CallRecord) -> Any:
         return await self._scheduler.run(
-            lambda _: self._handle(call), Pool.RULES, is_bulk=_is_large(call), on_wait=record.add_wait
+            lambda _: self._handle(call), Work.RULES, is_bulk=_is_large(call), on_wait=record.add_wait
         )
 
     async def _search(self, call: Call, record: CallRecord) -> Any:
@@ -102,14 +104,14 @@ class Core:
             )
             return self._resources.with_solver(lambda solver: call.method.handler(request, solver, limits))
 
-        if _is_trivial(call) and search_calls.is_usually_quick(call.parse(call.body)):
+        if _quick_request(call) is not None:
             response = search(glance := _Glance())
             if not glance.was_too_short:
                 return response
-        self._scheduler.lanes.check_room(Pool.UNARY)
+        self._scheduler.lanes.check_room(Work.SEARCH)
         response = await self._scheduler.run(
             search,
-            Pool.UNARY,
+            Work.SEARCH,
             is_bulk=_is_large(call),
             seconds_left=call.seconds_left,
             on_wait=record.add_wait,
@@ -135,8 +137,8 @@ class Core:
                 await asyncio.sleep(0)
             return await run(batch)
 
-        pool = call.method.pool
-        if pool is Pool.DEALING:
+        pool = call.method.work
+        if pool is Work.DEALING:
             return Batches(stream.numbers, deal, stream.largest_batch).in_order(1)
         self._scheduler.lanes.check_room(pool)  # Once it has started, a sweep waits instead.
         return Batches(stream.numbers, sweep, stream.largest_batch).in_order(
@@ -154,8 +156,12 @@ class _Glance(Supervisor):
         return self.was_too_short
 
 
-def _is_trivial(call: Call) -> bool:
-    return call.method.is_light and len(call.body) <= TRIVIAL_REQUEST_BYTES
+def _quick_request(call: Call) -> Message | None:
+    """The request, if it is one for the event loop."""
+    if len(call.body) > TRIVIAL_REQUEST_BYTES:
+        return None
+    request = call.parse(call.body)
+    return request if call.method.is_quick(request) else None
 
 
 def _is_large(call: Call) -> bool:

@@ -9,8 +9,9 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Proc
 import freecell
 from freecell.v1 import search_pb2
 from freecell_service.core.calls.errors import Reason
+from freecell_service.core.calls.handlers import Work
 from freecell_service.core.calls.methods import METHODS
-from freecell_service.core.scheduling.lanes import Lanes, Pool
+from freecell_service.core.scheduling.lanes import Lanes
 from freecell_service.solver import MemoryBudget
 
 LATENCY_BUCKETS = (0.0001, 0.00025, 0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 10, 25, 60)
@@ -50,10 +51,10 @@ class Metrics:
         self._calls = cache(calls.labels)
         self._seconds = cache(seconds.labels)
         self._verdicts = cache(verdicts.labels)
-        for pool in (Pool.UNARY, Pool.SWEEP):
+        for pool, work in (("unary", Work.SEARCH), ("sweep", Work.SWEEP)):
             for state, is_waiting in (("running", False), ("queued", True)):
-                count = partial(lanes.count, pool, is_waiting=is_waiting)
-                searches.labels(pool.name.lower(), state).set_function(count)
+                count = partial(lanes.count, work, is_waiting=is_waiting)
+                searches.labels(pool, state).set_function(count)
         gauge = partial(Gauge, registry=registry)
         gauge("freecell_search_memory_bytes", "Memory that searches hold.").set_function(lambda: memory.used)
         gauge("freecell_search_memory_cap_bytes", "The most that they may hold.").set(memory.cap)

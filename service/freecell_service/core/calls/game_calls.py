@@ -1,25 +1,29 @@
-"""The RPCs that need only the rules. Each function serves the RPC of its name."""
+"""The RPCs that need only the rules."""
 
 import freecell
 from freecell.v1 import game_pb2, search_pb2
 from freecell.v1 import service_pb2 as pb
 from freecell_service.core.calls import decode, decode_deals, encode
+from freecell_service.core.calls.handlers import Work, always, handles
 from freecell_service.core.calls.resources import Resources
 from freecell_service.game import IllegalMoveError
 
 
+@handles("GetDeal", Work.RULES, is_quick=always)
 def get_deal(request: pb.GetDealRequest, _: Resources) -> pb.GetDealResponse:
     setup, response = decode_deals.setup(request.rules), pb.GetDealResponse()
     encode.fill_deal(response.deal, decode_deals.deal_number(request.number, setup), setup)
     return response
 
 
+@handles("IdentifyDeal", Work.RULES)
 def identify_deal(request: pb.IdentifyDealRequest, _: Resources) -> pb.IdentifyDealResponse:
     from freecell_service.analysis import identifying  # loads NumPy, which would slow every command's start
 
     return pb.IdentifyDealResponse(numbers=identifying.identify_deal(decode.layout(request)))
 
 
+@handles("ValidateMove", Work.RULES, is_quick=always)
 def validate_move(request: pb.ValidateMoveRequest, _: Resources) -> pb.ValidateMoveResponse:
     game = decode.game(request.game)
     before = after = game.position
@@ -36,6 +40,7 @@ def validate_move(request: pb.ValidateMoveRequest, _: Resources) -> pb.ValidateM
     return response
 
 
+@handles("ValidateGame", Work.RULES, is_quick=always)
 def validate_game(request: pb.ValidateGameRequest, _: Resources) -> pb.ValidateGameResponse:
     game, violation = decode.game_up_to_fault(request.game)
     response = pb.ValidateGameResponse(
@@ -50,6 +55,7 @@ def validate_game(request: pb.ValidateGameRequest, _: Resources) -> pb.ValidateG
     return response
 
 
+@handles("ListLegalMoves", Work.RULES, is_quick=always)
 def list_legal_moves(request: pb.ListLegalMovesRequest, _: Resources) -> pb.ListLegalMovesResponse:
     game = decode.game(request.game)
     return pb.ListLegalMovesResponse(
@@ -59,6 +65,7 @@ def list_legal_moves(request: pb.ListLegalMovesRequest, _: Resources) -> pb.List
     )
 
 
+@handles("GetServerInfo", Work.RULES, is_quick=always)
 def get_server_info(_: pb.GetServerInfoRequest, resources: Resources) -> pb.GetServerInfoResponse:
     return pb.GetServerInfoResponse(
         version=freecell.__version__,

@@ -1,25 +1,15 @@
-"""The contract's RPCs, each joined to the handler of its name."""
-
-import re
-from typing import Any
+"""The contract's RPCs, each joined to its handler."""
 
 from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 
 from freecell.v1 import service_pb2
-from freecell_service.core.calls import game_calls, search_calls, stream_calls
+from freecell_service.core.calls import game_calls, search_calls, stream_calls  # noqa: F401 (they fill HANDLERS)
 from freecell_service.core.calls.errors import Reason, RefusalError
-from freecell_service.core.scheduling.lanes import Pool
+from freecell_service.core.calls.handlers import HANDLERS
 
 SERVICE = service_pb2.DESCRIPTOR.services_by_name["FreeCellService"]
-
-_UNDECIDED = {
-    "verdict": "VERDICT_UNKNOWN",
-    "outcome": "OUTCOME_UNKNOWN",
-    "stop_reason": "STOP_REASON_DEADLINE",
-    "score_stopped": "STOP_REASON_DEADLINE",
-}
 
 
 class Method:
@@ -28,16 +18,7 @@ class Method:
         self.request_type: type[Message] = GetMessageClass(descriptor.input_type)
         self.response_type: type[Message] = GetMessageClass(descriptor.output_type)
         self.is_stream: bool = descriptor.server_streaming
-        self._answer_fields = descriptor.output_type.fields_by_name
-        name = re.sub(r"\B(?=[A-Z])", "_", self.name).lower()
-        [home] = [module for module in (game_calls, search_calls, stream_calls) if hasattr(module, name)]
-        self.handler: Any = getattr(home, name)
-        if self.is_stream:
-            self.pool = Pool.SWEEP if "budget" in descriptor.input_type.fields_by_name else Pool.DEALING
-        else:
-            self.pool = Pool.UNARY if home is search_calls else Pool.RULES
-        self.is_light = self.name == "Solve" if home is search_calls else self.name != "IdentifyDeal"
-        """Whether a small request may take less time to answer than to hand to a thread and back."""
+        self.handler, self.work, self.is_quick, self._undecided = HANDLERS[self.name]
 
     def parse(self, body: bytes) -> Message:
         """Reads a request in protobuf's binary form."""
@@ -49,11 +30,9 @@ class Method:
 
     def undecided(self) -> Message:
         """The answer to a search that had no turn before its deadline. It needs nothing of the request."""
-        if "stop_reason" not in self._answer_fields:
+        if self._undecided is None:
             raise RefusalError(Reason.BUDGET_SPENT, "the call's deadline came before its turn")
-        return self.response_type(
-            **{key: value for key, value in _UNDECIDED.items() if key in self._answer_fields}
-        )
+        return self.response_type(**self._undecided)
 
 
 METHODS = {descriptor.name: Method(descriptor) for descriptor in SERVICE.methods}

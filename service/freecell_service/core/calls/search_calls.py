@@ -1,7 +1,7 @@
-"""The unary RPCs that need the solver. Each is served by the function of its name.
+"""The unary RPCs that need the solver.
 
-That gets the limits of the request's budget, or the server's caps if the request has no such field. It may be
-stopped and run again, so it must change nothing.
+A handler gets the limits of the request's budget, or the server's caps if the request has no such field. It
+may be stopped and run again, so it must change nothing.
 """
 
 from __future__ import annotations
@@ -13,14 +13,15 @@ from freecell.v1 import service_pb2 as pb
 from freecell_service import analysis
 from freecell_service.core.calls import decode, decode_deals, encode
 from freecell_service.core.calls.errors import Reason, RefusalError, blaming
+from freecell_service.core.calls.handlers import Work, handles
 from freecell_service.proof import proving
 from freecell_service.solver import Limits, SolutionKind, StopReason
 
 if TYPE_CHECKING:
-    from google.protobuf.message import Message
-
     from freecell_service.solver import Solver
 
+_DEADLINE = {"stop_reason": "STOP_REASON_DEADLINE"}
+_UNKNOWN = _DEADLINE | {"verdict": "VERDICT_UNKNOWN"}
 _WHY_NO_PICK = {
     None: "no candidate up to max_number is proved to match",
     StopReason.STATE_LIMIT: "a candidate needs more states than the server allows",
@@ -30,31 +31,43 @@ _WHY_NO_PICK = {
 }
 
 
-def is_usually_quick(request: Message) -> bool:
-    """Whether it is a `Solve` that ends with its first search, since its solution needs no shortening."""
-    return (
-        isinstance(request, pb.SolveRequest)
-        and request.solution_kind not in (search_pb2.SOLUTION_KIND_SHORT, search_pb2.SOLUTION_KIND_SHORTEST)
-        and request.game.rules.supermove in (game_pb2.SUPERMOVE_UNSPECIFIED, game_pb2.SUPERMOVE_STANDARD)
-    )
+def _needs_one_search(request: pb.SolveRequest) -> bool:
+    """Whether it ends with its first search, since its solution needs no shortening."""
+    return request.solution_kind not in (
+        search_pb2.SOLUTION_KIND_SHORT,
+        search_pb2.SOLUTION_KIND_SHORTEST,
+    ) and request.game.rules.supermove in (game_pb2.SUPERMOVE_UNSPECIFIED, game_pb2.SUPERMOVE_STANDARD)
 
 
+@handles(
+    "Solve",
+    Work.SEARCH,
+    is_quick=_needs_one_search,
+    undecided=_UNKNOWN,
+)
 def solve(request: pb.SolveRequest, solver: Solver, limits: Limits) -> pb.SolveResponse:
     kind = decode.solution_kind(request.solution_kind, SolutionKind.ANY)
     game = decode.game(request.game)
     return encode.solved_game(solver.solve(game.position, game.rules, limits, kind), kind)
 
 
+@handles("GetHint", Work.SEARCH, undecided=_UNKNOWN)
 def get_hint(request: pb.GetHintRequest, solver: Solver, limits: Limits) -> pb.GetHintResponse:
     game = decode.game(request.game)
     return encode.hint(analysis.get_hint(solver, game, limits), game)
 
 
+@handles("AnalyzeMoves", Work.SEARCH, undecided=_UNKNOWN)
 def analyze_moves(request: pb.AnalyzeMovesRequest, solver: Solver, limits: Limits) -> pb.AnalyzeMovesResponse:
     game = decode.game(request.game)
     return encode.move_analysis(analysis.analyze_moves(solver, game, limits), game)
 
 
+@handles(
+    "FindLosingMove",
+    Work.SEARCH,
+    undecided=_DEADLINE | {"outcome": "OUTCOME_UNKNOWN"},
+)
 def find_losing_move(
     request: pb.FindLosingMoveRequest, solver: Solver, limits: Limits
 ) -> pb.FindLosingMoveResponse:
@@ -62,6 +75,7 @@ def find_losing_move(
     return encode.post_mortem(analysis.find_losing_move(solver, game, limits), game)
 
 
+@handles("ProveLoss", Work.SEARCH, undecided=_UNKNOWN)
 def prove_loss(request: pb.ProveLossRequest, solver: Solver, limits: Limits) -> pb.ProveLossResponse:
     position = decode.game(request.game).position
     with blaming("game.rules.variant"):
@@ -69,12 +83,14 @@ def prove_loss(request: pb.ProveLossRequest, solver: Solver, limits: Limits) -> 
     return encode.proof(proving.prove_loss(solver, position, limits))
 
 
+@handles("RateDeal", Work.SEARCH, undecided=_DEADLINE | {"score_stopped": "STOP_REASON_DEADLINE"})
 def rate_deal(request: pb.RateDealRequest, solver: Solver, limits: Limits) -> pb.RateDealResponse:
     number = decode_deals.deal_number(request.number)
     score = analysis.score_deal(solver, number, limits)  # first: the rating may take all the time
     return encode.rating(analysis.rate_deal(solver, number, limits), score)
 
 
+@handles("PickDeal", Work.SEARCH)
 def pick_deal(request: pb.PickDealRequest, solver: Solver, limits: Limits) -> pb.PickDealResponse:
     setup = decode_deals.setup(request.rules)
     terms, scores = decode_deals.pick_terms(request, setup), decode_deals.scores(request, setup)

@@ -1,4 +1,4 @@
-"""The streaming RPCs. Each function reads the request of the RPC of its name, and says how to answer it."""
+"""The streaming RPCs. Each handler reads the request, and says how to answer it."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -7,6 +7,7 @@ from google.protobuf.message import Message
 
 from freecell.v1 import service_pb2 as pb
 from freecell_service.core.calls import decode, decode_deals, encode
+from freecell_service.core.calls.handlers import Work, always, handles
 from freecell_service.core.calls.resources import Resources
 from freecell_service.solver import Limits, SolutionKind, Supervisor
 
@@ -24,6 +25,7 @@ class Stream(NamedTuple):
     largest_batch: int
 
 
+@handles("StreamDeals", Work.DEALING, is_quick=always)
 def stream_deals(request: pb.StreamDealsRequest, _: Resources) -> Stream:
     setup = decode_deals.setup(request.rules)
 
@@ -36,6 +38,7 @@ def stream_deals(request: pb.StreamDealsRequest, _: Resources) -> Stream:
     return Stream(decode_deals.deal_range(request.first, request.last), answer, DEALS_IN_CHUNK)
 
 
+@handles("SolveDeals", Work.SWEEP, is_quick=always)
 def solve_deals(request: pb.SolveDealsRequest, resources: Resources) -> Stream:
     setup, (_, rules) = decode_deals.setup(request.rules), decode.rules("rules", request.rules)
     numbers = decode_deals.deals_to_solve(request, setup)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from freecell_service.core.calls.errors import Reason, RefusalError, busy
-from freecell_service.core.scheduling.lanes import Pool
+from freecell_service.core.calls.handlers import Work
 
 MAX_REQUEST_BYTES = 2 * 2**20
 """More than any request within the other limits takes, even as JSON."""
@@ -20,7 +20,7 @@ MOST_IN_PROGRESS = {
     "uploads": 128,
 }
 
-_UNARY_KINDS = {Pool.UNARY: "searches", Pool.RULES: "replays"}
+_UNARY_KINDS = {Work.SEARCH: "searches", Work.RULES: "replays"}
 
 
 class Admission:
@@ -31,7 +31,7 @@ class Admission:
         self._in_progress: Counter[str] = Counter()
         self._unary_calls = 0
 
-    def place(self, pool: Pool, size: int) -> AbstractContextManager[None]:
+    def place(self, pool: Work, size: int) -> AbstractContextManager[None]:
         """Holds a place for a call whose request has so many bytes."""
         if size > MAX_REQUEST_BYTES:
             raise RefusalError(

@@ -7,15 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from freecell_service.core.calls.errors import busy
-
-
-class Pool(enum.Enum):
-    """A kind of work. Each is admitted, counted and shut down apart from the others."""
-
-    UNARY = enum.auto()
-    SWEEP = enum.auto()
-    RULES = enum.auto()
-    DEALING = enum.auto()
+from freecell_service.core.calls.handlers import Work
 
 
 class Lane(enum.IntEnum):
@@ -29,7 +21,7 @@ class Lane(enum.IntEnum):
 @dataclass(eq=False)
 class Job:
     work: Callable[..., Any]
-    pool: Pool
+    pool: Work
     lane: Lane
     on_end: Callable[[], object]
     is_stopped: bool = False
@@ -43,20 +35,20 @@ class Lanes:
 
     def __init__(self, threads: int, max_queue: int) -> None:
         self.changed = threading.Condition()
-        self.jobs: dict[Pool, set[Job]] = {pool: set() for pool in Pool}
+        self.jobs: dict[Work, set[Job]] = {pool: set() for pool in Work}
         self.waiting: list[dict[Job, None]] = [{} for _ in Lane]
         self.idle_threads = 0
-        self._places = dict.fromkeys(Pool, threads + max_queue)
-        self._places[Pool.SWEEP] = threads * (1 + max_queue)  # A sweep has a job for each thread.
+        self._places = dict.fromkeys(Work, threads + max_queue)
+        self._places[Work.SWEEP] = threads * (1 + max_queue)  # A sweep has a job for each thread.
 
-    def count(self, pool: Pool, *, is_waiting: bool) -> int:
+    def count(self, pool: Work, *, is_waiting: bool) -> int:
         with self.changed:
             return sum((job in self.waiting[job.lane]) == is_waiting for job in self.jobs[pool])
 
-    def check_room(self, pool: Pool, *, is_slow: bool = False) -> None:
+    def check_room(self, pool: Work, *, is_slow: bool = False) -> None:
         """Slow unary searches have places of their own, so that they cannot shut quick ones out."""
         rivals, places = self.jobs[pool], self._places[pool]
-        if pool is Pool.UNARY and len(rivals) >= places:
+        if pool is Work.SEARCH and len(rivals) >= places:
             rivals = {job for job in rivals if (job.lane >= Lane.MEDIUM) == is_slow}
         if len(rivals) >= places:
             raise busy("the solver's queue is full")
@@ -80,7 +72,7 @@ class Lanes:
 
     def slow_down(self, job: Job) -> None:
         """Moves a running job on to its next lane."""
-        if job.lane < Lane.MEDIUM and job.pool is Pool.UNARY:
+        if job.lane < Lane.MEDIUM and job.pool is Work.SEARCH:
             self.check_room(job.pool, is_slow=True)
-        last = Lane.BACKGROUND if job.pool is Pool.SWEEP else Lane.LONG
+        last = Lane.BACKGROUND if job.pool is Work.SWEEP else Lane.LONG
         job.lane = Lane.MEDIUM if job.lane < Lane.MEDIUM else last

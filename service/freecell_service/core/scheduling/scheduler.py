@@ -19,7 +19,8 @@ from time import monotonic, thread_time
 from typing import TypeVar
 
 from freecell_service.core.calls.errors import detached, shutting_down
-from freecell_service.core.scheduling.lanes import Job, Lane, Lanes, Pool
+from freecell_service.core.calls.handlers import Work
+from freecell_service.core.scheduling.lanes import Job, Lane, Lanes
 from freecell_service.solver import Supervisor
 
 T = TypeVar("T")
@@ -45,14 +46,14 @@ class Scheduler:
     def __init__(self, threads: int, max_queue: int) -> None:
         self.lanes = Lanes(threads, max_queue)
         self._loop = asyncio.get_running_loop()
-        self._open_pools = set(Pool)
+        self._open_pools = set(Work)
         for _ in range(threads):
             threading.Thread(target=self._serve, name="solver", daemon=True).start()
 
     async def run(
         self,
         work: Callable[[Supervisor], T],
-        pool: Pool,
+        pool: Work,
         *,
         is_bulk: bool,
         seconds_left: float | None = None,
@@ -86,7 +87,7 @@ class Scheduler:
             on_wait(monotonic() - arrived - job.seconds_run)
             outcome = job.outcome = None  # An exception holds this frame, which must not hold it in turn.
 
-    def close(self, *pools: Pool) -> None:
+    def close(self, *pools: Work) -> None:
         """The callers of these pools' jobs get `NOT_SERVING`. The threads end with the last pool."""
         with self.lanes.changed:
             self._open_pools.difference_update(pools)
@@ -95,7 +96,7 @@ class Scheduler:
                     job.on_end()
             self.lanes.changed.notify_all()
 
-    def _check_open(self, pool: Pool) -> None:
+    def _check_open(self, pool: Work) -> None:
         if pool not in self._open_pools:
             raise shutting_down()
 
