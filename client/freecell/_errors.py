@@ -8,6 +8,7 @@ FreeCellError
 │   ├── IllegalMoveError
 │   └── TooLargeError
 ├── SolverBusyError
+├── RateLimitedError
 ├── BudgetSpentError
 ├── UnauthenticatedError
 ├── UnavailableError
@@ -64,6 +65,13 @@ class SolverBusyError(FreeCellError):
     """The solver's queue stayed full for as long as the client retried."""
 
 
+class RateLimitedError(FreeCellError):
+    """The client's `api_key` stayed over its rate of calls for as long as the client retried."""
+
+    retry_after: float
+    """The seconds until the key may call again."""
+
+
 class BudgetSpentError(FreeCellError):
     """`pick_deal` found no match within its limits."""
 
@@ -92,6 +100,7 @@ _BY_REASON: dict[str, type[FreeCellError]] = {
     "TOO_LARGE": TooLargeError,
     "INVALID_REQUEST": InvalidRequestError,
     "SOLVER_BUSY": SolverBusyError,
+    "RATE_LIMITED": RateLimitedError,
     "BUDGET_SPENT": BudgetSpentError,
     "NOT_SERVING": UnavailableError,
     "INTERNAL": InternalError,
@@ -125,6 +134,8 @@ def translate(cause: grpc.RpcError) -> FreeCellError:
     if isinstance(error, IllegalMoveError):
         error.index = int(trailers["freecell-error-index"])
         error.violation = _violation_named(trailers["freecell-error-violation"])
+    if isinstance(error, RateLimitedError):
+        error.retry_after = float(trailers.get("freecell-error-retry-after", 0))
     return error
 
 

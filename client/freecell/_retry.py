@@ -9,7 +9,14 @@ from typing import Any, Generic
 
 import grpc
 
-from freecell._errors import DeadlineExceededError, SolverBusyError, UnavailableError, translate
+from freecell._errors import (
+    DeadlineExceededError,
+    FreeCellError,
+    RateLimitedError,
+    SolverBusyError,
+    UnavailableError,
+    translate,
+)
 from freecell._plans import Answer, Stream
 
 CONNECT_SECONDS = 5
@@ -68,28 +75,32 @@ class Attempts:
         self._failures = 0
         self._longest_pause = _FIRST_PAUSE
 
-    def note_failure(self, cause: grpc.RpcError) -> None:
+    def note_failure(self, cause: grpc.RpcError) -> FreeCellError:
         """Raises unless the call is worth trying again."""
         error = translate(cause)
         if isinstance(error, UnavailableError | DeadlineExceededError):
             self._replicas.shun(self.replica)
-        if not (self._patience and isinstance(error, UnavailableError | SolverBusyError)):
+        if not (self._patience and isinstance(error, UnavailableError | SolverBusyError | RateLimitedError)):
             raise error from cause
+        return error
 
     def pause_after(self, cause: grpc.RpcError) -> float:
         """Moves on to the next replica and gives the seconds to wait, or raises if the call has failed."""
-        self.note_failure(cause)
+        error = self.note_failure(cause)
         now = time.monotonic()
         if self._failures == 0:
             self._give_up = min(self._deadline, now + self._patience)
         spare = self._give_up - now - _SHORTEST_ATTEMPT
         if spare <= 0:
-            raise translate(cause) from cause
+            raise error from cause
         self._failures += 1
         self._order.append(self._order.pop(0))
         if self._failures % len(self._order):
             return 0.0
-        pause = random.uniform(self._longest_pause / 2, self._longest_pause)
+        asked = error.retry_after if isinstance(error, RateLimitedError) else 0.0
+        if asked > spare:
+            raise error from cause
+        pause = asked + random.uniform(self._longest_pause / 2, self._longest_pause)
         self._longest_pause = min(2 * self._longest_pause, _LONGEST_PAUSE)
         return min(pause, spare)
 

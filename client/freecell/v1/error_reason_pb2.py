@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x66reecell/v1/error_reason.proto\x12\x0b\x66reecell.v1*\x88\x03\n\x0b\x45rrorReason\x12\x1c\n\x18\x45RROR_REASON_UNSPECIFIED\x10\x00\x12$\n ERROR_REASON_INVALID_DEAL_NUMBER\x10\x01\x12!\n\x1d\x45RROR_REASON_INVALID_POSITION\x10\x02\x12\x1d\n\x19\x45RROR_REASON_INVALID_MOVE\x10\x03\x12\x1d\n\x19\x45RROR_REASON_ILLEGAL_MOVE\x10\x04\x12\x1a\n\x16\x45RROR_REASON_TOO_LARGE\x10\x05\x12 \n\x1c\x45RROR_REASON_INVALID_REQUEST\x10\x06\x12\x1c\n\x18\x45RROR_REASON_SOLVER_BUSY\x10\x07\x12\x1d\n\x19\x45RROR_REASON_BUDGET_SPENT\x10\x08\x12\x1c\n\x18\x45RROR_REASON_NOT_SERVING\x10\t\x12\x19\n\x15\x45RROR_REASON_INTERNAL\x10\n\x12 \n\x1c\x45RROR_REASON_UNAUTHENTICATED\x10\x0b\x42J\n\x0f\x63om.freecell.v1B\x10\x45rrorReasonProtoP\x01Z#freecell/gen/freecell/v1;freecellv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x66reecell/v1/error_reason.proto\x12\x0b\x66reecell.v1*\xa7\x03\n\x0b\x45rrorReason\x12\x1c\n\x18\x45RROR_REASON_UNSPECIFIED\x10\x00\x12$\n ERROR_REASON_INVALID_DEAL_NUMBER\x10\x01\x12!\n\x1d\x45RROR_REASON_INVALID_POSITION\x10\x02\x12\x1d\n\x19\x45RROR_REASON_INVALID_MOVE\x10\x03\x12\x1d\n\x19\x45RROR_REASON_ILLEGAL_MOVE\x10\x04\x12\x1a\n\x16\x45RROR_REASON_TOO_LARGE\x10\x05\x12 \n\x1c\x45RROR_REASON_INVALID_REQUEST\x10\x06\x12\x1c\n\x18\x45RROR_REASON_SOLVER_BUSY\x10\x07\x12\x1d\n\x19\x45RROR_REASON_BUDGET_SPENT\x10\x08\x12\x1c\n\x18\x45RROR_REASON_NOT_SERVING\x10\t\x12\x19\n\x15\x45RROR_REASON_INTERNAL\x10\n\x12 \n\x1c\x45RROR_REASON_UNAUTHENTICATED\x10\x0b\x12\x1d\n\x19\x45RROR_REASON_RATE_LIMITED\x10\x0c\x42J\n\x0f\x63om.freecell.v1B\x10\x45rrorReasonProtoP\x01Z#freecell/gen/freecell/v1;freecellv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,5 +33,5 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\017com.freecell.v1B\020ErrorReasonProtoP\001Z#freecell/gen/freecell/v1;freecellv1'
   _globals['_ERRORREASON']._serialized_start=48
-  _globals['_ERRORREASON']._serialized_end=440
+  _globals['_ERRORREASON']._serialized_end=471
 # @@protoc_insertion_point(module_scope)

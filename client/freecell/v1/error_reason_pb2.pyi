@@ -59,6 +59,12 @@ class _ErrorReasonEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._En
     """INTERNAL: a bug in the server. The details are in its log."""
     ERROR_REASON_UNAUTHENTICATED: _ErrorReason.ValueType  # 11
     """UNAUTHENTICATED: the server needs `authorization: Bearer KEY`, and the key is missing or not one of its own."""
+    ERROR_REASON_RATE_LIMITED: _ErrorReason.ValueType  # 12
+    """RESOURCE_EXHAUSTED: the call's key has made more calls than its rate allows on this replica.
+
+    The metadata of the ErrorInfo has "retry-after", the seconds until the key may call again, such as "0.125".
+    The trailer `freecell-error-retry-after` repeats it.
+    """
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """The stable reason of an error. It is sent by name without the prefix, such as "ILLEGAL_MOVE", both as
@@ -106,4 +112,10 @@ ERROR_REASON_INTERNAL: ErrorReason.ValueType  # 10
 """INTERNAL: a bug in the server. The details are in its log."""
 ERROR_REASON_UNAUTHENTICATED: ErrorReason.ValueType  # 11
 """UNAUTHENTICATED: the server needs `authorization: Bearer KEY`, and the key is missing or not one of its own."""
+ERROR_REASON_RATE_LIMITED: ErrorReason.ValueType  # 12
+"""RESOURCE_EXHAUSTED: the call's key has made more calls than its rate allows on this replica.
+
+The metadata of the ErrorInfo has "retry-after", the seconds until the key may call again, such as "0.125".
+The trailer `freecell-error-retry-after` repeats it.
+"""
 global___ErrorReason = ErrorReason

@@ -1,6 +1,7 @@
 """The one table of failures: each one's reason and status."""
 
 import enum
+import math
 from typing import TypeVar
 
 from google.rpc import code_pb2, error_details_pb2, status_pb2
@@ -26,6 +27,7 @@ class Reason(enum.Enum):
     NOT_SERVING = enum.auto()
     INTERNAL = enum.auto()
     UNAUTHENTICATED = enum.auto()
+    RATE_LIMITED = enum.auto()
 
     @property
     def code(self) -> str:
@@ -36,6 +38,7 @@ class Reason(enum.Enum):
 _CODES = {
     Reason.SOLVER_BUSY: "RESOURCE_EXHAUSTED",
     Reason.BUDGET_SPENT: "RESOURCE_EXHAUSTED",
+    Reason.RATE_LIMITED: "RESOURCE_EXHAUSTED",
     Reason.NOT_SERVING: "UNAVAILABLE",
     Reason.INTERNAL: "INTERNAL",
     Reason.UNAUTHENTICATED: "UNAUTHENTICATED",
@@ -79,6 +82,12 @@ class RefusalError(Exception):
 
 def busy(cause: str) -> RefusalError:
     return RefusalError(Reason.SOLVER_BUSY, f"{cause}; retry after a pause")
+
+
+def rate_limited(rate: float, seconds_to_wait: float) -> RefusalError:
+    pause = f"{math.ceil(seconds_to_wait * 1000) / 1000:.3f}"
+    message = f"the key is over its rate of {rate:g} calls a second; retry after {pause} s"
+    return RefusalError(Reason.RATE_LIMITED, message, **{"retry-after": pause})
 
 
 def shutting_down() -> RefusalError:
