@@ -23,6 +23,11 @@ def test_verify_has_a_status_for_each_outcome(run, fails):
     assert "No such file" in fails("verify absent.txt")
 
 
+def test_terminal_colours_in_a_certificate_are_passed_over(run):
+    coloured = "".join(f"\x1b[01;31m\x1b[K{line}\x1b[m\n" for line in QUICK.splitlines())
+    assert run("verify -", coloured).stdout == run("verify -", QUICK).stdout
+
+
 def test_verify_shows_progress(run, monkeypatch):
     monkeypatch.setattr("freecell_service.proof.checker.REPORT_EVERY", 10)
     assert run("verify -", QUICK).stderr.startswith("10 outlines so far\n20 outlines so far\n")

@@ -19,6 +19,7 @@ from freecell_service import (
     solve,
     verify,
 )
+from freecell_service.proof.certificate import write_certificate
 from tests.rpc.calls import HARD_DEAL, HARD_RULES
 
 
@@ -79,6 +80,18 @@ def test_a_certificate_holds_for_its_own_position_only():
     assert not verify(certificate, max_outlines=1)
     assert verify(certificate.replace("cells 1", "cells 8")).holds is False
     assert prove(Position.deal(1)).certificate is None
+
+
+def test_a_certificate_gives_its_position_whatever_the_shape_of_the_board():
+    rows = itertools.zip_longest(*Position.deal(1).columns)
+    like_rows = Position((*(tuple(card for card in row if card is not None) for row in rows), ()), ())
+    assert verify(prove(like_rows).certificate).position == like_rows
+    start = Position.deal(1)
+    late = play(start, solve(start).moves[:-20])
+    assert sum(late.foundations)
+    check = verify(write_certificate(late, []))
+    assert (check.holds, check.position.columns) == (False, late.columns)
+    assert check.position.foundations == late.foundations
 
 
 @pytest.mark.parametrize("threads", [1, 3])

@@ -1,8 +1,9 @@
 """Certificates that a position is lost."""
 
 import io
+from collections.abc import Iterable
 
-from freecell_service.game import Position
+from freecell_service.game import Position, Setup
 from freecell_service.library.answers import Check, Proof, word_for
 from freecell_service.library.searching import DEFAULT_STATES, checked, limits_of, own_solver
 from freecell_service.proof import checker
@@ -27,5 +28,13 @@ def verify(certificate: str, *, max_outlines: int = checker.MAX_OUTLINES) -> Che
         raise TypeError(f"expected the text of a certificate, not {type(certificate).__name__}")
     claim = checker.read(io.BytesIO(certificate.encode()))
     status, outlines = checker.check(claim, max_outlines, report=lambda _: None)
-    position = Position.parse(checker.board(claim), columns=len(claim.columns), free_cells=claim.cells)
-    return Check(holds=_HOLDS.get(status), position=position, outlines=outlines)
+    return Check(holds=_HOLDS.get(status), position=_position(claim), outlines=outlines)
+
+
+def _position(claim: checker.Certificate) -> Position:
+    def names(cards: Iterable[int]) -> list[str]:
+        return [checker.NAME[card] for card in cards]
+
+    tops = {name[1]: name for name in names(checker.each(claim.home))}  # the highest of each suit stays
+    setup = Setup.of(columns=len(claim.columns), free_cells=claim.cells)
+    return Position.from_names(map(names, claim.columns), names(claim.in_cells), tops.values(), setup)

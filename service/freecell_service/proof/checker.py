@@ -7,6 +7,7 @@ The file needs only the standard library, and runs alone: python checker.py FILE
 
 import argparse
 import json
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
@@ -19,6 +20,7 @@ MAX_BYTES = 65_536
 CELLS, COLUMNS = range(9), range(4, 11)
 HOLDS, FAILS, UNREADABLE, UNDECIDED = range(4)  # the exit statuses
 REPORT_EVERY = 20_000
+TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 
 Cards: TypeAlias = int  # a set, with a bit for each card; a card is the set of itself alone
 Pile: TypeAlias = tuple[Cards, ...]  # buried card first
@@ -222,7 +224,7 @@ def read(file: IO[bytes]) -> Certificate:
     data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise MalformedError(f"over {MAX_BYTES:,} bytes is too large for a certificate")
-    return parse(data.decode(json.detect_encoding(data), errors="replace"))
+    return parse(TERMINAL_COLOUR.sub("", data.decode(json.detect_encoding(data), errors="replace")))
 
 
 def board(game: Certificate) -> str:
