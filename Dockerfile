@@ -15,7 +15,11 @@ RUN uv sync --frozen --no-default-groups --extra tracing --no-editable
 FROM ${BASE}
 COPY --from=build /opt/freecell /opt/freecell
 COPY --chmod=755 deploy/for-this-cpu.sh /opt/freecell/bin/for-this-cpu
-ENV PATH=/opt/freecell/bin:$PATH \
+# `docker exec` skips the entry point, so the command itself goes through the script.
+RUN mkdir /opt/freecell/commands \
+    && printf '#!/bin/sh\nexec for-this-cpu /opt/freecell/bin/freecell "$@"\n' > /opt/freecell/commands/freecell \
+    && chmod 755 /opt/freecell/commands/freecell
+ENV PATH=/opt/freecell/commands:/opt/freecell/bin:$PATH \
     NUMBA_CACHE_DIR=/opt/freecell/kernels \
     FREECELL_LISTEN=0.0.0.0:50051 \
     FREECELL_METRICS_LISTEN=0.0.0.0:9090
@@ -25,5 +29,5 @@ EXPOSE 50051 8080 9090
 # Docker hands its own http_proxy to containers, and a proxy cannot reach this loopback.
 HEALTHCHECK --interval=5s --timeout=3s --start-period=2m \
     CMD ["python", "-c", "import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:9090/ready')"]
-ENTRYPOINT ["for-this-cpu", "freecell"]
+ENTRYPOINT ["freecell"]
 CMD ["serve"]

@@ -35,7 +35,7 @@ services:
 
   haproxy:
     <<: *confined
-    image: haproxy:3.2-alpine
+    image: haproxy:2.6-alpine  # the long-term series that the tests run
     user: haproxy
     mem_limit: 256m
     ports: ["127.0.0.1:50051:50051", "127.0.0.1:8080:8080"]

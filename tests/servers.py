@@ -95,11 +95,14 @@ class Server:
 
 
 @contextmanager
-def server_process(*flags, ready=True, **variables):
+def server_process(*flags, ready=True, open_files=None, **variables):
     """Yields a `Server` with two solver threads, on free ports unless the flags say otherwise."""
+    command = _serve(flags, variables)
+    if open_files:
+        command["args"] = ["sh", "-c", f'ulimit -n {open_files} && exec "$@"', "sh", *command["args"]]
     with (
         tempfile.NamedTemporaryFile() as log,
-        subprocess.Popen(**_serve(flags, variables), stdout=log, stderr=log) as process,
+        subprocess.Popen(**command, stdout=log, stderr=log) as process,
     ):
         try:
             server = Server(process, Path(log.name))

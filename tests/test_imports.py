@@ -42,6 +42,7 @@ ALLOWED = {
         "structlog",
         "starlette",
         "uvicorn",
+        "httptools",
         *GRPC,
     },
     "cli": {"game", "solver", "proof", "core", "survey", "transports", "settings", "click", "rich", *GRPC},

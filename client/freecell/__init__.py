@@ -66,7 +66,7 @@ from freecell.v1.service_pb2 import (
     ValidateMoveResponse,
 )
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 __all__ = [
     "TLS",

@@ -33,7 +33,7 @@ spec:
           type: RuntimeDefault
       containers:
         - name: freecell
-          image: freecell-service:1.1.0
+          image: freecell-service:1.2.0
           env:
             - name: FREECELL_HTTP_LISTEN
               value: 0.0.0.0:8080

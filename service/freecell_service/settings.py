@@ -58,6 +58,7 @@ class Settings:
     max_states: int = 20_000_000
     max_time: float = 60
     drain_time: float = 10
+    http_keep_alive: float = 75
     max_connection_age: float | None = None
     tls_cert: Path | None = None
     tls_key: Path | None = None

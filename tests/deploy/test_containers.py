@@ -31,3 +31,14 @@ def test_the_entry_script_runs_in_a_clone_with_autocrlf(tmp_path):
     checkout = ["git", "-c", "core.autocrlf=true", "checkout-index", f"--prefix={tmp_path}/", script]
     subprocess.run(checkout, cwd=ROOT, check=True)
     assert subprocess.check_output([tmp_path / script, "echo", "ran"]) == b"ran\n"
+
+
+@pytest.mark.parametrize(("hidden", "family"), [("", "x86-64-v3"), ("movbe", "generic"), ("bmi2", "generic")])
+def test_a_cpu_family_needs_all_of_its_features(tmp_path, hidden, family):
+    features = {"avx", "avx2", "bmi1", "bmi2", "f16c", "fma", "abm", "movbe", "xsave"} - {hidden}
+    (tmp_path / "cpuinfo").write_text(f"flags : {' '.join(features)}")
+    command = [ROOT / "deploy/for-this-cpu.sh", "printenv", "NUMBA_CPU_NAME"]
+    assert (
+        subprocess.check_output(command, env=os.environ | {"CPUINFO": tmp_path / "cpuinfo"}, text=True)
+        == f"{family}\n"
+    )

@@ -1,5 +1,6 @@
 """Two real replicas behind a real HAProxy, one of which dies, freezes or drains."""
 
+import json
 import shutil
 import signal
 import sys
@@ -12,7 +13,7 @@ import pytest
 from freecell import Client, Rules
 from freecell.v1.search_pb2 import VERDICT_SOLVABLE, VERDICT_UNKNOWN, VERDICT_UNSOLVABLE
 from tests.deploy.balancer import haproxy
-from tests.http.calls import post
+from tests.http.calls import JSON, PREFIX, connect, post
 from tests.rpc.calls import HARD_DEAL, HARD_GAME, HARD_RULES, LOST_DEAL
 from tests.servers import free_port, server_process, wait_until
 
@@ -125,3 +126,17 @@ def test_a_draining_replica_finishes_its_calls(cluster):
         draining.process.terminate()
         assert slow.result().verdict == VERDICT_UNKNOWN
     assert not other.metric("freecell_verdicts_total")
+
+
+def test_an_http_caller_that_leaves_ends_its_search(server):
+    def is_up():
+        with suppress(OSError):
+            return post(address, "GetDeal", {"number": 1}).status == 200
+
+    request = json.dumps({"game": HARD_GAME, "budget": {"timeLimit": "60s", "maxStates": 10**9}})
+    with haproxy(server) as (_, address):
+        wait_until(is_up)
+        with connect(address) as caller:
+            caller.request("POST", PREFIX + "Solve", request, JSON)
+            wait_until(lambda: server.metric("freecell_searches"))
+        assert wait_until(lambda: not server.metric("freecell_searches"), seconds=5)

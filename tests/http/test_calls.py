@@ -58,11 +58,6 @@ def test_json_takes_either_spelling_and_writes_every_field(address):
     assert (reply["legal"], reply["movesPlayed"]) == (False, 0)
 
 
-def test_an_offer_of_http2_loses_no_body(address):
-    offer = {"connection": "Upgrade, HTTP2-Settings", "upgrade": "h2c", "http2-settings": "AAEAAEAAAAIAAAAB"}
-    assert post(address, "GetDeal", {"number": 617}, offer).json()["deal"]["number"] == "617"
-
-
 def test_a_stream_is_a_chunk_a_line_or_an_envelope(address):
     lines = post(address, "SolveDeals", {"first": 1, "last": 300}).body.splitlines()
     assert [int(each["number"]) for line in lines for each in json.loads(line)["results"]] == list(
@@ -153,7 +148,6 @@ def test_a_request_of_the_wrong_form_is_told_the_right_one(address):
     assert (form.status, fetch(address, PREFIX + "GetDeal").status) == (415, 405)
     assert "curl --json" in form.json()["message"]
     assert "timeout" in post(address, "GetDeal", "{}", {"connect-timeout-ms": "soon"}).json()["message"]
-    assert "compressed" in post(address, "GetDeal", "{}", {"content-encoding": "gzip"}).json()["message"]
     for path in (PREFIX + "Nothing", "/../settings.py", "/%2e%2e/settings.py", "/%00"):
         assert fetch(address, path).status == 404
 

@@ -1,8 +1,11 @@
 """A slow, silent or greedy client is cut off."""
 
 import asyncio
+import http.client
 import json
+import signal
 import socket
+import time
 from contextlib import ExitStack, suppress
 
 import pytest
@@ -10,15 +13,17 @@ import pytest
 from freecell_service.core import Core
 from freecell_service.core.scheduling import admission
 from freecell_service.settings import Address, Settings
-from freecell_service.transports.http import HttpPort, port
-from tests.http.calls import PREFIX, post
-from tests.rpc.calls import LAST_DEAL
+from freecell_service.transports.http import HttpPort, connection
+from freecell_service.transports.sockets import bind
+from tests.http.calls import PREFIX, fetch, post
+from tests.rpc.calls import HARD_GAME, LAST_DEAL, call
 from tests.servers import server_process, wait_until
 
 
-def request(rpc, **fields):
+def request(rpc, headers="", **fields):
     body = json.dumps(fields)
-    head = f"POST {PREFIX}{rpc} HTTP/1.1\r\ncontent-type: application/json\r\ncontent-length: {len(body)}"
+    head = f"POST {PREFIX}{rpc} HTTP/1.1\r\n{headers}content-type: application/json\r\n"
+    head += f"content-length: {len(body)}"
     return f"{head}\r\n\r\n{body}".encode()
 
 
@@ -36,29 +41,29 @@ def assert_is_cut_off(sent):
     async def run():
         core = Core(Settings(solver_threads=1))
         core.is_warm = True
-        http = HttpPort(core, Settings(), lambda: True)
-        _, writer = await asyncio.open_connection(*await http.listen(Address("127.0.0.1", 0)))
+        port = HttpPort(core, Settings(), lambda: True)
+        _, writer = await asyncio.open_connection(*await port.listen(Address("127.0.0.1", 0)))
         writer.write(sent)
         try:
             async with asyncio.timeout(60):
-                while not http._state.connections and not writer.is_closing():  # noqa: ASYNC110
+                while not port._state.connections and not writer.is_closing():  # noqa: ASYNC110
                     await asyncio.sleep(0)
-                while http._state.connections or http._state.tasks:  # noqa: ASYNC110
+                while port._state.connections or port._state.tasks:  # noqa: ASYNC110
                     await asyncio.sleep(0.01)
         finally:
             core.close()
-            await http.stop(None)
+            await port.stop(None)
             writer.close()
             with suppress(OSError):
                 await writer.wait_closed()
-        return len(http._state.connections)
+        return len(port._state.connections)
 
     assert asyncio.run(run()) == 0
 
 
 @pytest.mark.parametrize("stall", STALLS)
 def test_a_client_that_stalls_is_cut_off(monkeypatch, stall):
-    monkeypatch.setattr(port, "PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr(connection, "PATIENCE_SECONDS", 0.2)
     assert_is_cut_off(STALLS[stall])
 
 
@@ -73,7 +78,7 @@ def test_a_client_that_stalls_is_cut_off(monkeypatch, stall):
     ids=["headers", "trailers", "pipelined"],
 )
 def test_endless_headers_are_cut_off(monkeypatch, start):
-    monkeypatch.setattr(port, "PATIENCE_SECONDS", 3600)
+    monkeypatch.setattr(connection, "PATIENCE_SECONDS", 3600)
     assert_is_cut_off(start + b"long: " + b"x" * 10**6)
 
 
@@ -84,21 +89,102 @@ def server():
 
 
 def sending(server, data):
-    connection = socket.create_connection(Address.parse(server.http_address), timeout=60)
-    connection.sendall(data)
-    return connection
+    client = socket.create_connection(Address.parse(server.http_address), timeout=60)
+    client.sendall(data)
+    return client
 
 
-def test_only_the_first_of_pipelined_requests_is_answered(server):
-    with sending(server, request("GetDeal", number=1) * 3) as connection, connection.makefile("rb") as file:
-        replies = file.read()
-    assert replies.startswith(b"HTTP/1.1 200")
-    assert replies.count(b"HTTP/1.1") == replies.count(b"connection: close") == 1
+def read_all(client):
+    with client.makefile("rb") as file:
+        return file.read()
+
+
+def hard_search(seconds):
+    return request("Solve", game=HARD_GAME, budget={"timeLimit": f"{seconds}s", "maxStates": 10**9})
+
+
+@pytest.mark.parametrize(("sent", "answered"), [(3, 3), (100, connection.MAX_PIPELINED + 1)])
+def test_pipelined_requests_are_answered_in_order_up_to_a_limit(server, sent, answered):
+    requests = [request("GetDeal", number=number) for number in range(1, sent)]
+    with sending(server, hard_search(0.1) + b"".join(requests)) as client:
+        client.shutdown(socket.SHUT_WR)
+        _, first, *rest = read_all(client).split(b"HTTP/1.1 200")
+    assert b"VERDICT_UNKNOWN" in first
+    bodies = [json.loads(reply.partition(b"\r\n\r\n")[2]) for reply in rest]
+    assert [int(body["deal"]["number"]) for body in bodies] == list(range(1, answered))
+
+
+def test_a_client_that_only_stops_sending_gets_its_answer(server):
+    with sending(server, hard_search(0.3)) as client:
+        client.shutdown(socket.SHUT_WR)
+        reply = read_all(client)
+    assert reply.startswith(b"HTTP/1.1 200")
+    assert b"STOP_REASON_TIME_LIMIT" in reply
+
+
+def test_an_offer_of_http2_loses_no_body_however_it_is_split(server):
+    offer = request("GetDeal", "connection: Upgrade, HTTP2-Settings\r\nupgrade: h2c\r\n", number=617)
+    with sending(server, b"") as client:
+        for cut in range(0, len(offer), 7):
+            client.sendall(offer[:cut])
+            time.sleep(0.005)
+            client.sendall(offer[cut:])
+            reply = http.client.HTTPResponse(client)
+            reply.begin()
+            assert json.load(reply)["deal"]["number"] == "617"
+
+
+@pytest.mark.parametrize(("size", "status"), [(60_000, 200), (70_000, 400)])
+def test_headers_have_a_limit_even_if_they_arrive_at_once(server, size, status):
+    assert post(server.http_address, "GetDeal", {"number": 1}, {"padding": "x" * size}).status == status
+
+
+def test_a_body_in_endless_tiny_chunks_is_refused(server):
+    head = request("GetDeal").replace(b"content-length: 2", b"transfer-encoding: chunked")[:-2]
+    with sending(server, head + b"1\r\n \r\n" * (connection.MAX_BODY_PIECES + 1)) as client:
+        assert b"8,192 chunks" in read_all(client)
+
+
+def test_an_upload_in_progress_has_the_drain_time():
+    with server_process() as server, sending(server, hard_search(0.1)[:-5]) as client:
+        assert fetch(server.http_address, "/ready").status == 200
+        server.process.send_signal(signal.SIGTERM)
+        server.wait_for_event("draining")
+        time.sleep(0.2)
+        client.sendall(hard_search(0.1)[-5:])
+        assert b"STOP_REASON_TIME_LIMIT" in read_all(client)
+        assert server.process.wait(timeout=30) == 0
+
+
+def test_idle_connections_leave_files_for_every_port():
+    with server_process(open_files=256) as server, ExitStack() as idle:
+        for _ in range(400):
+            idle.enter_context(sending(server, b""))
+        assert post(server.http_address, "GetDeal", {"number": 1}).status == 200
+        assert call(server.stub, "GetDeal", number=1).deal.number == 1
+        assert server.get("/ready") == ""
+        assert "Traceback" not in server.log()
+
+
+@pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="this machine has no IPv6")
+def test_the_any_address_of_ipv6_takes_ipv4_too():
+    [listener] = bind(Address("::", 0))
+    with listener:
+        assert not listener.getsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY)
+
+
+def test_an_idle_connection_is_kept_for_as_long_as_the_setting_says():
+    with (
+        server_process("--http-keep-alive", 1) as server,
+        sending(server, request("GetDeal", number=1)) as client,
+    ):
+        client.settimeout(15)
+        assert read_all(client).startswith(b"HTTP/1.1 200")
 
 
 def test_a_call_with_a_request_behind_it_ends_when_its_caller_leaves(server):
-    with sending(server, ENDLESS + request("GetDeal", number=1)) as connection:
-        assert connection.recv(12) == b"HTTP/1.1 200"
+    with sending(server, ENDLESS + request("GetDeal", number=1)) as client:
+        assert client.recv(12) == b"HTTP/1.1 200"
     assert wait_until(lambda: server.metric("freecell_calls_total", method="StreamDeals")) == 1
 
 

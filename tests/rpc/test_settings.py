@@ -64,6 +64,8 @@ def test_the_manual_lists_every_setting_with_its_variable():
         (["--max-time", "0s"], {}, "--max-time"),
         (["--tls-cert", "missing.pem"], {}, "missing.pem"),
         (["--solver-thread", "2"], {}, "--solver-threads"),
+        ([], {"OTEL_TRACES_EXPORTER": "otlp", "OTEL_PROPAGATORS": "tracecontext,b3"}, "OTEL_PROPAGATORS"),
+        ([], {"OTEL_TRACES_EXPORTER": "otlp", "OTEL_BSP_MAX_QUEUE_SIZE": "-1"}, "OTEL_BSP_MAX_QUEUE_SIZE"),
         ([], {"FREECELL_SOLVER_THREADS": "0"}, "FREECELL_SOLVER_THREADS"),
         ([], {"FREECELL_DRAIN_TIME": "soon\nor later"}, "FREECELL_DRAIN_TIME"),
     ],

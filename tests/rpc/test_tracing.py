@@ -20,22 +20,22 @@ TRACEPARENT = ("traceparent", f"00-{TRACE}-{PARENT}-01")
 
 @pytest.fixture
 def collector():
-    spans = []
+    spans, services = [], set()
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             request = otlp.ExportTraceServiceRequest.FromString(
                 self.rfile.read(int(self.headers["content-length"]))
             )
-            spans.extend(
-                span for each in request.resource_spans for scope in each.scope_spans for span in scope.spans
-            )
+            for each in request.resource_spans:
+                services.add(facts(each.resource)["service.name"])
+                spans.extend(span for scope in each.scope_spans for span in scope.spans)
             self.send_response_only(200)
             self.end_headers()
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}", spans
+        yield f"http://127.0.0.1:{server.server_port}", spans, services
         server.shutdown()
 
 
@@ -44,7 +44,7 @@ def facts(span):
 
 
 def test_each_call_is_a_span_under_its_callers(collector):
-    endpoint, spans = collector
+    endpoint, spans, services = collector
     with server_process(OTEL_EXPORTER_OTLP_ENDPOINT=endpoint, no_proxy="127.0.0.1") as server:
         solved = server.stub.Solve(
             service_pb2.SolveRequest(game={"deal_number": 617}), metadata=[TRACEPARENT]
@@ -54,6 +54,8 @@ def test_each_call_is_a_span_under_its_callers(collector):
         server.process.terminate()
         assert server.process.wait(timeout=30) == 0
     solve, refused, stream = spans
+    assert services == {"freecell"}
+    assert [facts(span)["rpc.system.name"] for span in spans] == ["grpc", "connectrpc", "grpc"]
     assert [span.name.rpartition("/")[2] for span in spans] == ["Solve", "GetDeal", "SolveDeals"]
     assert {(span.trace_id.hex(), span.parent_span_id.hex()) for span in (solve, refused)} == {
         (TRACE, PARENT)
@@ -65,3 +67,14 @@ def test_each_call_is_a_span_under_its_callers(collector):
     assert facts(solve)["freecell.queue_seconds"] > 0
     assert (facts(refused)["freecell.reason"], refused.status.code) == ("INVALID_DEAL_NUMBER", 0)
     assert facts(stream)["freecell.states"] == sum(result.states_searched for result in results)
+
+
+@pytest.mark.parametrize("exporters", ["", "zipkin, otlp"])
+def test_the_variables_are_read_as_the_specification_says(collector, exporters):
+    endpoint, spans, services = collector
+    variables = {"OTEL_TRACES_EXPORTER": exporters, "OTEL_RESOURCE_ATTRIBUTES": "service.name=cards"}
+    with server_process(OTEL_EXPORTER_OTLP_ENDPOINT=endpoint, no_proxy="127.0.0.1", **variables) as server:
+        assert post(server.http_address, "GetDeal", {"number": 1}, {"traceparent": "junk"}).status == 200
+        server.process.terminate()
+        assert server.process.wait(timeout=30) == 0
+    assert (len(spans), services) == (1, {"cards"})

@@ -93,6 +93,7 @@ class _OneLineErrors(click.Command):
     duration(may_be_zero=True, most=MOST_OF_ANYTHING),
     "How long calls may go on after SIGTERM.",
 )
+@_setting("--http-keep-alive", "TIME", _TIME, "How long an HTTP connection may be idle between calls.")
 @_setting("--max-connection-age", "TIME", _TIME, "When to ask a client to reconnect.")
 @_setting("--tls-cert", "FILE", _PEM_FILE, "The server's certificate chain; turns TLS on.")
 @_setting("--tls-key", "FILE", _PEM_FILE, "Its private key.")

@@ -68,6 +68,10 @@ class Core:
                         record.add_answer(response)
                         yield data
 
+    def receiving(self) -> AbstractContextManager[None]:
+        """A transport holds this while a request arrives, so that a drain waits for it."""
+        return self._admission.hold("arrivals")
+
     def uploading(self, authorization: str | None) -> AbstractContextManager[None]:
         """A transport that gathers a request itself holds this place, once the request has grown large."""
         if self._keys:
@@ -77,7 +81,8 @@ class Core:
     async def drain(self) -> None:
         """Ends the streams, since callers can resume them, and waits until no unary call is in progress."""
         self._scheduler.close(Work.SWEEP, Work.DEALING)
-        await self._admission.idle.wait()
+        while not self._admission.idle.is_set():  # A request that has arrived goes straight on as a call.
+            await self._admission.idle.wait()
 
     def close(self) -> None:
         self._scheduler.close(*Work)

@@ -27,6 +27,8 @@ class Call(NamedTuple):
     seconds_left: float | None
     header: Callable[[str], str | None]
     peer: Callable[[], str]
+    system: str = "grpc"
+    """The protocol, as OpenTelemetry names it."""
 
 
 class CallRecord:
@@ -70,7 +72,7 @@ class CallRecord:
         if reason:
             facts["reason"] = reason.name
         if self._tracer:
-            self._tracer.record(call.method.name, call.header, seconds, code, facts)
+            self._tracer.record(call.method.name, call.system, call.header, seconds, code, facts)
         if log.isEnabledFor(logging.DEBUG):
             fields = {
                 "method": call.method.name,

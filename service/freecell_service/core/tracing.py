@@ -4,64 +4,109 @@ import logging
 import os
 import time
 from collections.abc import Callable, Mapping
+from importlib.metadata import entry_points
+from typing import Any
 
 import freecell
+from freecell_service.settings import SettingError
 
 log = logging.getLogger(__name__)
 
 _SWITCHES = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", "OTEL_TRACES_EXPORTER")
+_PROTOCOLS = {"grpc": "otlp_proto_grpc", "http/protobuf": "otlp_proto_http"}
 _FAULTS = ("INTERNAL", "UNAVAILABLE")
 """A caller's mistake is not an error of the server's span."""
 
 
 class Tracer:
-    def __init__(self, service: str) -> None:
-        from opentelemetry.sdk.resources import Resource
+    def __init__(self, service: str, exporters: list[Any]) -> None:
+        from opentelemetry import propagate
+        from opentelemetry.sdk.resources import OTELResourceDetector, Resource
         from opentelemetry.sdk.trace import TracerProvider
         from opentelemetry.sdk.trace.export import BatchSpanProcessor
 
-        protocol = os.environ.get("OTEL_EXPORTER_OTLP_TRACES_PROTOCOL")
-        if (protocol or os.environ.get("OTEL_EXPORTER_OTLP_PROTOCOL")) == "grpc":
-            from opentelemetry.exporter.otlp.proto.grpc import trace_exporter
-        else:
-            from opentelemetry.exporter.otlp.proto.http import trace_exporter  # type: ignore[no-redef]
-
-        os.environ.setdefault("OTEL_SERVICE_NAME", "freecell")
-        self._provider = TracerProvider(resource=Resource.create({"service.version": freecell.__version__}))
-        self._provider.add_span_processor(BatchSpanProcessor(trace_exporter.OTLPSpanExporter()))
-        self._tracer = self._provider.get_tracer(__name__)
-        self._service = service
+        ours = {"service.name": "freecell", "service.version": freecell.__version__}
+        provider = TracerProvider(resource=Resource.create(ours).merge(OTELResourceDetector().detect()))
+        for exporter in exporters:
+            provider.add_span_processor(BatchSpanProcessor(exporter()))
+        self._tracer, self._service = provider.get_tracer(__name__), service
+        self._propagator = propagate.get_global_textmap()
 
     def record(
         self,
         method: str,
+        system: str,
         header: Callable[[str], str | None],
         seconds: float,
         code: str,
         facts: Mapping[str, str | float],
     ) -> None:
         """Makes the span of a call that has ended. It has no children, so nothing needs it sooner."""
-        from opentelemetry import propagate, trace
+        from opentelemetry import trace
 
-        fields = propagate.get_global_textmap().fields
-        parent = propagate.extract({field: text for field in fields if (text := header(field))})
         name, now = f"{self._service}/{method}", time.time_ns()
-        attributes = {"rpc.method": name, "rpc.response.status_code": code}
-        span = self._tracer.start_span(
-            name, parent, trace.SpanKind.SERVER, attributes, start_time=now - int(seconds * 1e9)
-        )
-        span.set_attributes({f"freecell.{key}": value for key, value in facts.items()})
-        if code in _FAULTS:
-            span.set_status(trace.StatusCode.ERROR)
-        span.end(now)
+        attributes: dict[str, str | float] = {"rpc.system.name": system, "rpc.method": name}
+        # The conventions renamed the status; collectors know one name or the other.
+        attributes |= {"rpc.status_code": code, "rpc.response.status_code": code}
+        attributes |= {f"freecell.{key}": value for key, value in facts.items()}
+        try:
+            parent = self._propagator.extract(_Headers(header))
+            start = now - int(seconds * 1e9)
+            span = self._tracer.start_span(name, parent, trace.SpanKind.SERVER, attributes, start_time=start)
+            if code in _FAULTS:
+                span.set_attribute("error.type", code)
+                span.set_status(trace.StatusCode.ERROR)
+            span.end(now)
+        except Exception:  # A propagator or a sampler may be anyone's code, and the call has its answer.
+            log.warning("a span was lost", exc_info=True)
+
+
+class _Headers(dict[str, str]):
+    """Lets a propagator ask for any header. It may read more of them than it writes."""
+
+    def __init__(self, header: Callable[[str], str | None]) -> None:
+        self._header = header
+
+    def get(self, name: str, default: Any = None, /) -> Any:
+        return self._header(name.lower()) or default
 
 
 def tracer_from_environment(service: str) -> Tracer | None:
-    """Spans that are still unsent when the process ends are sent then."""
-    if not any(map(os.environ.get, _SWITCHES)) or os.environ.get("OTEL_TRACES_EXPORTER", "otlp") != "otlp":
+    """Raises `SettingError`. Spans that are still unsent when the process ends are sent then."""
+    names = _listed("OTEL_TRACES_EXPORTER") or ["otlp"]
+    if not any(map(_listed, _SWITCHES)) or names == ["none"] or _listed("OTEL_SDK_DISABLED") == ["true"]:
         return None
-    try:
-        return Tracer(service)
-    except ImportError:
+    if not (installed := entry_points(group="opentelemetry_traces_exporter")):
         log.warning("OTEL_* variables are set, but the `tracing` extra is not installed")
         return None
+    _check_propagators()
+    names = [_otlp_exporter() if name == "otlp" else name for name in names]
+    for name in set(names) - installed.names - {"none"}:
+        log.warning("OTEL_TRACES_EXPORTER names an exporter that is not installed", extra={"exporter": name})
+    try:
+        return Tracer(service, [installed[name].load() for name in names if name in installed.names])
+    except Exception as error:
+        names = sorted(name for name in os.environ if name.startswith("OTEL_"))
+        raise SettingError(f"tracing cannot start: {error}; check {', '.join(names)}") from error
+
+
+def _listed(variable: str) -> list[str]:
+    """The specification takes an empty variable for an unset one."""
+    return [name for word in os.environ.get(variable, "").lower().split(",") if (name := word.strip())]
+
+
+def _check_propagators() -> None:
+    installed = entry_points(group="opentelemetry_propagator").names
+    for name in _listed("OTEL_PROPAGATORS"):
+        if name not in {*installed, "none"}:
+            choices = ", ".join(sorted(installed))
+            raise SettingError(
+                f"OTEL_PROPAGATORS names {name!r}, which is not installed: there are {choices}"
+            )
+
+
+def _otlp_exporter() -> str:
+    chosen = _listed("OTEL_EXPORTER_OTLP_TRACES_PROTOCOL") or _listed("OTEL_EXPORTER_OTLP_PROTOCOL")
+    if chosen and chosen[0] not in _PROTOCOLS:
+        log.warning("OTEL_EXPORTER_OTLP_PROTOCOL is neither grpc nor http/protobuf; using http/protobuf")
+    return _PROTOCOLS.get("".join(chosen), _PROTOCOLS["http/protobuf"])

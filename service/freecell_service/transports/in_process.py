@@ -31,9 +31,17 @@ class _Channel:
 
     def __init__(self, settings: Settings) -> None:
         self._opened: Future[None] = Future()
-        self._thread = threading.Thread(target=lambda: asyncio.run(self._serve(settings)), daemon=True)
+        self._thread = threading.Thread(target=self._run, args=(settings,), daemon=True)
         self._thread.start()
         self._opened.result()
+
+    def _run(self, settings: Settings) -> None:
+        try:
+            asyncio.run(self._serve(settings))
+        except BaseException as error:
+            if self._opened.done():
+                raise
+            self._opened.set_exception(error)
 
     async def _serve(self, settings: Settings) -> None:
         self._loop, self._closed = asyncio.get_running_loop(), asyncio.Event()

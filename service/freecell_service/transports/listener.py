@@ -1,13 +1,11 @@
 """The gRPC port, and its HTTP/2 options."""
 
-import errno
 import math
-import os
-import socket
 
 import grpc
 
 from freecell_service.settings import Address, SettingError, Settings
+from freecell_service.transports.sockets import bind, connection_caps
 from freecell_service.transports.tls import grpc_credentials
 
 MAX_MESSAGE_BYTES = 4 * 2**20
@@ -32,9 +30,15 @@ def listen(settings: Settings) -> tuple[grpc.aio.Server, Address]:
     """A bound server that is not yet started, and its address with the port that it really got."""
     credentials = grpc_credentials(settings)
     address = settings.listen
-    _check_free(address)
+    # gRPC would not say why it cannot bind, and is content with one of a name's addresses.
+    for trial in bind(address):
+        trial.close()
     age_ms = int(min((settings.max_connection_age or math.inf) * 1000, FOREVER_MS))
-    server = grpc.aio.server(options=[*_OPTIONS, ("grpc.max_connection_age_ms", age_ms)])
+    limits = [
+        ("grpc.max_connection_age_ms", age_ms),
+        ("grpc.max_allowed_incoming_connections", connection_caps(settings).grpc),
+    ]
+    server = grpc.aio.server(options=[*_OPTIONS, *limits])
     try:
         if credentials is None:
             port = server.add_insecure_port(str(address))
@@ -43,32 +47,3 @@ def listen(settings: Settings) -> tuple[grpc.aio.Server, Address]:
     except RuntimeError as error:
         raise SettingError(f"cannot listen on {address}") from error
     return server, address._replace(port=port)
-
-
-def cannot_listen(address: Address, error: OSError | UnicodeError) -> SettingError:
-    if isinstance(error, socket.gaierror | UnicodeError):
-        cause = "the host is not known"
-    elif error.errno == errno.EADDRINUSE:
-        cause = "the port is already in use"
-    else:
-        cause = os.strerror(error.errno or errno.EINVAL).lower()
-    return SettingError(f"cannot listen on {address}: {cause}")
-
-
-def _check_free(address: Address) -> None:
-    """Binds the address once, because gRPC would not say why it cannot.
-
-    gRPC is also content with one of a name's addresses, while another server may hold the other.
-    """
-    try:
-        choices = socket.getaddrinfo(*address, type=socket.SOCK_STREAM)
-    except (OSError, UnicodeError) as error:
-        raise cannot_listen(address, error) from error
-    failures = 0
-    for family, *_, target in choices:
-        try:
-            socket.create_server(target, family=family).close()
-        except OSError as error:
-            failures += 1
-            if error.errno == errno.EADDRINUSE or failures == len(choices):
-                raise cannot_listen(address, error) from error

@@ -11,7 +11,7 @@ from http import HTTPStatus
 from prometheus_client import CollectorRegistry, MetricsHandler
 
 from freecell_service.settings import Address
-from freecell_service.transports.listener import cannot_listen
+from freecell_service.transports.sockets import cannot_listen
 
 log = logging.getLogger(__name__)
 

@@ -53,14 +53,16 @@ _GAME_REASONS = {
 class RefusalError(Exception):
     """Ends a call with a status that the caller can act on. Any other exception is a bug of ours."""
 
-    def __init__(self, reason: Reason | None, message: str, field: str = "", **metadata: str) -> None:
+    def __init__(
+        self, reason: Reason | None, message: str, field: str = "", code: str = "", **metadata: str
+    ) -> None:
         """`field` is the part of the request that is at fault, such as "game.moves_text".
 
-        Only a deadline has no reason, as in gRPC itself.
+        Only a deadline has no reason, as in gRPC itself. `code` is for a protocol that prescribes its own.
         """
         super().__init__(f"{field}: {message}" if field else message)
         self.reason = reason
-        self.code = reason.code if reason else "DEADLINE_EXCEEDED"
+        self.code = code or (reason.code if reason else "DEADLINE_EXCEEDED")
         self._metadata = metadata | ({"field": field} if field else {})
 
     def details(self) -> list[error_details_pb2.ErrorInfo]:
@@ -78,6 +80,10 @@ class RefusalError(Exception):
         """The reason and metadata as plain text, for clients that cannot unpack a status."""
         fields = {"reason": self.reason.name} | self._metadata if self.reason else {}
         return {f"freecell-error-{key}": value for key, value in fields.items()}
+
+
+def too_large(limit: int) -> RefusalError:
+    return RefusalError(Reason.TOO_LARGE, f"the request is over the limit of {limit:,} bytes")
 
 
 def busy(cause: str) -> RefusalError:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
-from freecell_service.core.calls.errors import Reason, RefusalError, busy
+from freecell_service.core.calls.errors import busy, too_large
 from freecell_service.core.calls.handlers import Work
 
 MAX_REQUEST_BYTES = 2 * 2**20
@@ -34,9 +34,7 @@ class Admission:
     def place(self, pool: Work, size: int) -> AbstractContextManager[None]:
         """Holds a place for a call whose request has so many bytes."""
         if size > MAX_REQUEST_BYTES:
-            raise RefusalError(
-                Reason.TOO_LARGE, f"the request is over the limit of {MAX_REQUEST_BYTES:,} bytes"
-            )
+            raise too_large(MAX_REQUEST_BYTES)
         if pool in _UNARY_KINDS:
             return self.hold("large requests" if size > LARGE_REQUEST_BYTES else _UNARY_KINDS[pool])
         return self.hold("large streams" if size > LARGE_REQUEST_BYTES else "streams", is_unary=False)

@@ -7,21 +7,24 @@ import pickle
 import sys
 import uuid
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core import caching, serialize
+from numba.core import caching, registry, serialize
 from numba.misc.appdirs import user_cache_dir
 
+_COMPILED_IN = ("solver/**/*.py", "game/*.py")  # Kernels take constants from the plain rules.
 _DIGEST_BYTES = hashlib.sha256().digest_size
 
 
 def _directory() -> Path:
-    """Named after everything that is compiled in, since Numba itself misses edits to other files."""
+    """Named after the CPU and all that is compiled in, since Numba itself misses edits to other files."""
     package = Path(__file__).parents[2]
-    digest = hashlib.sha256(f"{sys.version} {numba.__version__} {numba.config.BOUNDSCHECK}".encode())
-    for source in [*sorted(package.glob("solver/*/**/*.py")), package / "game" / "deals.py"]:
+    cpu = registry.cpu_target.target_context.codegen().magic_tuple()
+    digest = hashlib.sha256(f"{sys.version} {numba.__version__} {numba.config.BOUNDSCHECK} {cpu}".encode())
+    for source in sorted(chain(*map(package.glob, _COMPILED_IN))):
         digest.update(source.read_bytes())
     root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_dir("freecell", appauthor=False)
     return Path(root, f"kernels-{digest.hexdigest()[:16]}")

@@ -16,7 +16,9 @@ from freecell_service.core import (
     Method,
     Reason,
     RefusalError,
+    too_large,
 )
+from freecell_service.transports.http import compression
 from freecell_service.transports.http.protocols import STREAM_PROTOCOLS, UNARY_PROTOCOLS, Plain
 
 
@@ -43,7 +45,7 @@ class Exchange:
             pass
         except RefusalError as refusal:
             if self._is_streaming:
-                await self._write(protocol.end(refusal), is_last=True)
+                await self._write(protocol, protocol.end(refusal), is_last=True)
             else:
                 await self._reply(*protocol.refuse(refusal))
 
@@ -67,34 +69,52 @@ class Exchange:
 
     async def _read_call(self, protocol: Plain) -> Call:
         headers, seconds = self._request.headers, None
-        if headers.get("content-encoding", "identity") != "identity":
-            raise RefusalError(Reason.INVALID_REQUEST, "the body must not be compressed")
         if (timeout := headers.get(protocol.timeout_header)) and (
             seconds := protocol.seconds(timeout)
         ) is None:
             raise RefusalError(
                 Reason.INVALID_REQUEST, f"the header {protocol.timeout_header} is not a timeout"
             )
-        body = await self._read_body()
-        return Call(self._method, body, protocol.parse, protocol.dump, seconds, headers.get, self._peer)
+        if compression.accepts_gzip(headers.get(protocol.accept_header)):
+            protocol.allow_gzip()
+        with self._core.receiving():
+            message = await self._read_message(protocol)
+        return Call(
+            self._method,
+            message,
+            protocol.parse,
+            protocol.dump,
+            seconds,
+            headers.get,
+            self._peer,
+            protocol.system,
+        )
 
-    async def _read_body(self) -> bytes:
-        """Stops at what is enough for the core to refuse it."""
-        body = bytearray()
+    async def _read_message(self, protocol: Plain) -> bytes:
+        """Anyone may send a small one. One that is large, or expands to be, needs a key and a place."""
+        headers, body = self._request.headers, bytearray()
+        is_gzip = compression.is_gzip(headers.get(protocol.encoding_header), protocol.encoding_header)
 
-        async def read_past(size: int) -> None:
+        async def read_up_to(size: int) -> bytes | None:
             while len(body) <= size and (piece := await anext(pieces, b"")):
                 body.extend(piece)
+            if len(body) > size:
+                return None
+            message, is_compressed = protocol.unwrap(bytes(body), is_gzip)
+            message = compression.expand(message, size) if is_compressed else message
+            return message if len(message) <= size else None
 
         async with aclosing(self._request.stream()) as pieces:
-            await read_past(LARGE_REQUEST_BYTES)
-            if len(body) > LARGE_REQUEST_BYTES:
-                with self._core.uploading(self._request.headers.get("authorization")):
-                    await read_past(MAX_REQUEST_BYTES)
-        return bytes(body)
+            if (message := await read_up_to(LARGE_REQUEST_BYTES)) is None:
+                with self._core.uploading(headers.get("authorization")):
+                    message = await read_up_to(MAX_REQUEST_BYTES)
+        if message is None:
+            raise too_large(MAX_REQUEST_BYTES)
+        return message
 
     async def _answer(self, call: Call, protocol: Plain) -> None:
-        await self._reply(HTTPStatus.OK, protocol.headers, await self._core.invoke(call) + protocol.end(None))
+        body = protocol.encode(await self._core.invoke(call) + protocol.end(None), is_last=True)
+        await self._reply(HTTPStatus.OK, protocol.headers, body)
 
     async def _stream(self, call: Call, protocol: Plain) -> None:
         async with aclosing(self._core.stream(call)) as chunks:
@@ -105,8 +125,8 @@ class Exchange:
                         {"type": "http.response.start", "status": HTTPStatus.OK, "headers": headers}
                     )
                     self._is_streaming = True
-                await self._write(chunk)
-        await self._write(protocol.end(None), is_last=True)
+                await self._write(protocol, chunk)
+        await self._write(protocol, protocol.end(None), is_last=True)
 
     async def _turn_away(self, status: HTTPStatus, header: str, accepted: str) -> None:
         advice = "POST the request with the header content-type: application/json, as curl --json does"
@@ -116,7 +136,8 @@ class Exchange:
     async def _reply(self, status: int, headers: dict[str, str], body: bytes) -> None:
         await Response(body, status, headers)(self._request.scope, self._request.receive, self._send)
 
-    async def _write(self, body: bytes, *, is_last: bool = False) -> None:
+    async def _write(self, protocol: Plain, part: bytes, *, is_last: bool = False) -> None:
+        body = protocol.encode(part, is_last=is_last)
         await self._send({"type": "http.response.body", "body": body, "more_body": not is_last})
 
     def _peer(self) -> str:

@@ -1,27 +1,28 @@
-"""The HTTP port: uvicorn's connections on the server's own loop, with limits for slow and greedy clients."""
+"""The HTTP port: it accepts as many connections as the process has files for, on the server's own loop."""
 
 import asyncio
 import logging
 import math
-import re
-from collections.abc import Callable
+import socket
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from typing import cast
 
 from uvicorn import Config
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.server import ServerState
 
 from freecell_service.core import Core
 from freecell_service.settings import Address, Settings
+from freecell_service.transports.http import connection
 from freecell_service.transports.http.app import http_app
-from freecell_service.transports.listener import cannot_listen
+from freecell_service.transports.http.connection import Connection
+from freecell_service.transports.sockets import bind, connection_caps
 from freecell_service.transports.tls import ssl_context
 
-PATIENCE_SECONDS = 20
-"""How long a client may take to send a request, or to make room for more of an answer."""
-MAX_HEAD_BYTES = 64 * 1024
-MAX_CONNECTIONS = 4096
-_BACKLOG = 2048
-_UPGRADE = re.compile(rb"\r\nupgrade:", re.IGNORECASE)
+_CHECKS_IN_PATIENCE = 20
+_ACCEPT_PAUSE_SECONDS = 0.1
+_UNSENT_BYTES = 32 * 1024
+"""Left to itself the kernel takes megabytes, which hides a slow reader's progress and wastes work."""
 
 
 class HttpPort:
@@ -35,106 +36,88 @@ class HttpPort:
             log_config=None,
             access_log=False,
             proxy_headers=False,
+            timeout_keep_alive=math.ceil(settings.http_keep_alive),
             limit_connection_max_age=math.ceil(settings.max_connection_age or 0) or None,
         )
+        self._cap = connection_caps(settings).http
+        self._accepted: dict[socket.socket, Connection] = {}  # oldest first
+        self._tasks: set[asyncio.Task[None]] = set()
         logging.getLogger("uvicorn.error").setLevel(logging.ERROR)  # It warns of every caller's mistake.
 
     async def listen(self, address: Address) -> Address:
         """Returns the address with the port that it really got. Raises `SettingError`."""
-        try:
-            self._listener = await asyncio.get_running_loop().create_server(
-                lambda: _Connection(self._config, self._state, {}),
-                *address,
-                backlog=_BACKLOG,
-                ssl=self._tls,
-                ssl_handshake_timeout=PATIENCE_SECONDS if self._tls else None,
-            )
-        except (OSError, UnicodeError) as error:
-            raise cannot_listen(address, error) from error
-        return address._replace(port=self._listener.sockets[0].getsockname()[1])
+        listeners = bind(address)
+        for listener in listeners:
+            listener.setblocking(False)
+            self._start(self._accept(listener))
+        self._start(self._watch())
+        return address._replace(port=listeners[0].getsockname()[1])
 
     async def stop(self, grace: float | None) -> None:
         """Closes the port, and each connection once its call has ended or the grace is over."""
-        self._listener.close()
-        for connection in list(self._state.connections):
-            connection.shutdown()
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        for each in list(self._state.connections):
+            each.shutdown()
         if self._state.tasks and grace:
             await asyncio.wait(self._state.tasks, timeout=grace)
-        for connection in list(self._state.connections):
-            connection.transport.close()
+        for each in list(self._state.connections):
+            each.transport.close()
 
+    def _start(self, work: Coroutine[None, None, None]) -> None:
+        self._tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self._tasks.discard)
 
-class _Connection(HttpToolsProtocol):
-    """uvicorn itself waits for a client for ever, and keeps any amount of headers and of queued requests."""
+    async def _accept(self, listener: socket.socket) -> None:
+        """asyncio's own server would accept a whole backlog at once, whatever files are left."""
+        with listener:
+            while True:
+                try:
+                    client, _ = await asyncio.get_running_loop().sock_accept(listener)
+                except OSError:
+                    await asyncio.sleep(_ACCEPT_PAUSE_SECONDS)
+                    continue
+                if len(self._accepted) < self._cap or self._make_room():
+                    self._accepted[client] = Connection(self._config, self._state, {})
+                    self._start(self._connect(client, self._accepted[client]))
+                else:
+                    client.close()
+                await asyncio.sleep(0)
 
-    _timer: asyncio.TimerHandle | None = None
-    _header_bytes = 0  # since the last that were a body's, which makes trailers count too
-    _is_in_request = _was_pipelined = False
+    def _make_room(self) -> bool:
+        """Ends the oldest connection that has no call in progress, if there is one."""
+        self._forget_closed()
+        if len(self._accepted) < self._cap:
+            return True
+        idle = next((client for client, protocol in self._accepted.items() if protocol.is_idle), None)
+        if idle:
+            del self._accepted[idle]
+            with suppress(OSError):
+                idle.shutdown(socket.SHUT_RDWR)
+        return idle is not None
 
-    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        super().connection_made(transport)
-        self._start_timer()
-        if len(self.connections) > MAX_CONNECTIONS:
-            transport.abort()
+    def _forget_closed(self) -> None:
+        self._accepted = {client: each for client, each in self._accepted.items() if client.fileno() >= 0}
 
-    def connection_lost(self, exc: Exception | None) -> None:
-        super().connection_lost(exc)
-        if self._timer:
-            self._timer.cancel()
+    async def _connect(self, client: socket.socket, protocol: Connection) -> None:
+        with suppress(OSError):  # The client has left, or failed its TLS handshake.
+            client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+            if hasattr(socket, "TCP_NOTSENT_LOWAT"):
+                client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _UNSENT_BYTES)
+            await asyncio.get_running_loop().connect_accepted_socket(
+                lambda: protocol,
+                client,
+                ssl=self._tls,
+                ssl_handshake_timeout=connection.PATIENCE_SECONDS if self._tls else None,
+            )
+            return
+        client.close()
 
-    def data_received(self, data: bytes) -> None:
-        self._header_bytes += len(data)
-        if not self._was_pipelined:
-            super().data_received(data if self._is_in_request else _without_upgrade(data))
-        if self._header_bytes > MAX_HEAD_BYTES:
-            self.send_400_response(f"The request's headers are over the limit of {MAX_HEAD_BYTES:,} bytes.")
-
-    def send_400_response(self, msg: str) -> None:
-        if not self._was_pipelined:
-            super().send_400_response(msg)
-        elif self._header_bytes > MAX_HEAD_BYTES:
-            self.transport.abort()
-
-    def on_message_begin(self) -> None:
-        """A call with a request queued behind it would not hear its caller leave, so it is the last."""
-        if self.cycle and not self.cycle.response_complete:
-            self.cycle.keep_alive, self._was_pipelined = False, True
-            raise ConnectionError  # stops the parser
-        self._is_in_request = True
-        super().on_message_begin()
-
-    def on_headers_complete(self) -> None:
-        self._header_bytes = 0
-        super().on_headers_complete()
-
-    def on_body(self, body: bytes) -> None:
-        self._header_bytes = 0
-        super().on_body(body)
-
-    def on_message_complete(self) -> None:
-        self._is_in_request = False
-        super().on_message_complete()
-
-    def on_response_complete(self) -> None:
-        self._start_timer()
-        super().on_response_complete()
-
-    def pause_writing(self) -> None:
-        self._start_timer()
-        super().pause_writing()
-
-    def _start_timer(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-        self._timer = self.loop.call_later(PATIENCE_SECONDS, self._lose_patience)
-
-    def _lose_patience(self) -> None:
-        cycle = self.cycle
-        if not cycle or cycle.more_body or cycle.response_complete or self.flow.write_paused:
-            self.transport.abort()
-
-
-def _without_upgrade(start: bytes) -> bytes:
-    """Java's client offers HTTP/2 with every request, and the parser then skips the body."""
-    head, gap, body = start.partition(b"\r\n\r\n")
-    return _UPGRADE.sub(b"\r\ndeclined-upgrade:", head) + gap + body
+    async def _watch(self) -> None:
+        while True:
+            await asyncio.sleep(connection.PATIENCE_SECONDS / _CHECKS_IN_PATIENCE)
+            self._forget_closed()
+            now = asyncio.get_running_loop().time()
+            for each in list(self._state.connections):
+                cast(Connection, each).cut_off_if_stalled(now)
