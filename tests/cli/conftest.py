@@ -6,9 +6,10 @@ from click.testing import CliRunner
 from freecell_service.cli import main
 
 
-@pytest.fixture
-def run(server_address, tmp_path, monkeypatch):
-    """Runs a command line in this process, with piped output, in an empty folder, against the real server."""
+@pytest.fixture(params=["alone", "remote"])
+def run(request, tmp_path, monkeypatch):
+    """Runs a command line with piped output, in an empty folder: once by itself, and once on a server."""
+    server_address = request.getfixturevalue("server_address") if request.param == "remote" else None
     monkeypatch.chdir(tmp_path)
 
     def run(line, stdin=None, *, status=0):
@@ -18,6 +19,9 @@ def run(server_address, tmp_path, monkeypatch):
         return result
 
     return run
+
+
+remote_only = pytest.mark.parametrize("run", ["remote"], indirect=True)
 
 
 @pytest.fixture

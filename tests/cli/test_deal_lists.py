@@ -13,6 +13,8 @@ LISTS = [
     "617,11982,11983,",
     "ms617\nDeal ms11982-ms11983",
     "617, 11,982, 11,983",
+    "617\n11,982 11,983",
+    'deal,note\n617,"two\nlines"\n11982,\n11983,x',
     "[617, 11982,\n 11983]",
     "# lost, or hard\n#617  # 2 tries\nDeal 11982 - 11983",
     "Hard deals of 2024\n=====\n617;11982..11983",
@@ -37,10 +39,7 @@ def test_a_list_is_read_as_it_was_meant(tmp_path, text, encoding):
     ("text", "cause"),
     [
         ("", "no deal numbers"),
-        ("1\n11,982", "line 2: '11,982' is ambiguous"),
         ("11 982", "ambiguous"),
-        ("1-1,500", "ambiguous"),
-        ("11,982 146,692", "'11,982' is ambiguous"),
         ("11 982, 146 692", "'11 982' is ambiguous"),
         ("617,3\n1941,2", "add a header"),
         ("number,cells\n11,982,4", "line 2: the row has more cells"),
@@ -69,6 +68,11 @@ def test_a_doubtful_list_is_refused(fails, monkeypatch, text, cause):
 def test_commas_in_ranges(tmp_path, text, deals):
     (tmp_path / "deals").write_text(text)
     assert list(deal_lists.read_deal_list(str(tmp_path / "deals"))) == deals
+
+
+@pytest.mark.parametrize("text", ["1.234", "1,234"])
+def test_a_guess_is_not_made_in_silence(run, text):
+    assert "taken for" in run("sweep -", text).stderr
 
 
 def test_a_list_is_swept_and_resumed(run):

@@ -3,8 +3,10 @@
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from freecell_service import Position
+from freecell_service.cli import main
 
 PASTED = Path(__file__).with_name("pasted")
 
@@ -47,6 +49,9 @@ def test_a_word_processors_dashes_in_a_code_page(run):
         ("fence-js.txt", "24"),
         ("suit-first.txt", "617"),
         ("ms100000", "100000"),
+        ("11.982", "11,982"),
+        ("kings-only-export.txt --variant forecell", "kings-only-export.right.txt --variant forecell"),
+        ("late-export.txt --variant bakers_game", "late-export.right.txt --variant bakers_game"),
     ],
 )
 def test_boards_as_people_post_them(run, monkeypatch, given, same_as):
@@ -66,6 +71,11 @@ def test_boards_as_people_post_them(run, monkeypatch, given, same_as):
         ("show board-and-moves.txt", "these are moves"),
         ("check 617 board-and-moves.txt", "there is a board where moves"),
         ("show 31415926535897932384", "PySolFC"),
+        ("check 12 sibling-moves.txt", "--variant"),
+        ("show kpat-save.kpat", "KPatience"),
+        ("show pysol-save.pso", "export"),
+        ("show solvitaire-print.txt", "Solvitaire"),
+        ("show cells-last-line.txt --variant seahaven_towers", "'Freecells:'"),
     ],
 )
 def test_posts_that_cannot_be_read_get_their_cause(fails, monkeypatch, line, cause):
@@ -107,6 +117,23 @@ def test_a_file_never_hides_a_number_or_a_move(run):
     Path("1a").write_text("2b")
     assert run("show 617 1a").stdout == expected
     assert run("show ./617 ./1a").stdout == run("show 1 2b").stdout
+
+
+def test_our_own_json_is_a_board(run):
+    assert run("identify", run("deal 617 --json").stdout).stdout == "617\n"
+
+
+def test_a_sweep_to_a_dash_goes_to_standard_output(run):
+    assert run("sweep 1-3 -o -").stdout.count("solvable") == 3
+    assert not Path("-").exists()
+
+
+def test_a_core_that_cannot_start_is_an_error(monkeypatch):
+    def refuse(_):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr("freecell_service.transports.in_process.Core", refuse)
+    assert "cannot start" in CliRunner().invoke(main, ["deal", "1"]).stderr
 
 
 def test_a_pipe_needs_no_dash(run):
@@ -155,6 +182,9 @@ def test_a_mistyped_board_is_named_with_both_cards(run, fails):
         ("solve 617 --max-states 0", "--max-states"),
         ("pick --key \udcff", "--key"),
         ("play -", "standard input"),
+        ("sweep 1-3 -o s3://bucket/deals.csv", "is a URL"),
+        ("survey 1-3 -o s3://bucket/deals", "is a URL"),
+        ("survey 1-3 -o -", "standard output"),
     ],
 )
 def test_wrong_input_gets_one_line_that_names_the_cause(fails, line, cause):

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from freecell_service.cli.sweep_rows import Tally
+from tests.cli.conftest import remote_only
 from tests.cli.terminal import on_terminal
 from tests.servers import FREECELL, wait_until
 
@@ -134,6 +135,7 @@ def test_a_file_that_was_saved_again_is_added_to_in_its_own_style(run, text, enc
     assert run(RESUME).stdout.startswith(f"{SUMMARY}Searched 0 deals")
 
 
+@remote_only
 def test_gaps_go_in_one_call(run, server):
     def calls():
         return server.metric("freecell_calls_total", method="SolveDeals", code="OK")

@@ -11,6 +11,7 @@ from freecell_service import (
     AutoPlay,
     Position,
     Rules,
+    Supermove,
     Verdict,
     decide_deals,
     hint,
@@ -19,6 +20,7 @@ from freecell_service import (
     solve,
     verify,
 )
+from freecell_service.game import Setup
 from freecell_service.proof.certificate import write_certificate
 from tests.rpc.calls import HARD_DEAL, HARD_RULES
 
@@ -62,6 +64,22 @@ def test_one_hint_after_another_wins(number):
             assert advice.moves_to_win
             position = position.play(str(advice.move))
     assert position.is_won
+
+
+def test_hints_that_are_given_the_moves_so_far_need_no_memory():
+    rules = Rules(supermove=Supermove.SINGLE_CARD, auto_play=AutoPlay.MICROSOFT)
+    start, moves = Position.deal(800, variant="bakers_game"), ["5a", "5b", "5c", "5d", "15v1", "d5", "1d"]
+    while len(moves) < 300 and (advice := hint(start, moves, rules=rules)).move:
+        moves.append(advice.move)
+    assert play(start, moves, rules).is_won
+
+
+def test_a_certificate_with_uneven_columns_is_verified():
+    cards = [name for column in Position.deal(1).names().columns for name in column]
+    columns = [cards[start : start + 8] for start in range(0, 64, 8)]
+    position = Position.from_names(columns, setup=Setup.of(free_cells=0))
+    check = verify(prove(position).certificate)
+    assert (check.holds, check.position) == (True, position)
 
 
 def test_a_rating():

@@ -3,8 +3,11 @@ import shlex
 import shutil
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
+from types import SimpleNamespace
 
+import distributed
 import locket
 import pandas as pd
 import pytest
@@ -15,7 +18,8 @@ from freecell_service import decide_deals
 from freecell_service.cli import main
 from freecell_service.game import LAST_DEAL, STANDARD_SETUP
 from freecell_service.game.deal_sets import Deals
-from freecell_service.survey import Terms, cluster
+from freecell_service.survey import SurveyError, Terms, cluster
+from freecell_service.survey.shards import make_shard, read_shard
 from tests.servers import FREECELL, wait_until
 from tests.survey.dask_cluster import dask_cluster
 
@@ -105,6 +109,45 @@ def test_a_folder_that_does_not_fit_is_refused(survey):
     copy.rename("out/notes.txt")
     assert "holds other files" in survey("1-20", status=2)
     assert "8,589,934,591" in survey("0-20", status=2)
+
+
+def test_no_flipped_bit_goes_unnoticed(survey):
+    survey("1-300 --keep all")
+    [shard], whole = shards(), rows()
+    good, terms, noticed = shard.read_bytes(), Terms(STANDARD_SETUP, "all", 1000, None), 0
+    for at in range(0, len(good), 3):
+        shard.write_bytes(good[:at] + bytes([good[at] ^ 4]) + good[at + 1 :])
+        try:
+            read = read_shard(shard, terms, range(1, 301))
+        except SurveyError as error:
+            noticed += shard.name in str(error)
+        else:
+            assert (read, rows()) == ((range(1, 301), {"solvable": 300}), whole), at
+    assert noticed > 100
+
+
+def test_a_worker_of_another_release_is_named(survey, dask):
+    def pose_as(release):
+        versions = sys.modules["distributed.versions"]
+        real = versions._version_cached
+        versions._version_cached = lambda name: release if name == "freecell-service" else real(name)
+
+    dask[0].run(pose_as, "0.9")
+    try:
+        assert "has freecell-service 0.9" in survey("1-10", status=2)
+    finally:
+        dask[0].run(pose_as, version("freecell-service"))
+
+
+def test_a_task_that_dask_gives_up_is_tried_again_in_halves(survey, monkeypatch):
+    def unlucky(deals, *rest):
+        if len(deals) > 30:
+            raise distributed.KilledWorker("task", SimpleNamespace(address="gone"), 3)
+        return make_shard(deals, *rest)
+
+    monkeypatch.setattr(cluster, "make_shard", unlucky)
+    survey("1-100 --keep all")
+    assert rows() == table(range(1, 101))
 
 
 def test_without_the_extra_it_says_what_to_install(survey, monkeypatch):

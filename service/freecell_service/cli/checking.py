@@ -14,7 +14,7 @@ from freecell_service.cli.framework import Command, Status
 from freecell_service.cli.inputs import GAME_HELP, GivenGame, with_game, with_game_and_moves
 from freecell_service.cli.options import WINDOWS, with_output
 from freecell_service.cli.output import STYLES, Output
-from freecell_service.cli.words import ENDINGS, counted, describe, describe_automatic, labelled
+from freecell_service.cli.words import ENDINGS, counted, describe, describe_automatic, labelled, word_for
 from freecell_service.game import MAX_FREE_CELLS
 
 
@@ -131,6 +131,12 @@ def _other_games(game: GivenGame, cells: int) -> Iterator[tuple[freecell.Game, s
             yield game.after(mended).message(rules), f"with h for the foundation, since f is a cell{also}"
         if moves[:1] == [str(game.start)]:
             yield game.after(moves[1:]).message(rules), f"without the deal's number before them{also}"
+        for variant in freecell.Variant.values()[1:]:
+            word = word_for(freecell.Variant, variant)
+            yield (
+                game.message(_changed(rules, freecell.Rules(variant=variant))),
+                f"with --variant {word}{also}",
+            )
         for count in (*reversed(range(cells)), *range(cells + 1, MAX_FREE_CELLS + 1)):
             yield (
                 game.message(_changed(rules, freecell.Rules(free_cells=count))),

@@ -91,7 +91,11 @@ def _own_client(timeout: float, *, searches: bool) -> freecell.Client:
     sizes = from_environment("solver_threads", "search_memory")
     if searches:
         compile_solver()
-    return InProcessClient(Settings(max_states=sys.maxsize, max_time=math.inf, **sizes), timeout)
+    try:
+        return InProcessClient(Settings(max_states=sys.maxsize, max_time=math.inf, **sizes), timeout)
+    except (RuntimeError, MemoryError) as error:
+        advice = "lower FREECELL_SOLVER_THREADS, or raise this process's limits"
+        raise CommandError(f"cannot start: {str(error) or 'out of memory'}; {advice}") from error
 
 
 def _first_contact(client: freecell.Client, server: str) -> freecell.GetServerInfoResponse | None:

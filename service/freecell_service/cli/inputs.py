@@ -16,8 +16,9 @@ import click
 import freecell
 from freecell_service.cli.framework import CommandError, without_field
 from freecell_service.cli.options import setup_of, with_rules
-from freecell_service.cli.values import read_deal
-from freecell_service.game import parse_moves
+from freecell_service.cli.values import is_file_name, read_deal
+from freecell_service.game import PositionError, parse_moves
+from freecell_service.game.text.board_sources import refuse_saved_game
 
 GAME_HELP = (
     "GAME is a deal number, a board file, or - for standard input. MOVES are the moves played so far: "
@@ -76,7 +77,7 @@ def or_piped(argument: str | None) -> str:
 
 def read_start(argument: str) -> int | Source:
     """A number is always a deal; a file with such a name is ./617."""
-    if (number := read_deal(argument)) is not None:
+    if not is_file_name(argument) and (number := read_deal(argument)) is not None:
         return number
     if "\n" in argument:
         return _typed(argument)
@@ -117,6 +118,10 @@ def _read_file(path: str) -> Source:
 def decode_text(data: bytes, name: str) -> str:
     """Cards, moves and numbers are ASCII, so what a code page loses here is never one of them."""
     text = data.decode(json.detect_encoding(data), "replace")
+    try:
+        refuse_saved_game(text)
+    except PositionError as error:
+        raise CommandError(f"{name}: {error}") from None
     if _NOT_TEXT.search(text):
         raise CommandError(
             f"{name}: this is a workbook, document or other binary file: save it as text or CSV"

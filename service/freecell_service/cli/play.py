@@ -142,16 +142,15 @@ class InteractiveGame:
 def play(start: str | None, moves: tuple[str, ...], rules: freecell.Rules, client: Client) -> Status:
     """Play a game, with hints and undo.
 
-    GAME is a deal number or a board file; by default, a random deal that can be won (in FreeCell with eight
-    columns, with four cells). To go on with a game, give the MOVES that it printed when you left. With
-    --auto-play microsoft, safe cards go home by themselves.
+    GAME is a deal number or a board file; by default, a random deal that can be won under the rules given.
+    To go on with a game, give the MOVES that it printed when you left. With --auto-play microsoft, safe
+    cards go home by themselves.
     """
     if "-" in (start, *moves):
         raise click.UsageError(
             "play reads your moves from standard input, so the game cannot come from there"
         )
-    other_game = rules if rules.variant or rules.columns else None
-    game = read_game(start or str(client.pick_deal(rules=other_game).number), moves, rules)
+    game = read_game(start or str(client.pick_deal(rules=rules).number), moves, rules)
     with naming_files(game.start, game.moves):
         interactive = InteractiveGame(game, client)
     _prepare_input()

@@ -16,7 +16,7 @@ from freecell_service.cli.options import BudgetOptions, with_limits, with_output
 from freecell_service.cli.output import Output
 from freecell_service.cli.progress import compile_solver, counting_deals, reading
 from freecell_service.cli.sweep_rows import VERDICTS
-from freecell_service.cli.values import count, read_deals
+from freecell_service.cli.values import OUTPUT_FOLDER, count, read_deals
 from freecell_service.cli.words import counted
 from freecell_service.game import LAST_DEAL, GameError, check_deal
 from freecell_service.settings import Settings, default_threads
@@ -34,7 +34,7 @@ _MOST_WORKERS = 1024
     "--output",
     required=True,
     metavar="FOLDER",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=OUTPUT_FOLDER,
     help="Write Parquet files to this folder, or add those that it lacks.",
 )
 @click.option(

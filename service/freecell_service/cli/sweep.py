@@ -21,7 +21,7 @@ from freecell_service.cli.progress import counting_deals, reading
 from freecell_service.cli.stops import lowered_budget
 from freecell_service.cli.sweep_file import resume
 from freecell_service.cli.sweep_rows import VERDICTS, Row, RowForm, Tally, csv_line
-from freecell_service.cli.values import COUNT, read_deals
+from freecell_service.cli.values import COUNT, OUTPUT_FILE, is_file_name, read_deals
 from freecell_service.game.deal_sets import Deals
 
 _LARGEST_BATCH = 20_000
@@ -32,7 +32,8 @@ _LARGEST_BATCH = 20_000
 @click.option(
     "-o",
     "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
+    "destination",
+    type=OUTPUT_FILE,
     help="Write rows to this file, or add those that it lacks: JSON Lines if it ends in .jsonl, else CSV.",
 )
 @click.option("--retry-unknown", is_flag=True, help="Search the file's unknown rows again, and replace them.")
@@ -51,7 +52,7 @@ _LARGEST_BATCH = 20_000
 @with_client(searches=True)
 def sweep(
     deals: tuple[str, ...],
-    output: Path | None,
+    destination: Path | str | None,
     retry_unknown: bool,
     solutions: SolutionKind.ValueType | None,
     concurrency: int,
@@ -66,12 +67,13 @@ def sweep(
     standard output unless that is a terminal. The search limits are for each deal. The exit status is 0 if
     every deal was decided, and 3 if not.
     """
+    output = destination if isinstance(destination, Path) else None
     if retry_unknown and output is None:
         raise click.UsageError("--retry-unknown needs --output, the file that has the rows")
     if rules.variant or rules.columns:
         client.get_deal(1, rules=rules)  # refuses a game that the server cannot deal before a file is made
     columns, tally = RowForm(rules, solutions), Tally(_read_deals(deals, client))
-    rows_are_output = output is None and (out.as_json or bool(solutions) or not out.is_terminal)
+    rows_are_output = output is None and any((destination, out.as_json, solutions, not out.is_terminal))
 
     def results(wanted: Deals) -> Iterator[freecell.DealVerdict]:
         kind = solutions or SolutionKind.SOLUTION_KIND_NONE
@@ -112,6 +114,8 @@ def sweep(
 
 def _read_deals(words: tuple[str, ...], client: Client) -> Deals:
     """What reads as a range is one; a file with such a name is ./1-100."""
+    if len(words) == 1 and is_file_name(words[0]):
+        return read_deal_list(words[0])
     try:
         numbers = read_deals(words)
     except click.UsageError as error:

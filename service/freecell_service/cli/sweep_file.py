@@ -26,11 +26,11 @@ from freecell_service.cli.sweep_formats import (
     Format,
     JsonLinesFormat,
     Lines,
-    whole_number,
 )
 from freecell_service.cli.sweep_rows import STANDARD_GAME, VERDICTS, Row, RowForm, Tally
 from freecell_service.game import Variant
 from freecell_service.game.deal_sets import Deals
+from freecell_service.game.text.deal_numbers import whole_number
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _MISLEADING_SUFFIXES = (".parquet", ".pq", ".feather", ".xlsx", ".gz", ".bz2", ".xz", ".zst", ".zip")

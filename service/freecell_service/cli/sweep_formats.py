@@ -21,9 +21,6 @@ _VERDICT = f"(?:{'|'.join(VERDICTS.values())})"
 _LIKE_A_ROW = re.compile(rf"(?im)(^|[{DELIMITERS}]) ?{_VERDICT}[{DELIMITERS}]|[{DELIMITERS}]{_VERDICT}\r?$")
 _UNCLOSED_QUOTE = 'a quote (") is not closed'
 _START_OF_JSON_ROW = '{"number": '
-# As a spreadsheet may format it: 11982, 11,982, 11.982 or 11982.00.
-_WHOLE_NUMBER = re.compile(r"([1-9][0-9]{0,2}(?:[,.'\u2019\s][0-9]{3}){1,3}|-?[0-9]{1,20})(?:[.,]0{1,2})?")
-_SCIENTIFIC = re.compile(r"([1-9])[.,]([0-9]{1,20})e\+?([0-9]{1,2})")
 
 
 class DamagedRowError(ValueError):
@@ -36,15 +33,6 @@ def encoding_of(head: bytes) -> str:
     # Rows are added in the file's own byte order, which is named only for a text that has no mark.
     unmarked = head.replace(codecs.BOM_UTF16_LE, b"#\0").replace(codecs.BOM_UTF16_BE, b"\0#")
     return json.detect_encoding(unmarked).removesuffix("-sig")
-
-
-def whole_number(word: str) -> int | None:
-    if scientific := _SCIENTIFIC.fullmatch(word):
-        digits, length = scientific[1] + scientific[2], int(scientific[3]) + 1
-        if len(digits) >= length and not digits[length:].strip("0"):  # 1.2E+04 may have lost digits
-            return int(digits[:length])
-    match = _WHOLE_NUMBER.fullmatch(word)
-    return int(re.sub(r"[^-0-9]", "", match[1])) if match else None
 
 
 def split_row(line: str, delimiter: str, more: Iterable[str] = ()) -> list[str]:

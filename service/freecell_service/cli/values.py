@@ -1,14 +1,17 @@
 """Numbers, ranges, times and sizes as people type them."""
 
 import math
+import os
 import re
 from collections.abc import Callable, Mapping
-from typing import TypeVar
+from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 
 from freecell_service.cli.framework import MINUS, CommandError
 from freecell_service.game import LAST_DEAL
+from freecell_service.game.text.deal_numbers import find_deal_number
 
 _Value = TypeVar("_Value", int, float)
 
@@ -16,7 +19,9 @@ TOP_SCORE = 100
 
 _DIGITS = r"(?:[0-9]{1,3}(?:[,_][0-9]{3}){1,9}|[0-9]{1,30})"
 _NUMBER = re.compile(rf"#?([-{MINUS}]?{_DIGITS})")
-_RANGE = re.compile(rf"((?:ms)?{_DIGITS})\s*(?:-|\N{{EN DASH}}|\.\.|\s)\s*((?:ms)?{_DIGITS})", re.IGNORECASE)
+_END = r"#?(?:ms)?[0-9](?:[0-9,_']|\.(?!\.)){0,40}"
+_RANGE = re.compile(rf"({_END})\s*(?:-|\N{{EN DASH}}|\.\.|\s)\s*({_END})", re.IGNORECASE)
+_URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "": 1}
 _BYTES = {
@@ -26,10 +31,18 @@ _BYTES = {
 } | {"b": 1, "": 1}
 
 
+def is_file_name(text: str) -> bool:
+    """A file never hides a number such as 617, but 1.234 may as well be its name."""
+    return "." in text.replace("..", "") and os.path.lexists(text)
+
+
 def read_deal(text: str) -> int | None:
-    """Reads 617, #617, -1, 1,000,000, 1_000_000, or PySolFC's name for a deal of Microsoft's: ms100000."""
-    number = _read_number(re.sub(r"(?i)^(#?)ms", r"\1", text.strip()))
-    if number is not None and abs(number) > LAST_DEAL:
+    if (found := find_deal_number(text)) is None:
+        return None
+    number = found.value
+    if found.could_be_fraction:
+        click.echo(f"{text.strip()!r} is taken for deal {number}.", err=True)
+    if abs(number) > LAST_DEAL:
         raise CommandError(
             f"deal {number} is out of range: the last is {LAST_DEAL:,}. PySolFC's own numbers are other "
             "deals, so export the board from there and give that"
@@ -41,7 +54,7 @@ def read_deals(words: tuple[str, ...]) -> range:
     """Reads one deal, or a range: 1-100, 1..100 or 1 100."""
     text = " ".join(words).strip()
     match = _RANGE.fullmatch(text)
-    first, last = map(read_deal, match.groups() if match else (text, text))
+    first, last = map(read_deal, match.groups()) if match else [read_deal(text)] * 2
     if first is None or last is None:
         raise click.UsageError(f"{text!r} is neither a deal number nor a range such as 1-32000")
     if first > last:
@@ -107,6 +120,19 @@ class _Scores(click.ParamType[range]):
         return range(low, high + 1)
 
 
+class _Destination(click.Path):
+    """A local path. Left to itself, `Path` would make a folder called "s3:" or "~"."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if _URL.match(str(value)):
+            self.fail(f"{value} is a URL: give a path on this machine, and copy the result there", param, ctx)
+        if value == "-":
+            if self.allow_dash:
+                return value
+            self.fail("a folder cannot go to standard output", param, ctx)
+        return super().convert(os.path.expanduser(value), param, ctx)  # noqa: PTH111  # it never raises
+
+
 def count(least: int = 1, most: float = math.inf) -> click.ParamType[int]:
     return _Bounded("number", "a count, such as 4 or 1,000,000", _read_number, least, most)
 
@@ -127,3 +153,6 @@ def size(least_mib: int) -> click.ParamType[int]:
 COUNT = count()
 SCORES = _Scores()
 SECONDS = duration()
+OUTPUT_FILE = _Destination(dir_okay=False, allow_dash=True, path_type=Path)
+"""It gives a `Path`, or "-" for standard output."""
+OUTPUT_FOLDER = _Destination(file_okay=False, path_type=Path)

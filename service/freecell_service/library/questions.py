@@ -6,7 +6,14 @@ import operator
 from freecell_service import analysis
 from freecell_service.game import STANDARD_RULES, Game, Position, Rules
 from freecell_service.library.answers import Answer, Hint, Rating, word_for
-from freecell_service.library.searching import DEFAULT_STATES, checked, limits_of, own_solver
+from freecell_service.library.searching import (
+    DEFAULT_STATES,
+    Moves,
+    checked,
+    limits_of,
+    own_solver,
+    read_moves,
+)
 from freecell_service.solver import SolutionKind
 
 _KINDS = {word_for(kind): kind for kind in SolutionKind}
@@ -40,15 +47,23 @@ def solve(
 
 def hint(
     position: Position,
+    moves: Moves | None = None,
     *,
     rules: Rules = STANDARD_RULES,
     max_states: int = DEFAULT_STATES,
     time_limit: float | None = None,
 ) -> Hint:
-    """The next move of a win. Taking one hint after another wins the game."""
-    game = _game_that_led_to(checked(position), rules)[0]
+    """The next move of a win, in the game that starts at `position` and goes on with `moves`.
+
+    Given all the moves so far, one hint after another wins, unless a limit cuts a search short. Without
+    them, that holds only while this process remembers the hints that led to the position.
+    """
+    if moves is None:
+        game = _game_that_led_to(checked(position), rules)[0]
+    else:
+        game = Game.replay(position, read_moves(moves, checked(position)), rules)
     found = analysis.get_hint(own_solver(), game, limits_of(max_states, time_limit))
-    if found.move is not None:
+    if moves is None and found.move is not None:
         followed = Game(game.start, (*game.moves, found.move), rules, position.play(found.move, rules))
         _game_that_led_to(followed.position, rules)[0] = followed
     return Hint(

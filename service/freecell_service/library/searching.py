@@ -3,11 +3,16 @@
 import math
 import os
 import threading
+from collections.abc import Iterable
+from typing import TypeAlias
 
 from freecell_service import cgroups
-from freecell_service.game import Position
+from freecell_service.game import Move, Position, parse_move, parse_moves
 from freecell_service.settings import MOST_DEFAULT_MEMORY, Settings
 from freecell_service.solver import Limits, MemoryBudget, Solver, Supervisor
+
+Moves: TypeAlias = str | Iterable[Move | str]
+"""A text such as "3a 6d", or the moves one by one."""
 
 DEFAULT_STATES = Settings.default_states
 
@@ -44,3 +49,13 @@ def checked(position: Position) -> Position:
             f"expected Position.deal(number) or Position.parse(text), not {type(position).__name__}"
         )
     return position
+
+
+def read_moves(moves: Moves, start: Position) -> list[Move]:
+    if isinstance(moves, str):
+        return parse_moves(moves, start.setup)
+    listed = list(moves)
+    for move in listed:
+        if not isinstance(move, Move | str):
+            raise TypeError(f'a move is text, such as "83", or a Move, not {type(move).__name__}')
+    return [parse_move(move, start.setup) if isinstance(move, str) else move for move in listed]

@@ -17,6 +17,7 @@ from freecell_service.solver import Limits, Supervisor, Verdict
 DealTable: TypeAlias = dict[str, NDArray[Any]]
 
 MOST_DEALS = 100_000_000
+_READ_AT_ONCE = 500_000
 _LARGEST_BATCH = 2000
 _BATCHES_A_THREAD = 16  # some deals take far longer than others
 _WORDS = {verdict: str(verdict) for verdict in Verdict}
@@ -82,10 +83,14 @@ def _checked(numbers: Iterable[int], setup: Setup) -> NDArray[np.int64]:
     too_many = ValueError(f"a table has up to {MOST_DEALS:,} deals: for more, use `freecell survey`")
     if isinstance(numbers, range) and numbers[MOST_DEALS:]:
         raise too_many
+    # A part at a time, since Ctrl-C cannot interrupt NumPy.
+    values, parts = map(operator.index, itertools.islice(numbers, MOST_DEALS + 1)), [np.empty(0, np.int64)]
     try:
-        deals = np.fromiter(map(operator.index, itertools.islice(numbers, MOST_DEALS + 1)), np.int64)
+        while len(part := np.fromiter(itertools.islice(values, _READ_AT_ONCE), np.int64)):
+            parts.append(part)
     except OverflowError:
         raise DealNumberError(f"a number is far out of range: deals are 1 to {LAST_DEAL:,}") from None
+    deals = np.concatenate(parts)
     if len(deals) > MOST_DEALS:
         raise too_many
     for doubtful in np.unique(deals[(deals < 1) | (deals > LAST_DEAL)]):

@@ -5,6 +5,7 @@ import logging
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
 
 import dask.config
 import distributed
@@ -56,30 +57,56 @@ def connect(scheduler: str | None, workers: int) -> Iterator[distributed.Client]
         yield stack.enter_context(client)
 
 
+def _check_releases(client: distributed.Client) -> None:
+    """Another release of Dask may not understand our tasks, and one of ours may answer them differently."""
+    versions = client.get_versions(packages=["freecell-service"])
+    ours = versions["client"]["packages"]
+    for name, peer in {"the scheduler": versions["scheduler"], **versions["workers"]}.items():
+        for package in ("distributed", "freecell-service"):
+            if (theirs := peer["packages"].get(package)) != ours[package]:
+                has = f"{package} {theirs}" if theirs else f"no {package}"
+                raise SurveyError(
+                    f"{name} has {has}, but this command has {ours[package]}; install that on all"
+                )
+
+
 def decide(
     client: distributed.Client, deals: Deals, terms: Terms, on_no_workers: Callable[[], None]
 ) -> Generator[Shard, None, None]:
     """Yields shards that cover each deal once, in no order. Closing it drops the tasks under way."""
     backlog = _Backlog(deals)
     running: dict[distributed.Future[Shard], range] = {}
+    workers = None
     try:
         while backlog.count or running:
-            if not (threads := sum(client.nthreads().values())):
+            if (present := client.nthreads()) != workers:
+                _check_releases(client)
+            workers = present
+            yield from _collect(running, backlog)
+            if not (threads := sum(workers.values())):
                 on_no_workers()
             while backlog.count and len(running) < TASKS_A_THREAD * max(threads, 1):
                 part = backlog.take(max(threads, 1))
                 running[client.submit(make_shard, part, terms, SHARD_SECONDS, pure=False)] = part
-            with client.as_current(), suppress(TimeoutError):
-                distributed.wait(list(running), _LOOK_FOR_WORKERS_SECONDS, "FIRST_COMPLETED")
-            for task in [task for task in running if task.done()]:
-                shard = task.result()
-                backlog.settle(running.pop(task), shard)
-                yield shard
+            if running:
+                with client.as_current(), suppress(TimeoutError):
+                    distributed.wait(list(running), _LOOK_FOR_WORKERS_SECONDS, "FIRST_COMPLETED")
+    except SurveyError:
+        raise
     except (Exception, asyncio.CancelledError) as error:
         if client.status != "running":
             raise SurveyError("the connection to the Dask scheduler was lost") from error
         cause = str(error).strip().splitlines() or [""]
         raise SurveyError(f"the cluster failed: {type(error).__name__}: {cause[0]}") from error
+
+
+def _collect(running: dict[Any, range], backlog: "_Backlog") -> Iterator[Shard]:
+    for task in [task for task in running if task.done()]:
+        if isinstance(task.exception(), distributed.KilledWorker):
+            backlog.try_smaller(running.pop(task))
+        else:
+            backlog.settle(running.pop(task), shard := task.result())
+            yield shard
 
 
 class _Backlog:
@@ -98,6 +125,15 @@ class _Backlog:
             self._runs.appendleft(run[size:])
         self.count -= len(run[:size])
         return run[:size]
+
+    def try_smaller(self, part: range) -> None:
+        """Dask gives a task up when its fourth worker dies. Halving it tells bad luck from a deadly deal."""
+        if len(part) == 1:
+            raise SurveyError(
+                f"workers keep dying on deal {part[0]}; give them more memory, or lower --max-states"
+            )
+        self._runs.extendleft([part[len(part) // 2 :], part[: len(part) // 2]])
+        self.count += len(part)
 
     def settle(self, part: range, shard: Shard) -> None:
         """Takes back what the part's task did not reach."""

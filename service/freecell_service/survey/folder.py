@@ -14,7 +14,7 @@ from pathlib import Path
 import locket
 
 from freecell_service.game.deal_sets import Deals
-from freecell_service.survey.shards import Shard, SurveyError, Terms, read_shard
+from freecell_service.survey.shards import Shard, SurveyError, Terms, read_shard, shard_name
 
 _HIDDEN = (".", "_")
 
@@ -65,7 +65,7 @@ class Folder:
             file.write(shard.content)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(self._path / f"{shard.deals[0]:010}-{shard.deals[-1]:010}.parquet")
+        draft.replace(self._path / shard_name(shard.deals))
         self.counts += shard.counts
 
 

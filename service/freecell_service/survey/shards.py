@@ -1,6 +1,7 @@
 """A shard: the verdicts of consecutive deals, as one Parquet file that says what it covers."""
 
 import json
+import re
 import time
 from collections import Counter
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ VERDICTS = ("solvable", "unsolvable", "unknown")
 LEFT_OUT = {"unsolvable": "solvable", "solvable": "unsolvable", "all": None}
 """For each choice of rows to keep, the verdict that gets none."""
 
+_NAME = re.compile(r"[0-9]{10}-[0-9]{10}\.parquet")
 _KEY = b"freecell.survey"
 _SCHEMA = pa.schema([("number", pa.int64()), ("verdict", pa.string()), ("states", pa.int64())])
 
@@ -47,6 +49,10 @@ class Shard(NamedTuple):
     counts: Counter[str]
     content: bytes
     seconds: float
+
+
+def shard_name(deals: range) -> str:
+    return f"{deals[0]:010}-{deals[-1]:010}.parquet"
 
 
 def make_shard(deals: range, terms: Terms, seconds: float) -> Shard:
@@ -90,12 +96,19 @@ def read_shard(path: Path, terms: Terms, wanted: range) -> tuple[range, Counter[
             parquet.ParquetFile(stream, page_checksum_verification=True) as file,
         ):
             record = json.loads((file.metadata.metadata or {})[_KEY])
-            _check_terms(record, terms)
+            _check_terms(path, record, terms)
             deals = range(record["first"], record["last"] + 1)
-            shared = range(max(deals.start, wanted.start), min(deals.stop, wanted.stop))
-            if shared == deals:
-                return deals, Counter({verdict: int(record["counts"][verdict]) for verdict in VERDICTS})
-            return deals, _count_rows(file, shared, terms.keep) if shared else Counter()
+            rows = file.read()
+            counts = Counter(record["counts"])
+            if not (_is_intact(file, rows, deals) and _count(rows, deals, terms.keep) == counts):
+                raise ValueError("the rows disagree with the footer")
+            if counts.total() != len(deals) or (
+                _NAME.fullmatch(path.name) and path.name != shard_name(deals)
+            ):
+                raise ValueError("the footer has the wrong deals")
+            return deals, _count(
+                rows, range(max(deals.start, wanted.start), min(deals.stop, wanted.stop)), terms.keep
+            )
     except PermissionError:
         raise
     except (OSError, ValueError, LookupError, TypeError, pa.ArrowException) as error:
@@ -104,20 +117,30 @@ def read_shard(path: Path, terms: Terms, wanted: range) -> tuple[range, Counter[
         ) from error
 
 
-def _check_terms(record: dict[str, Any], terms: Terms) -> None:
+def _check_terms(path: Path, record: dict[str, Any], terms: Terms) -> None:
     if record["format"] != FORMAT:
-        raise SurveyError("a later release of freecell wrote it; upgrade")
+        raise SurveyError(f"a later release of freecell wrote {path.name}; upgrade")
     found = record["rules"] | {"keep": record["keep"]}
     for option, wanted in (terms.rules() | {"keep": terms.keep}).items():
         if found[option] != wanted:
+            advice = "use that, or another folder"
             raise SurveyError(
-                f"it was surveyed with --{option} {found[option]}, not {wanted}; use that, or another folder"
+                f"{path.name} was surveyed with --{option} {found[option]}, not {wanted}; {advice}"
             )
 
 
-def _count_rows(file: parquet.ParquetFile, deals: range, keep: str) -> Counter[str]:
-    rows = file.read(["number", "verdict"]).to_pydict()
-    counts = Counter(verdict for number, verdict in zip(*rows.values(), strict=True) if number in deals)
+def _is_intact(file: parquet.ParquetFile, rows: pa.Table, deals: range) -> bool:
+    """Parquet's checksums cover only the pages of rows, so the footer is checked against those."""
+    if not rows.schema.equals(_SCHEMA) or rows.num_rows != file.metadata.num_rows:
+        return False
+    numbers = rows["number"].to_numpy()
+    return bool(np.all(np.diff(numbers, prepend=deals.start - 1, append=deals.stop) > 0))
+
+
+def _count(rows: pa.Table, deals: range, keep: str) -> Counter[str]:
+    first, stop = np.searchsorted(rows["number"].to_numpy(), [deals.start, deals.start + len(deals)])
+    found = rows["verdict"][first:stop].value_counts().to_pylist()
+    counts = Counter({each["values"]: each["counts"] for each in found})
     if left_out := LEFT_OUT[keep]:
-        counts[left_out] = len(deals) - counts.total()
+        counts[left_out] += len(deals) - counts.total()
     return counts

@@ -12,37 +12,34 @@ from freecell_service.game.cards import DECK, SUITS, Card
 from freecell_service.game.errors import PositionError
 from freecell_service.game.layout import Columns, column_count_fault
 from freecell_service.game.text.board_lines import MARK_THE_COLUMNS, Board, CardLine
-from freecell_service.game.variants import MIN_COLUMNS, Setup
+from freecell_service.game.variants import MIN_COLUMNS, Setup, Variant
 
 _CARD_WIDTH = len("AS ")
+_AS_CELLS = "if a line holds the cards in the cells, start it with 'Freecells:'"
 _AS_DECK = "put 'Deck:' before the first card to have them dealt in the order written"
 
 
 class Shapes:
-    def __init__(self, board: Board, setup: Setup) -> None:
+    def __init__(self, board: Board, setup: Setup, *, is_export: bool) -> None:
         self._board, self._setup, self._parents = board, setup, setup.variant.parents
         self._lines = lines = [line for line in board.body if line]
         self._piles = [line.cards for line in lines]
+        self._lengths = list(map(len, self._piles))
         self._span = f"lines {lines[0].line.number} to {lines[-1].line.number}"
         self._marks = {line.mark for line in lines} & {"colon", "column"}
+        self._is_written_as_columns = is_export or (bool(self._marks) and len(lines) == setup.columns)
+        """Whether the text has the very format in which we, or PySolFC, write columns."""
 
     def columns(self) -> Columns:
         """The one reading of lines that hold a whole deck."""
-        lengths, count, width = list(map(len, self._piles)), len(self._piles), self._setup.columns
+        lengths, width = self._lengths, self._setup.columns
         if lengths == [len(DECK)] and not self._marks:
             raise PositionError(f"one line has all the cards, in columns or in rows: {_AS_DECK}")
-        if lengths == self._dealt_rows(width) and not self._marks:
+        if lengths == _dealt_rows(width, self._setup.variant) and not self._marks:
             return self._deal_from_rows()
-        dealt = sum(self._dealt_rows(count))
-        is_deal = lengths == [len(range(column, dealt, count)) for column in range(count)]
-        if "column" not in self._marks and not (is_deal and count in self._setup.variant.column_counts):
-            is_deal_in_rows = list(filter(None, lengths)) == self._dealt_rows(width)
-            is_likely = is_deal_in_rows or self._can_be_rows(self._lines) or self.has_top_line()
-            if self._marks and count == width:  # our own format, doubted only if play cannot lead to it
-                is_rows = is_likely and not self._can_be_columns(count)
-            else:
-                is_rows = is_likely or (self._hang(self._piles) and not self._can_be_columns(count))
-            if is_rows:
+        if "column" not in self._marks and not self._is_deal_in_columns():
+            self._refuse_unlabelled_cells()
+            if self._may_be_rows():
                 raise self.rows_error()
         return self._fill_from_blanks()
 
@@ -59,6 +56,31 @@ class Shapes:
     def rows_error(self) -> PositionError:
         advice = "write columns, and start them 'Column 1:' and so on" if self._marks else MARK_THE_COLUMNS
         return PositionError(f"{self._span} look like rows, which only a fresh deal may be in: {advice}")
+
+    def _is_deal_in_columns(self) -> bool:
+        """A board of one game is often tried under another's rules, so it may have no cards in the cells."""
+        variant, count = self._setup.variant, len(self._piles)
+        return count in variant.column_counts and any(
+            self._lengths == _dealt_columns(count, dealer) for dealer in (variant, Variant.FREECELL)
+        )
+
+    def _refuse_unlabelled_cells(self) -> None:
+        variant = self._setup.variant
+        if variant.dealt_cells and "cells" not in self._board.headings:
+            dealt = _dealt_columns(self._setup.columns, variant)
+            for line, others in ((self._lines[0], self._lengths[1:]), (self._lines[-1], self._lengths[:-1])):
+                if others == dealt and len(line.cards) == len(variant.dealt_cells):
+                    raise PositionError(f"line {line.line.number} is not a column: {_AS_CELLS}")
+
+    def _may_be_rows(self) -> bool:
+        setup, count = self._setup, len(self._piles)
+        is_deal_in_rows = list(filter(None, self._lengths)) == _dealt_rows(setup.columns, setup.variant)
+        is_likely = is_deal_in_rows or self._can_be_rows(self._lines) or self.has_top_line()
+        if self._is_written_as_columns:  # doubted only if play cannot lead to it
+            return is_likely and not self._can_be_columns(setup.columns, setup.variant)
+        return is_likely or (
+            self._hang(self._piles) and not any(self._can_be_columns(count, game) for game in Variant)
+        )
 
     def _deal_from_rows(self) -> Columns:
         """A move from a long column to a short one leaves the rows' lengths as they were."""
@@ -82,22 +104,13 @@ class Shapes:
         unbuilt = [
             sum(self._parents[card].isdisjoint(above) for card in row) for above, row in pairwise(rows)
         ]
-        return self._were_dealt(unbuilt, self._setup.columns) or _has_gap(lines[1:])
+        return _were_dealt(unbuilt, self._setup.columns, self._setup.variant) or _has_gap(lines[1:])
 
-    def _can_be_columns(self, count: int) -> bool:
+    def _can_be_columns(self, count: int, variant: Variant) -> bool:
         misfits = [
-            [under not in self._parents[card] for under, card in pairwise(pile)] for pile in self._piles
+            [under not in variant.parents[card] for under, card in pairwise(pile)] for pile in self._piles
         ]
-        return self._were_dealt([sum(row) for row in zip_longest(*misfits, fillvalue=False)], count)
-
-    def _were_dealt(self, unbuilt: list[int], width: int) -> bool:
-        """Whether a deal explains the cards, counted for each row from the second, that no move can."""
-        return all(a <= b for a, b in zip_longest(unbuilt, self._dealt_rows(width)[1:], fillvalue=0))
-
-    def _dealt_rows(self, width: int) -> list[int]:
-        return [
-            min(left, width) for left in range(len(DECK) - len(self._setup.variant.dealt_cells), 0, -width)
-        ]
+        return _were_dealt([sum(row) for row in zip_longest(*misfits, fillvalue=False)], count, variant)
 
     def _fill_from_blanks(self) -> Columns:
         """A blank line is an empty column only where that is the one way to get the game's number."""
@@ -105,8 +118,12 @@ class Shapes:
         runs = [(is_line, len(list(run))) for is_line, run in groupby(self._board.body, key=bool)]
         wanted, blanks = width - count, [length for is_line, length in runs if not is_line]
         may_be_narrower = MIN_COLUMNS <= count < width and (True, count) in runs
-        if not 0 <= wanted <= sum(blanks) or (may_be_narrower and not self._can_be_columns(width)):
+        if not 0 <= wanted <= sum(blanks) or (
+            may_be_narrower and not self._can_be_columns(width, self._setup.variant)
+        ):
             advice = f"; if not, {MARK_THE_COLUMNS}" if wanted > 0 else ""
+            if wanted == -1 and "cells" not in self._board.headings:
+                advice = f"; {_AS_CELLS}"
             raise PositionError(f"{self._span}: {column_count_fault(count, self._setup)}{advice}")
         if 0 < wanted < sum(blanks) and blanks[1:]:
             raise PositionError(
@@ -115,6 +132,19 @@ class Shapes:
             )
         kept = iter([True] * wanted)
         return tuple(line.cards if line else () for line in self._board.body if line or next(kept, False))
+
+
+def _dealt_rows(width: int, variant: Variant) -> list[int]:
+    return [min(left, width) for left in range(len(DECK) - len(variant.dealt_cells), 0, -width)]
+
+
+def _dealt_columns(width: int, variant: Variant) -> list[int]:
+    return [len(range(column, len(DECK) - len(variant.dealt_cells), width)) for column in range(width)]
+
+
+def _were_dealt(unbuilt: list[int], width: int, variant: Variant) -> bool:
+    """Whether a deal explains the cards, counted for each row from the second, that no move can."""
+    return all(a <= b for a, b in zip_longest(unbuilt, _dealt_rows(width, variant)[1:], fillvalue=0))
 
 
 def _has_gap(lines: list[CardLine]) -> bool:

@@ -4,20 +4,19 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from freecell_service.game.cards import CARD_NAMES, DECK, RANKS, SUITS
+from freecell_service.game.cards import CARD_NAMES, DECK, RANKS, SUITS, Card
 from freecell_service.game.deals import check_dealt_cells, lay_out
 from freecell_service.game.errors import NotationError, PositionError
 from freecell_service.game.layout import Layout, cards_at_home, check_deck, fit_cells, foundations_under
 from freecell_service.game.text.board_drawing import undrawn
-from freecell_service.game.text.board_lines import CardLine, holds_moves, sort_lines
+from freecell_service.game.text.board_lines import Board, CardLine, holds_moves, sort_lines
 from freecell_service.game.text.board_shape import Shapes
+from freecell_service.game.text.board_sources import refuse_saved_game, variant_in_json, without_json
 from freecell_service.game.text.lines import RANK, SUIT, Line, plain, read_lines
 from freecell_service.game.variants import Setup, Variant
 
 MOST_LINES = 200
 
-_OUTER_ARRAY = re.compile(r"\[(?=\s*[\[{])( *\r?\n)?")
-_INNER_ARRAY = re.compile(r'(?:"cards": *)?(\[[^\[\]{}]*\])[ ,\]}]*\r?\n?')
 _RANK_FIRST = re.compile(rf"(?<!\w){RANK}{SUIT}(?!\w)", re.I)
 _SUIT_FIRST = re.compile(rf"(?<!\w)({SUIT})({RANK})(?!\w)", re.I)
 _TITLE = re.compile(r"Deal -?[0-9]+ of (.*)")  # as the command line writes it
@@ -40,15 +39,17 @@ def format_board(layout: Layout) -> str:
 
 def parse_board(text: str, setup: Setup) -> Layout:
     """Raises `PositionError`, with the line and the cause, for a board that is wrong or ambiguous."""
-    board = sort_lines(undrawn(_plain_lines(text, setup.variant)))
+    written = undrawn(_plain_lines(text, setup.variant))
+    board = sort_lines(written)
     if not (lines := [line for line in board.body if line]):
         raise PositionError("there are no cards: write a line for each column, such as 'JD KD 2S 4C'")
     (cells_line, cells), (homes_line, tops) = (
         board.headings.get(each, (0, [])) for each in ("cells", "foundations")
     )
     with _on_line(homes_line):
-        foundations = foundations_under(tops)
-    shapes, places = Shapes(board, setup), [(_place(line), line.cards) for line in lines]
+        foundations = foundations_under(_top_cards(tops))
+    shapes = Shapes(board, setup, is_export=_is_export(written, board, setup))
+    places = [(_place(line), line.cards) for line in lines]
     try:
         home = (f"the foundations on line {homes_line}", cards_at_home(foundations))
         check_deck([*places, (f"line {cells_line}", cells), home])
@@ -68,9 +69,10 @@ def parse_board(text: str, setup: Setup) -> Layout:
 
 
 def _plain_lines(text: str, variant: Variant) -> list[Line]:
-    if _OUTER_ARRAY.search(text):
-        text = _INNER_ARRAY.sub(_array_as_line, _OUTER_ARRAY.sub("[\n", text))
-    text = plain(text)
+    refuse_saved_game(text)
+    if (other := variant_in_json(text) or variant) not in (variant, Variant.FREECELL):
+        raise PositionError(f"this is {other.title}, not {variant.title}: set the variant")
+    text = plain(without_json(text))
     turned = sum(suit not in "Cc" or rank.isalpha() for suit, rank in _SUIT_FIRST.findall(text))
     if turned and turned > len(_RANK_FIRST.findall(text)):  # C2 and C3 alone could be columns' names
         text = _SUIT_FIRST.sub(r"\2\1", text)
@@ -88,10 +90,22 @@ def _plain_lines(text: str, variant: Variant) -> list[Line]:
     return lines
 
 
-def _array_as_line(array: re.Match[str]) -> str:
-    """Comments stand in for the lines that it took, so that later ones keep their numbers."""
-    line = re.sub(r"\"\"|''|\bnull\b|\bNone\b", "-", " ".join(array[1].split()))
-    return line + "\n" + "#\n" * (array[0].count("\n") - 1)
+def _is_export(lines: list[Line], board: Board, setup: Setup) -> bool:
+    """PySolFC writes "FC:" with every cell, and then a line for each column, with no mark and no padding."""
+    number, cells = board.headings.get("cells", (0, []))
+    return (
+        any(line.number == number and line.text.lstrip().upper().startswith("FC:") for line in lines)
+        and (len(cells), len(board.body)) == (setup.free_cells, setup.columns)
+        and all(each.mark is None and "  " not in each.line.text.strip() for each in board.body if each)
+    )
+
+
+def _top_cards(listed: list[Card | None]) -> list[Card | None]:
+    """Some programs list every card that is home, and not only the top ones."""
+    cards = {card for card in listed if card is not None}
+    if all(card - len(SUITS) in cards for card in cards if card >= len(SUITS)):
+        return [card for card in listed if card is None or card + len(SUITS) not in cards]
+    return listed
 
 
 def _check_labels(lines: list[CardLine]) -> None:

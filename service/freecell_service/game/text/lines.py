@@ -28,6 +28,7 @@ _SPREADSHEET_ERROR = re.compile(r"NAME\?|REF!|VALUE!|NUM!|DIV/0!|N/A")
 _RULE = re.compile(r"[-=_*+~:\u2500-\u257f]{3,}")
 _NO_CONTENT = re.compile(
     r"sep=.?$|This game is solveable|Total number of states checked is|This scan generated|Reading the board"
+    r"|\w?#[0-9]+ .{0,40}NumFcs="  # FreeCell Pro's heading for a solution
 )
 
 
@@ -51,7 +52,7 @@ def read_lines(text: str, most: int) -> Iterator[Line]:
         content, _, comment = whole.partition("#")
         if comment and (error := _SPREADSHEET_ERROR.match(comment)):
             raise NotationError(f"line {number}: the spreadsheet has put #{error[0]} in place of a value")
-        if content.strip() and not _NO_CONTENT.match(content.lstrip()):
+        if content.strip() and not _NO_CONTENT.match(whole.lstrip()):
             if (count := count + 1) > most:
                 raise NotationError(f"line {number}: only {most:,} lines may hold more than a comment")
             words = split_words(content)

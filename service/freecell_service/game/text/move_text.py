@@ -112,6 +112,8 @@ def _read_word(word: str, line: Line, setup: Setup) -> Move:
     match = _MOVE.fullmatch(word.lower())
     if not (match and (move := _plain_moves(setup).get(match[1] + match[2]))):
         advice = next(advice for pattern, advice in _ADVICE if re.match(pattern, word.lower()))
+        if match:  # but with a pile that only other games have
+            advice += "; if the moves are another game's, set it (variant, or --variant)"
         raise NotationError(
             f"line {line.number}: {quote(word)} is not a move: {advice.format(setup.columns)}"
         )
