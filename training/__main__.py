@@ -7,12 +7,12 @@ import numpy as np
 
 from freecell_service.game import Setup, Supermove, Variant
 from freecell_service.solver.engine import WEIGHTS, Engine, load_weights
-from freecell_service.solver.kernels.beam import Beam
-from freecell_service.solver.kernels.dive import LONGEST_DIVE
-from freecell_service.solver.kernels.schedule import Decider
-from freecell_service.solver.kernels.tree import Memory
+from freecell_service.solver.jit.records import Array, zeros
 from freecell_service.solver.memory import allocate
-from freecell_service.solver.native.records import Array, zeros
+from freecell_service.solver.model.tree import Memory
+from freecell_service.solver.search.beam import Beam
+from freecell_service.solver.search.best_first import LONGEST_DIVE
+from freecell_service.solver.search.decide import Decider
 from training import selfplay
 from training.gradient import Network
 from training.lessons import MOST_NODES, Lesson

@@ -4,17 +4,17 @@ from typing import Annotated
 
 import numpy as np
 
-from freecell_service.solver.kernels import features
-from freecell_service.solver.kernels.board import NO_COLUMN
-from freecell_service.solver.kernels.cardsets import CARDS, NO_CARD, highest, lowest, without_lowest
-from freecell_service.solver.kernels.evaluation import OUTPUT_ROW
-from freecell_service.solver.kernels.moves import Move, listed_move
-from freecell_service.solver.kernels.scouting import Scout, list_moves
-from freecell_service.solver.kernels.search import Search
-from freecell_service.solver.kernels.state import State
-from freecell_service.solver.native.intrinsics import LANES, count_ones, signed
-from freecell_service.solver.native.jit import inline, routine
-from freecell_service.solver.native.records import Array, Record
+from freecell_service.solver.jit.decorators import inline, routine
+from freecell_service.solver.jit.intrinsics import LANES, count_ones, signed
+from freecell_service.solver.jit.records import Array, Record
+from freecell_service.solver.model.board import NO_COLUMN
+from freecell_service.solver.model.cardsets import CARDS, NO_CARD, highest, lowest, without_lowest
+from freecell_service.solver.model.moves import Move, listed_move
+from freecell_service.solver.model.state import State
+from freecell_service.solver.search import features
+from freecell_service.solver.search.base import Search
+from freecell_service.solver.search.network import OUTPUT_ROW
+from freecell_service.solver.search.scored_expansion import Scout, list_moves
 
 _MOST_FEATURES = CARDS * CARDS
 

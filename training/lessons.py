@@ -7,17 +7,17 @@ from typing import Annotated
 
 import numpy as np
 
-from freecell_service.solver.kernels import tree
-from freecell_service.solver.kernels.evaluation import score, weigh_position
-from freecell_service.solver.kernels.moves import MAX_MOVES, TO_HOME, Move, listed_move, play
-from freecell_service.solver.kernels.plan import CARD, TARGET
-from freecell_service.solver.kernels.scouting import Scout, list_moves
-from freecell_service.solver.kernels.search import Search, root_state
-from freecell_service.solver.kernels.state import Key, State, pack, run_from, unpack
-from freecell_service.solver.kernels.tree import ROOT, Memory, hash_of, key_of
-from freecell_service.solver.native.intrinsics import count_ones, signed
-from freecell_service.solver.native.jit import inline, routine
-from freecell_service.solver.native.records import Array, Record
+from freecell_service.solver.jit.decorators import inline, routine
+from freecell_service.solver.jit.intrinsics import count_ones, signed
+from freecell_service.solver.jit.records import Array, Record
+from freecell_service.solver.model import tree
+from freecell_service.solver.model.moves import MAX_MOVES, TO_HOME, Move, listed_move, play
+from freecell_service.solver.model.state import Key, State, pack, run_from, unpack
+from freecell_service.solver.model.tree import ROOT, Memory, hash_of, key_of
+from freecell_service.solver.search.base import Search, root_state
+from freecell_service.solver.search.network import score, weigh_position
+from freecell_service.solver.search.scored_expansion import Scout, list_moves
+from freecell_service.solver.solution.path import CARD, TARGET
 from training.gradient import Network, backpropagate
 
 POINTS_PER_NAT = 8

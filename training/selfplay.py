@@ -3,13 +3,13 @@
 import numba
 import numpy as np
 
-from freecell_service.solver.kernels import schedule
-from freecell_service.solver.kernels.beam import advance_beam, start_beam
-from freecell_service.solver.kernels.deals import deal
-from freecell_service.solver.kernels.plan import find_plan, goal_depth
-from freecell_service.solver.kernels.search import Status
-from freecell_service.solver.kernels.tree import Memory
-from freecell_service.solver.native.records import Array
+from freecell_service.solver.jit.records import Array
+from freecell_service.solver.model.deals import deal
+from freecell_service.solver.model.tree import Memory
+from freecell_service.solver.search import decide as schedule
+from freecell_service.solver.search.base import Status
+from freecell_service.solver.search.beam import advance_beam, start_beam
+from freecell_service.solver.solution.path import find_plan, goal_depth
 from training import lessons
 from training.lessons import LONGEST_PLAN, MOST_NODES
 

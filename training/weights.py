@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from freecell_service.solver.kernels import features
-from freecell_service.solver.kernels.evaluation import OUTPUT_ROW, SCORE_SHIFT
-from freecell_service.solver.native.intrinsics import LANES
-from freecell_service.solver.native.records import Array
+from freecell_service.solver.jit.intrinsics import LANES
+from freecell_service.solver.jit.records import Array
+from freecell_service.solver.search import features
+from freecell_service.solver.search.network import OUTPUT_ROW, SCORE_SHIFT
 from training.lessons import POINTS_PER_NAT
 
 _HIDDEN_SCALE = 256

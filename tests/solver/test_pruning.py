@@ -7,11 +7,11 @@ import numba
 import pytest
 
 from freecell_service.game import Position
-from freecell_service.solver.kernels import tree
-from freecell_service.solver.kernels.moves import MAX_MOVES, list_moves_of, listed_move, play, settle
-from freecell_service.solver.kernels.pruning import cards_worth_moving
-from freecell_service.solver.kernels.state import pack, set_up, unpack
 from freecell_service.solver.memory import allocate
+from freecell_service.solver.model import tree
+from freecell_service.solver.model.moves import MAX_MOVES, list_moves_of, listed_move, play, settle
+from freecell_service.solver.model.state import pack, set_up, unpack
+from freecell_service.solver.search.pruning import cards_worth_moving
 from tests.solver.naive import GAMES, endgame, name_of
 
 MOST = 30_000

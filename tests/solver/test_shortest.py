@@ -20,8 +20,8 @@ from freecell_service.game import (
 )
 from freecell_service.solver import Limits, MemoryBudget, SolutionKind, Solver, StopReason, Verdict
 from freecell_service.solver.memory import Arena
-from freecell_service.solver.shortening import Shortener
-from freecell_service.solver.shortest import Optimiser
+from freecell_service.solver.optimal.shortest import Optimiser
+from freecell_service.solver.search.shortening import Shortener
 from tests.solver.breadth_first import fewest_moves
 from tests.solver.naive import GAMES, SINGLE_CARDS, endgame, identity, successors, wander
 from tests.solver.supervisors import StopsAfter

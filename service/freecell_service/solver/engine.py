@@ -7,14 +7,14 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from freecell_service.game import STANDARD_SETUP, AutoPlay, Position, Rules, Setup, Supermove, Variant
-from freecell_service.solver.kernels.cardsets import CARDS, NO_CARD, RANKS
-from freecell_service.solver.kernels.entry import find_plan, goal_depth, spell_out
-from freecell_service.solver.kernels.frame import MAX_CELLS, MAX_COLUMNS
-from freecell_service.solver.kernels.schedule import Decider
-from freecell_service.solver.kernels.search import Search
-from freecell_service.solver.kernels.spelling import MOST_STEPS_PER_RUN
-from freecell_service.solver.kernels.tree import Memory
-from freecell_service.solver.native.records import Array, Record, zeros
+from freecell_service.solver.entry import find_plan, goal_depth, spell_out
+from freecell_service.solver.jit.records import Array, Record, zeros
+from freecell_service.solver.model.cardsets import CARDS, NO_CARD, RANKS
+from freecell_service.solver.model.context import MAX_CELLS, MAX_COLUMNS
+from freecell_service.solver.model.tree import Memory
+from freecell_service.solver.search.base import Search
+from freecell_service.solver.search.decide import Decider
+from freecell_service.solver.solution.supermoves import MOST_STEPS_PER_RUN
 
 _Kind = TypeVar("_Kind", bound=Record)
 

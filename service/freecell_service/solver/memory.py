@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from freecell_service.solver.kernels.dive import LONGEST_DIVE
-from freecell_service.solver.kernels.moves import MAX_MOVES
-from freecell_service.solver.kernels.queue import Option
-from freecell_service.solver.kernels.scouting import Waypoint
-from freecell_service.solver.kernels.tree import FIRST_SLOTS, SLOTS_PER_NODE, Memory, Node
+from freecell_service.solver.jit.records import zeros
 from freecell_service.solver.limits import MemoryBudget
-from freecell_service.solver.native.records import zeros
+from freecell_service.solver.model.moves import MAX_MOVES
+from freecell_service.solver.model.tree import FIRST_SLOTS, SLOTS_PER_NODE, Memory, Node
+from freecell_service.solver.search.best_first import LONGEST_DIVE
+from freecell_service.solver.search.queue import Option
+from freecell_service.solver.search.scored_expansion import Waypoint
 
 RESIDENT_NODES = 1 << 17
 """What a solver keeps between searches, outside the budget: 5 MiB, enough for all but a few."""

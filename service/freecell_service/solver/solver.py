@@ -8,17 +8,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from freecell_service.game import STANDARD_RULES, Position, Rules, Setup, Supermove, check_deal
+from freecell_service.solver.abstraction.kinds import Kinds, choose_kinds
 from freecell_service.solver.engine import DecidingEngine
-from freecell_service.solver.kernels.entry import advance, decide_deals, start_search
-from freecell_service.solver.kernels.schedule import HEADROOM
-from freecell_service.solver.kernels.search import Status
-from freecell_service.solver.kinds import Kinds, choose_kinds
+from freecell_service.solver.entry import advance, decide_deals, start_search
 from freecell_service.solver.limits import Limits, MemoryBudget
 from freecell_service.solver.memory import MOST_NODES, Arena
+from freecell_service.solver.optimal.shortest import Optimiser
 from freecell_service.solver.results import Result, SolutionKind, StopReason, Verdict
-from freecell_service.solver.shortening import WIDE_BEAM, Shortener
-from freecell_service.solver.shortest import Optimiser
-from freecell_service.solver.solution import perform
+from freecell_service.solver.search.base import Status
+from freecell_service.solver.search.decide import HEADROOM
+from freecell_service.solver.search.shortening import WIDE_BEAM, Shortener
+from freecell_service.solver.solution.replay import perform
 
 STEPS_IN_FIRST_SLICE = 32
 """Enough for 99 deals in 100, and over in a fraction of a millisecond whatever the game.

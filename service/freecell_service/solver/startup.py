@@ -1,8 +1,8 @@
 """Getting the kernels ready before the first caller waits for them."""
 
 from freecell_service.game import STANDARD_RULES, Position
+from freecell_service.solver.jit.cache import CACHE_DIRECTORY
 from freecell_service.solver.limits import Limits, MemoryBudget
-from freecell_service.solver.native.cache import CACHE_DIRECTORY
 from freecell_service.solver.results import SolutionKind
 from freecell_service.solver.solver import Solver
 

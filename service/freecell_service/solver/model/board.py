@@ -1,0 +1,102 @@
+"""A state spread out into columns, which moving runs and scoring need, and proving does not.
+
+A column is a *base* that is just as it started, under a *run*. The run's *head* is fixed or a foot.
+Both parts are plain sets, since the frame knows the order of the one and ranks give that of the other.
+"""
+
+from typing import Annotated
+
+import numpy as np
+
+from freecell_service.solver.jit.decorators import inline
+from freecell_service.solver.jit.intrinsics import count_ones, signed, unsigned
+from freecell_service.solver.jit.records import Array, Record
+from freecell_service.solver.model.building_rule import (
+    children,
+    children_by,
+    parent,
+)
+from freecell_service.solver.model.cardsets import (
+    DECK,
+    FAR,
+    NEAR,
+    NO_CARD,
+    highest,
+    lowest,
+    only,
+    up_to,
+    without_lowest,
+)
+from freecell_service.solver.model.context import MAX_COLUMNS, Frame
+from freecell_service.solver.model.moves import (
+    TO_EMPTY_COLUMN,
+    add_move,
+    capacity,
+    empty_columns,
+)
+from freecell_service.solver.model.state import State, last_fixed
+
+NO_COLUMN = MAX_COLUMNS
+
+
+class Board(Record):
+    fixed_heads: Annotated[Array, np.uint64, MAX_COLUMNS]
+    """`NO_CARD` where there is no base."""
+    runs: Annotated[Array, np.int64, MAX_COLUMNS]
+    column_of: Annotated[Array, np.uint8, TO_EMPTY_COLUMN + 1]
+    """For the cards of runs. It is `NO_COLUMN` for those in cells, and for targets that are not cards."""
+    in_runs: int
+
+
+@inline
+def spread(board: Board, frame: Frame, state: State) -> None:
+    """A column that still has fixed cards keeps the place that it started in."""
+    buried = 0
+    for place in range(len(board.column_of)):
+        board.column_of[place] = NO_COLUMN
+    for column in range(frame.columns):
+        board.fixed_heads[column] = head = last_fixed(frame, column, state.fixed)
+        buried |= frame.beneath[unsigned(head)]
+    feet = state.feet & ~buried
+    for column in range(frame.columns):
+        head = only(signed(board.fixed_heads[column])) & DECK
+        foot = feet & -feet * (head == 0)
+        board.runs[column], feet = head | foot, feet ^ foot
+        board.column_of[unsigned(lowest(head | foot))] = column
+    board.column_of[NO_CARD] = NO_COLUMN
+    _add_to_runs(board, frame, state, (state.near | state.far) & ~buried)
+    board.in_runs = DECK & ~(state.home | state.cells | buried)
+
+
+@inline
+def _add_to_runs(board: Board, frame: Frame, state: State, cards: int) -> None:
+    """From the highest rank down, so that each card's parent has its column by then."""
+    while cards:
+        card = highest(cards)
+        under = parent(frame, card, NEAR if state.near >> card & 1 else FAR)
+        board.column_of[unsigned(card)] = column = board.column_of[unsigned(under)]
+        board.runs[column] |= only(card)
+        cards ^= only(card)
+
+
+@inline
+def add_run_moves(moves: Array, count: int, board: Board, frame: Frame, state: State, to_column: int) -> int:
+    """Adds the moves of several cards to a list: to an empty column, only those led by one of `to_column`."""
+    longest = capacity(frame, state, False)
+    covered = board.in_runs & ~state.exposed
+    fitting = covered & children(frame, state.exposed)
+    while fitting:
+        card, fitting = lowest(fitting), without_lowest(fitting)
+        cards = up_to(board.runs[board.column_of[card]], card)
+        if count_ones(cards) <= longest:
+            for side in (NEAR, FAR):
+                if children_by(frame, state.exposed, side) & only(card):
+                    count = add_move(moves, count, cards, parent(frame, card, side))
+    if empty_columns(frame, state):
+        longest, heads = capacity(frame, state, True), covered & to_column & frame.fillers
+        while heads:
+            card, heads = lowest(heads), without_lowest(heads)
+            run = up_to(board.runs[board.column_of[card]], card)
+            if count_ones(run) <= longest:
+                count = add_move(moves, count, run, TO_EMPTY_COLUMN)
+    return count

@@ -1,0 +1,71 @@
+"""Which card may be put on which. Nothing else in the kernels knows a game's building rule.
+
+In alternating colours a card has two parents, its `NEAR` and its `FAR` one. By suit it has only a `NEAR` one.
+"""
+
+from freecell_service.solver.jit.decorators import inline
+from freecell_service.solver.model.cardsets import (
+    ABOVE_TWOS,
+    DECK,
+    NEAR,
+    SUITS,
+    TWIN,
+    next_home,
+    opposites,
+    swap_suits,
+    twins,
+)
+from freecell_service.solver.model.context import Frame
+
+
+@inline
+def counterpart(frame: Frame, card: int, side: int) -> int:
+    """The card of this one's rank in the suit of its parent, and of its child, on one side."""
+    return card if frame.by_suit & (side == NEAR) else card ^ side
+
+
+@inline
+def counterparts(frame: Frame, cards: int, side: int) -> int:
+    return cards * (side == NEAR) if frame.by_suit else swap_suits(cards, side)
+
+
+@inline
+def parent(frame: Frame, card: int, side: int) -> int:
+    """The card that this one may be put on. Only for a side on which it has a parent."""
+    return counterpart(frame, card, side) + SUITS
+
+
+@inline
+def children_by(frame: Frame, cards: int, side: int) -> int:
+    """Every card whose parent on this side is one of these."""
+    return counterparts(frame, cards, side) >> SUITS
+
+
+@inline
+def children(frame: Frame, cards: int) -> int:
+    """Every card that may be put on one of these."""
+    return (cards if frame.by_suit else opposites(cards)) >> SUITS
+
+
+@inline
+def parents(frame: Frame, cards: int) -> int:
+    """Every card that one of these may be put on."""
+    return (cards if frame.by_suit else opposites(cards)) << SUITS & DECK
+
+
+@inline
+def stand_in(frame: Frame, card: int) -> int:
+    """The other card that takes the same children, or this one if there is none."""
+    return card if frame.by_suit else card ^ TWIN
+
+
+@inline
+def forced_home(frame: Frame, home: int) -> int:
+    """The cards that can go home at once without losing any win (docs/solver.md has the argument)."""
+    if frame.by_suit:
+        return next_home(home)
+    in_play = DECK & ~home
+    others = opposites(in_play)
+    may_take_a_child = others << SUITS
+    child_must_wait = others << 2 * SUITS | twins(in_play) << 3 * SUITS | ABOVE_TWOS * frame.auto_plays
+    return next_home(home) & ~(may_take_a_child & child_must_wait)

@@ -1,0 +1,159 @@
+"""A position, told by what each card lies on. The order of columns and of cells does not appear in it."""
+
+from typing import NamedTuple
+
+from freecell_service.solver.jit.decorators import inline, routine
+from freecell_service.solver.jit.intrinsics import count_ones, signed, unsigned
+from freecell_service.solver.model.building_rule import (
+    children_by,
+    counterpart,
+    counterparts,
+    parent,
+)
+from freecell_service.solver.model.cardsets import (
+    CARDS,
+    DECK,
+    FAR,
+    NEAR,
+    NO_CARD,
+    SUITS,
+    lowest,
+    only,
+)
+from freecell_service.solver.model.context import IN_CELLS, Frame, Start
+
+
+class State(NamedTuple):
+    """The first six sets divide the deck between them."""
+
+    fixed: int
+    """Still on the card that it started on, and that card is not one of its parents."""
+    near: int
+    """On its `NEAR` parent."""
+    far: int
+    """On its `FAR` parent."""
+    feet: int
+    """At the foot of a column."""
+    cells: int
+    home: int
+    exposed: int
+    """The last card of each column. It follows from the rest."""
+
+
+class Key(NamedTuple):
+    """A state in three bits a card. It is exact: equal keys are equal positions."""
+
+    first: int
+    second: int
+    third: int
+
+
+WON = Key(0, 0, 0)
+
+
+@routine
+def set_up(frame: Frame, start: Start) -> State:
+    """Fills in the frame's account of the start, and returns the first state."""
+    fixed = near = far = feet = exposed = 0
+    cells = 0
+    for card in start.piles[IN_CELLS]:
+        if card == NO_CARD:
+            break
+        cells |= only(signed(card))
+    in_play = cells
+    for column in range(frame.columns):
+        beneath = support = fixed_count = 0
+        frame.fixed_cards[column, 0] = NO_CARD
+        for place in range(CARDS):
+            card = signed(start.piles[column, place])
+            if card == NO_CARD:
+                break
+            if not support:
+                feet |= only(card)
+            elif children_by(frame, support, NEAR) == only(card):
+                near |= only(card)
+            elif children_by(frame, support, FAR) == only(card):
+                far |= only(card)
+            else:
+                fixed |= only(card)
+                fixed_count += 1
+                frame.fixed_cards[column, fixed_count] = card
+            frame.support[card], frame.beneath[card] = support, beneath
+            support = only(card)
+            beneath |= support
+        frame.dealt[column] = beneath
+        in_play |= beneath
+        exposed |= support
+    return State(fixed, near, far, feet, cells, DECK & ~in_play, exposed)
+
+
+@inline
+def is_won(state: State) -> bool:
+    return state.home == DECK
+
+
+@inline
+def last_fixed(frame: Frame, column: int, fixed: int) -> int:
+    """The uppermost fixed card of a column, or `NO_CARD` if it has none left."""
+    return signed(frame.fixed_cards[column, unsigned(count_ones(fixed & frame.dealt[column]))])
+
+
+@inline
+def buried_cards(frame: Frame, fixed: int) -> int:
+    """The cards that lie somewhere under a fixed one."""
+    buried = 0
+    for column in range(frame.columns):
+        buried |= frame.beneath[unsigned(last_fixed(frame, column, fixed))]
+    return buried
+
+
+@inline
+def support_of(frame: Frame, state: State, card: int) -> int:
+    """The card that this one lies on, as a set: empty in a cell or at the foot of a column."""
+    on_near = (state.near >> card & 1) << parent(frame, card, NEAR)
+    on_far = (state.far >> card & 1) << parent(frame, card, FAR)
+    return on_near | on_far | signed(frame.support[unsigned(card)]) * (state.fixed >> card & 1)
+
+
+@inline
+def child_on(frame: Frame, state: State, card: int) -> int:
+    """The child that lies on this card, as a set."""
+    near, far = only(counterpart(frame, card, NEAR)), only(counterpart(frame, card, FAR))
+    return state.near & near >> SUITS | state.far & far >> SUITS
+
+
+@inline
+def run_from(frame: Frame, state: State, card: int) -> int:
+    """This card and the child, grandchild and so on that lie on it."""
+    run = 0
+    while card != NO_CARD:
+        run |= only(card)
+        card = lowest(child_on(frame, state, card))
+    return run
+
+
+@inline
+def pack(state: State) -> Key:
+    return Key(state.near | state.cells | state.fixed, state.far | state.cells, state.feet | state.fixed)
+
+
+@inline
+def fixed_in(key: Key) -> int:
+    return key.first & key.third
+
+
+@inline
+def feet_in(key: Key) -> int:
+    return key.third & ~key.first
+
+
+@inline
+def unpack(frame: Frame, key: Key) -> State:
+    first, second, third = key
+    fixed, cells = fixed_in(key), first & second
+    near, far, in_play = first & ~(fixed | cells), second & ~cells, first | second | third
+    covered = (
+        buried_cards(frame, fixed)
+        | (counterparts(frame, near, NEAR) | counterparts(frame, far, FAR)) << SUITS
+    )
+    return State(fixed, near, far, feet_in(key), cells, DECK & ~in_play, in_play & ~(cells | covered))

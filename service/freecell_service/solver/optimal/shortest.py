@@ -1,0 +1,102 @@
+"""Looking for the shortest solution: beams lower the best length, and A* raises the bound to meet it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from freecell_service.game import AutoPlay, Position, Rules, Supermove
+from freecell_service.solver.engine import Engine
+from freecell_service.solver.entry import advance_astar
+from freecell_service.solver.jit.records import Array
+from freecell_service.solver.limits import Limits, MemoryBudget
+from freecell_service.solver.memory import MOST_NODES, Arena
+from freecell_service.solver.optimal.astar import HEADROOM, AStar
+from freecell_service.solver.results import Result, StopReason
+from freecell_service.solver.search.base import Status
+from freecell_service.solver.search.shortening import WIDE_BEAM, Shortener, counted_moves, widest_beam
+from freecell_service.solver.solution.replay import perform
+
+
+class _Schedule(NamedTuple):
+    widths: tuple[int, ...]
+    """Of the beams, for as long as the states last."""
+    patience: int
+    """Before a beam, A* may have this many states for each unit of its width."""
+
+
+_WIDTHS = (250, *(WIDE_BEAM * 4**step for step in range(5)))
+_USUAL = _Schedule(_WIDTHS, patience=8)
+_WITH_DIGS = _Schedule(_WIDTHS[:3], patience=64)
+"""There A* mostly comes to its end, and a beam only spares it a part of the last level."""
+
+WORK_PER_SLICE = 200_000
+_RESIDENT_NODES = 1 << 12
+
+
+class Optimiser:
+    """A* has memory of its own, so that it can wait while a beam runs."""
+
+    def __init__(self, memory: MemoryBudget, shortener: Shortener) -> None:
+        self._arena = Arena(memory, _RESIDENT_NODES)
+        self._engine = Engine(AStar)
+        self._shortener = shortener
+        self._states = 0
+
+    def optimise(self, won: Result, position: Position, rules: Rules, limits: Limits) -> Result:
+        """The same result with a bound, more states, and the best solution that the limits allow."""
+        digs = rules.supermove is Supermove.SINGLE_CARD and rules.auto_play is AutoPlay.NONE
+        widths, patience = _WITH_DIGS if digs else _USUAL
+        self._start(position, rules, digs)
+        try:
+            widest = 0
+            for width in widths:
+                half_of_the_rest = self._states + (limits.max_states - won.states) // 2
+                won = self._search(won, position, rules, min(width * patience, half_of_the_rest), limits)
+                affordable = min(width, widest_beam(won, rules, limits))
+                if won.is_shortest or affordable <= 2 * widest or limits.interruption():
+                    break
+                won, widest = self._shortener.shorten(won, position, rules, affordable, limits), affordable
+            return self._search(won, position, rules, MOST_NODES, limits)
+        finally:
+            self._arena.release()
+
+    def _start(self, position: Position, rules: Rules, digs: bool) -> None:
+        engine, self._states = self._engine, 0
+        engine.set_position(position)
+        engine.set_rules(rules)
+        engine.record.bound.moves_runs = rules.supermove is not Supermove.SINGLE_CARD
+        engine.record.digs, engine.record.has_started = digs, False
+
+    def _search(self, won: Result, position: Position, rules: Rules, pause_at: int, limits: Limits) -> Result:
+        """Takes A* on until the result is proved, it has so many states, or a limit stops it."""
+        others, last_level = won.states - self._states, counted_moves(won, rules)
+        self._engine.search.max_states = min(limits.max_states - others, MOST_NODES)
+        plan = np.empty((len(won.moves), 2), np.int64)
+        status, level, stopped = self._advance(plan, last_level, pause_at, limits)
+        at_least = max(1, level + len(won.moves) - last_level)
+        won = won._replace(states=others + self._states, at_least=at_least)
+        if status == Status.WON:
+            steps = self._engine.steps_of(plan[: self._engine.record.plan_length])
+            moves, notations = perform(steps, position, rules, finish_early=rules.auto_play is AutoPlay.NONE)
+            won = won._replace(moves=moves, notations=notations)
+        if at_least > len(won.moves):
+            raise AssertionError(f"the bound for {position!r} is above a win's length")
+        return won._replace(shortening_stopped=None if won.is_shortest else stopped)
+
+    def _advance(
+        self, plan: Array, last_level: int, pause_at: int, limits: Limits
+    ) -> tuple[int, int, StopReason]:
+        """Returns the status, the level, and why the search went no further."""
+        box, arena, work = self._engine.box, self._arena, 0  # no work before the limits have been asked
+        while True:
+            room = arena.room - HEADROOM
+            status, self._states, level = advance_astar(
+                plan, box, arena.memory, last_level, min(room, pause_at), work
+            )
+            if status != Status.RUNNING or level >= last_level or self._states >= pause_at:
+                return status, level, StopReason.STATE_LIMIT
+            if reason := limits.interruption():
+                return status, level, reason
+            if self._states >= room and not arena.grow(limits.max_states + HEADROOM + 1):
+                return status, level, StopReason.MEMORY_LIMIT
+            work = WORK_PER_SLICE

@@ -1,0 +1,107 @@
+"""Beam search, for short solutions. Layer n holds the most promising positions after n moves.
+
+Without auto-play, moves home are free: every solution has the same number of them.
+"""
+
+from typing import Annotated
+
+import numpy as np
+
+from freecell_service.solver.jit.decorators import inline, routine
+from freecell_service.solver.jit.records import Record
+from freecell_service.solver.model import tree
+from freecell_service.solver.model.cardsets import SUITS, next_home, without_lowest
+from freecell_service.solver.model.moves import TO_HOME, Move
+from freecell_service.solver.model.tree import ROOT, Memory
+from freecell_service.solver.search import queue
+from freecell_service.solver.search.base import Search, Status, begin, is_running
+from freecell_service.solver.search.scored_expansion import (
+    Scout,
+    follow,
+    follow_best,
+    offer_moves,
+    set_waypoint,
+    start_scout,
+    state_at,
+)
+
+LAYER_STRETCH = 2
+"""Moves to the foundations may make a layer this many times as large as the beam is wide."""
+HEADROOM = SUITS
+"""The most nodes that one step adds."""
+
+
+class Beam(Record):
+    search: Search
+    scout: Scout
+    width: int
+    layers_left: int
+    layer_first: int
+    layer_end: int
+    """The current layer, as a range of waypoints. Layers take turns in the two halves of them."""
+    is_filling: Annotated[bool, np.bool_]
+    """A layer is first filled from the queue. Then its own moves are queued."""
+    offered: int
+    """The waypoint whose moves are queued next."""
+    was_full: Annotated[bool, np.bool_]
+    """Whether the width has been a limit."""
+
+
+@routine
+def start_beam(beam: Beam, memory: Memory, max_states: int, width: int, layers: int) -> None:
+    set_waypoint(memory, 0, ROOT, begin(beam.search, memory, max_states))
+    start_scout(beam.scout, beam.search)
+    queue.clear(beam.scout.queue)
+    beam.width, beam.layers_left, beam.is_filling, beam.was_full = width, layers, False, False
+    beam.layer_first, beam.layer_end, beam.offered = 0, 1, 0
+
+
+@routine
+def advance_beam(beam: Beam, memory: Memory, steps: int) -> tuple[int, int]:
+    """Returns the status and the number of states."""
+    search = beam.search
+    while steps and is_running(search):
+        steps -= 1
+        if not tree.make_room(search.tree, memory, HEADROOM):
+            continue
+        if beam.is_filling:
+            _fill(beam, memory)
+        else:
+            _offer(beam, memory)
+    return search.status, search.tree.size
+
+
+@inline
+def _offer(beam: Beam, memory: Memory) -> None:
+    """Queues the moves of one waypoint, and after the last starts the next layer."""
+    capacity = LAYER_STRETCH * beam.width
+    if not beam.search.frame.auto_plays:
+        _add_moves_home(beam, memory, beam.offered, beam.layer_first + capacity)
+    offer_moves(beam.scout, beam.search, memory, beam.offered)
+    beam.offered += 1
+    if beam.offered == beam.layer_end:
+        beam.was_full |= beam.layer_end - beam.layer_first >= beam.width
+        beam.layer_first = beam.layer_end = beam.offered = capacity - beam.layer_first
+        beam.is_filling, beam.layers_left = True, beam.layers_left - 1
+
+
+@inline
+def _fill(beam: Beam, memory: Memory) -> None:
+    """Adds one waypoint to the layer, or ends its filling."""
+    search, size = beam.search, beam.layer_end - beam.layer_first
+    if size < beam.width and follow_best(beam.scout, search, memory, beam.layer_end):
+        beam.layer_end += 1
+    elif size and beam.layers_left:
+        queue.clear(beam.scout.queue)
+        beam.is_filling = False
+    elif is_running(search):
+        search.status = Status.EXHAUSTED.value
+
+
+@inline
+def _add_moves_home(beam: Beam, memory: Memory, waypoint: int, limit: int) -> None:
+    search, state = beam.search, state_at(memory, waypoint)
+    cards = (state.exposed | state.cells) & next_home(state.home)
+    while cards and beam.layer_end < limit and is_running(search):
+        beam.layer_end += follow(search, memory, waypoint, Move(cards & -cards, TO_HOME), beam.layer_end)
+        cards = without_lowest(cards)

@@ -1,0 +1,114 @@
+"""The flood, which is the complete search: passes through the tree that expand every position in it.
+
+A *region* is the positions that have the same fixed cards. A few lost regions can hold most of a game,
+so a pass takes only a quota of positions from each, and puts the rest off. The quota doubles every pass.
+When a pass ends and has put nothing off, the tree is closed under moves: if it holds no win, there is none.
+"""
+
+from typing import Annotated
+
+import numpy as np
+
+from freecell_service.solver.jit.decorators import inline, routine
+from freecell_service.solver.jit.records import Array, Record
+from freecell_service.solver.model import tree
+from freecell_service.solver.model.moves import MAX_MOVES, list_moves_of, listed_move, play
+from freecell_service.solver.model.state import Key, State, feet_in, fixed_in, pack
+from freecell_service.solver.model.tree import NO_NODE, ROOT, Memory, hash_of, key_of
+from freecell_service.solver.search.base import Search, Status, is_running, reach
+from freecell_service.solver.search.pruning import cards_worth_moving
+
+MOST_REGIONS = 1 << 16
+FIRST_QUOTA = 2
+EXPANSIONS_BEFORE_SPLIT = 20_000
+"""A longer search is in large regions. It finds the ways out sooner if it splits them by their feet."""
+
+_HASH = 3
+_NODES_LOOKED_AT = 16
+
+
+class Flood(Record):
+    expanded: int
+    """How many nodes have had their successors added."""
+    node: int
+    """Where the pass has come to."""
+    first_put_off: int
+    quota: int
+    regions: int
+    splits_by_feet: Annotated[bool, np.bool_]
+    successors: Annotated[Array, np.int64, MAX_MOVES, 4]
+    """The key and hash that each move of the position at hand leads to."""
+    visits: Annotated[Array, np.uint32, MOST_REGIONS]
+    """By the hash of a region. Regions that share a count only disturb the order."""
+
+
+@inline
+def start_flood(flood: Flood, search: Search) -> None:
+    flood.expanded, flood.splits_by_feet = 0, False
+    _start_pass(flood, search, ROOT, FIRST_QUOTA)
+
+
+@routine
+def _start_pass(flood: Flood, search: Search, first_node: int, quota: int) -> None:
+    flood.node, flood.first_put_off, flood.quota = first_node - 1, NO_NODE, quota
+    flood.regions = min(search.tree.slot_count, MOST_REGIONS)
+    visits = flood.visits[: flood.regions]
+    for region in range(len(visits)):
+        visits[region] = 0
+
+
+@inline
+def next_node(flood: Flood, search: Search, memory: Memory) -> tuple[int, bool]:
+    """The node to expand, and whether it is its region's first in this pass. `NO_NODE` if none is near."""
+    for _ in range(_NODES_LOOKED_AT):
+        if flood.node == search.tree.size:
+            _end_pass(flood, search)
+            break
+        flood.node += 1
+        if memory.nodes[flood.node].expanded:
+            continue
+        region = _region_of(flood, key_of(memory, flood.node))
+        visits = flood.visits[region]
+        if visits < flood.quota:
+            flood.visits[region] = visits + 1
+            return flood.node, visits == 0
+        if flood.first_put_off == NO_NODE:
+            flood.first_put_off = flood.node
+    return NO_NODE, False
+
+
+@inline
+def _region_of(flood: Flood, key: Key) -> int:
+    feet = feet_in(key) if flood.splits_by_feet else 0
+    return hash_of(Key(fixed_in(key), feet, 0)) & (flood.regions - 1)
+
+
+@inline
+def _end_pass(flood: Flood, search: Search) -> None:
+    if flood.first_put_off == NO_NODE:
+        search.status = Status.EXHAUSTED.value
+    elif flood.expanded > EXPANSIONS_BEFORE_SPLIT and not flood.splits_by_feet:
+        flood.splits_by_feet = True
+        _start_pass(flood, search, flood.first_put_off, FIRST_QUOTA)
+    else:
+        _start_pass(flood, search, flood.first_put_off, 2 * flood.quota)
+
+
+@inline
+def expand(flood: Flood, search: Search, memory: Memory, node: int, state: State) -> None:
+    """Adds the successors of a node, whose state this is."""
+    successors = flood.successors
+    count = list_moves_of(search.moves, search.frame, state, cards_worth_moving(search.frame, state))
+    # Two loops, so that the waits for memory overlap.
+    for index in range(count):
+        key = pack(play(search.frame, state, listed_move(search.moves, index)))
+        successors[index, 0], successors[index, 1], successors[index, 2] = key
+        successors[index, _HASH] = hashed = hash_of(key)
+        tree.expect(search.tree, memory, hashed)
+    for index in range(count):
+        key = Key(successors[index, 0], successors[index, 1], successors[index, 2])
+        reach(search, memory, node, listed_move(search.moves, index), key, successors[index, _HASH])
+        if not is_running(search):
+            return
+    memory.nodes[node].expanded = True
+    flood.expanded += 1

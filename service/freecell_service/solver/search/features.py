@@ -1,0 +1,201 @@
+"""What the network sees of a position and a move. Each feature is the number of a row of weights.
+
+Features tell of ranks and of relations between suits, never of a suit itself.
+"""
+
+from typing import NamedTuple
+
+from freecell_service.solver.jit.decorators import inline
+from freecell_service.solver.jit.intrinsics import count_ones, signed, transpose, unsigned
+from freecell_service.solver.jit.records import Array
+from freecell_service.solver.model.board import Board
+from freecell_service.solver.model.building_rule import (
+    children,
+    forced_home,
+    parents,
+)
+from freecell_service.solver.model.cardsets import (
+    DECK,
+    NO_CARD,
+    RANKS,
+    SUITS,
+    TWIN,
+    highest,
+    lowest,
+    next_home,
+    only,
+    rank,
+    suit_below,
+    without_lowest,
+)
+from freecell_service.solver.model.context import MAX_CELLS, Frame
+from freecell_service.solver.model.moves import TO_CELL, Move, empty_cells, empty_columns
+from freecell_service.solver.model.state import State, support_of
+
+
+class Group(NamedTuple):
+    """A block of rows, of which two numbers choose one. A number that is too large counts as the largest."""
+
+    first_row: int
+    height: int
+    width: int
+
+
+_groups: list[Group] = []
+
+
+def _rows_so_far() -> int:
+    return sum(group.height * group.width for group in _groups)
+
+
+def _group(height: int, width: int) -> Group:
+    _groups.append(Group(_rows_so_far(), height, width))
+    return _groups[-1]
+
+
+_TRAITS = 1 << 7
+_DEPTHS = 10
+
+# How two cards' suits are related.
+SAME_SUIT, SAME_COLOUR, OTHER_COLOUR = range(3)
+# Where a move comes from, and where it goes: onto a card, or to one of the three other targets.
+FROM_PARENT, FROM_CELL, FROM_FOOT, FROM_FIXED = range(4)
+DESTINATIONS = 4
+
+# Of the position.
+COVERS = _group(3 * RANKS, RANKS)  # relation and upper rank, lower rank
+UNMOVED = _group(RANKS, 12)  # rank, what the card is in the way of
+CELL = _group(RANKS, 6)  # rank, cards that must go home before it
+CELL_TRAITS = _group(1, _TRAITS)
+ROOM = _group(8, 5)  # empty cells, empty columns
+HOME = _group(RANKS + 1, 8)  # the slowest foundation, the lead of the fastest
+RULE = _group(1, 2)  # whether runs may move
+
+# Of a move.
+MOVE = _group(4 * DESTINATIONS, RANKS)  # from where to where, rank
+MOVED = _group(2, _TRAITS)  # whether to a cell, traits
+UNCOVERED = _group(2, _TRAITS)
+TARGET = _group(1, _TRAITS)
+
+# Of a column. These rows come three times: for any column, and for a move's source and its target.
+_BEFORE_COLUMNS = _rows_so_far()
+RUN = _group(2 * (RANKS + 1), 6)  # the head's rank and whether it is fixed, length
+LOWEST = _group(RANKS + 1, _DEPTHS)  # the lowest card's rank, its depth
+NEXT = _group(3, _DEPTHS)  # how many cards are next for home, the depth of the lowest
+SOON = _group(3, _DEPTHS)  # the same for the cards after those
+HEAD = _group(2, _TRAITS)  # whether the head is covered, traits
+SECOND = _group(1, _TRAITS)  # of the card under the head
+
+ANY_COLUMN, SOURCE_COLUMN, TARGET_COLUMN = (role * (_rows_so_far() - _BEFORE_COLUMNS) for role in range(3))
+ROWS = _rows_so_far() + TARGET_COLUMN
+
+
+@inline
+def _row(group: Group, major: int, minor: int) -> int:
+    return group.first_row + min(major, group.height - 1) * group.width + min(minor, group.width - 1)
+
+
+@inline
+def _trait_row(group: Group, variant: int, traits: Array, card: int) -> int:
+    return group.first_row + variant * _TRAITS + signed(traits[unsigned(card)])
+
+
+@inline
+def note_traits(traits: Array, board: Board, frame: Frame, state: State) -> None:
+    """Writes a byte for each card, which tells what it would be good for if it were exposed."""
+    wanted = next_home(state.home)
+    forced_or_soon_wanted = forced_home(frame, state.home) | wanted << SUITS & DECK
+    fits_now = children(frame, state.exposed)
+    fits_later = children(frame, board.in_runs & ~state.exposed | state.cells)
+    takes_from_cell = parents(frame, state.cells)
+    takes_a_run = parents(frame, board.in_runs & (state.fixed | state.feet))
+    transpose(
+        traits,
+        (wanted, forced_or_soon_wanted, fits_now, takes_from_cell, takes_a_run, state.fixed, fits_later),
+    )
+
+
+@inline
+def covering_feature(upper: int, lower: int) -> int:
+    """A card that has not moved lies somewhere above another."""
+    suits = (upper ^ lower) & TWIN
+    relation = SAME_SUIT if suits == 0 else SAME_COLOUR if suits == TWIN else OTHER_COLOUR
+    return _row(COVERS, relation * RANKS + rank(upper), rank(lower))
+
+
+@inline
+def unmoved_feature(frame: Frame, card: int) -> int:
+    own_parents, beneath = parents(frame, only(card)), frame.beneath[card]
+    blocks_its_suit = beneath & suit_below(card) != 0
+    is_on_parent = frame.support[card] & own_parents != 0
+    return _row(
+        UNMOVED, rank(card), 4 * count_ones(beneath & own_parents) + 2 * blocks_its_suit + is_on_parent
+    )
+
+
+@inline
+def _depth(frame: Frame, base: int, run: int, card: int) -> int:
+    """How many cards lie on a card of this column."""
+    in_base = count_ones((base | run) & ~frame.beneath[card]) - 1
+    in_run = count_ones(run & (only(card) - 1))
+    return in_run + (in_base - in_run) * (base >> card & 1)
+
+
+@inline
+def column_shape(frame: Frame, fixed_head: int, run: int, home: int) -> tuple[int, int, int, int]:
+    """All that `shape_features` depend on: the base, the run, and the cards next for home and after those."""
+    base, wanted = frame.beneath[unsigned(fixed_head)], next_home(home)
+    return base, run, (base | run) & wanted, (base | run) & wanted << SUITS
+
+
+@inline
+def shape_features(frame: Frame, base: int, run: int, now: int, soon: int) -> tuple[int, ...]:
+    cards = base | run
+    return (
+        _row(RUN, 2 * rank(highest(run) + SUITS) + (base != 0), count_ones(run)),
+        _row(LOWEST, rank(lowest(cards)), _depth(frame, base, run, lowest(cards))),
+        _row(NEXT, count_ones(now), _depth(frame, base, run, lowest(now))),
+        _row(SOON, count_ones(soon), _depth(frame, base, run, lowest(soon))),
+    )
+
+
+@inline
+def head_features(frame: Frame, traits: Array, fixed_head: int, run: int) -> tuple[int, ...]:
+    """The features of a column that depend on the other columns too."""
+    return (
+        _trait_row(HEAD, without_lowest(run) != 0, traits, highest(run) if run else NO_CARD),
+        _trait_row(SECOND, 0, traits, lowest(frame.support[unsigned(fixed_head)])),
+    )
+
+
+@inline
+def cell_features(traits: Array, card: int, home: int) -> tuple[int, ...]:
+    return _row(CELL, rank(card), count_ones(suit_below(card) & ~home)), _trait_row(
+        CELL_TRAITS, 0, traits, card
+    )
+
+
+@inline
+def table_features(frame: Frame, state: State) -> tuple[int, ...]:
+    slowest = rank(lowest(DECK & ~state.home))
+    return (
+        _row(ROOM, empty_cells(frame, state), empty_columns(frame, state)),
+        _row(HOME, slowest, rank(highest(state.home) + SUITS) - slowest),
+        _row(RULE, 0, frame.capacity[0, MAX_CELLS, 0] > 1),
+    )
+
+
+@inline
+def move_features(frame: Frame, traits: Array, state: State, move: Move) -> tuple[int, ...]:
+    card = highest(move.cards)
+    origin = FROM_CELL * ((state.cells | state.fixed) >> card & 1) + FROM_FOOT * (
+        (state.feet | state.fixed) >> card & 1
+    )
+    destination = max(move.target - TO_CELL + 1, 0)
+    to_cell = move.target == TO_CELL
+    return (
+        MOVE.first_row + (origin * DESTINATIONS + destination) * RANKS + rank(card),
+        _trait_row(MOVED, to_cell, traits, card),
+        _trait_row(UNCOVERED, to_cell, traits, lowest(support_of(frame, state, card))),
+        _trait_row(TARGET, 0, traits, move.target),
+    )

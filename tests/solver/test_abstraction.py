@@ -1,0 +1,136 @@
+"""The outline games of the kernels call lost only what is lost, and are the checker's games."""
+
+import random
+from collections import Counter
+
+import numba
+import numpy as np
+import pytest
+
+from freecell_service.game import Game, Position, Rules, Supermove
+from freecell_service.proof import checker
+from freecell_service.solver import Limits, SolutionKind, Verdict
+from freecell_service.solver.abstraction.abstract_state import forget, list_outline_moves
+from freecell_service.solver.entry import advance, start_search
+from freecell_service.solver.memory import RESIDENT_NODES, allocate
+from freecell_service.solver.model.moves import list_card_moves, listed_move, shift
+from freecell_service.solver.model.state import pack, set_up
+from freecell_service.solver.search.base import Status
+from tests.proof.samples import any_kinds, parsed, small_position
+
+MEMORY = allocate(RESIDENT_NODES, 1000)
+GAMES = [{"free_cells": 1}, {"columns": 6}, {"columns": 10, "free_cells": 0}, {"variant": "forecell"}]
+
+
+def as_set(cards):
+    return sum(1 << card for card in cards)
+
+
+def run(engine, position, most, **task):
+    """Searches with some of the prover's fields changed, and returns the status."""
+    engine.set_position(position)
+    start_search(engine.box, MEMORY, most)
+    for name, value in task.items():
+        setattr(engine.record.prover, name, value)
+    return advance(engine.box, MEMORY, RESIDENT_NODES, 10**7)[0]
+
+
+@numba.njit
+def count_missing_moves(search, moves, remembered, picks):
+    """Along a random game, the real moves that change the outline, and those that the outline game lacks."""
+    frame, state = search.frame, set_up(search.frame, search.start)
+    changes = missing = 0
+    for pick in picks:
+        outline, count = forget(state, remembered), list_card_moves(search.moves, frame, state)
+        for index in range(count):
+            wanted = pack(forget(shift(frame, state, listed_move(search.moves, index)), remembered))
+            is_missing = wanted != pack(outline)
+            changes += is_missing
+            for other in range(list_outline_moves(moves, frame, outline, remembered)):
+                is_missing &= pack(shift(frame, outline, listed_move(moves, other))) != wanted
+            missing += is_missing
+        if count:
+            state = shift(frame, state, listed_move(search.moves, pick % count))
+    return changes, missing
+
+
+def test_every_real_move_is_a_move_of_the_outline_game(engine):
+    """The kernels' real moves are those of the plain rules, by test_kernels.py."""
+    rng, total = random.Random(1), 0
+    for turn in range(400):
+        forecell = Position.deal(turn + 1, variant="forecell", free_cells=rng.randint(4, 8))
+        engine.set_position(small_position(rng, 0, 10) if turn % 4 else forecell)
+        picks, moves = np.array(rng.choices(range(1000), k=100)), engine.record.prover.explorer.moves
+        changes, missing = count_missing_moves(engine.search, moves, as_set(any_kinds(rng)), picks)
+        assert missing == 0, turn
+        total += changes
+    assert total > 100_000
+
+
+def unforced_outlines(game):
+    """How many of the checker's outlines have no forced move, which are those that the kernels store."""
+    seen = [checker.first_outline(game)]
+    known, count = set(seen), 0
+    for now in seen:
+        moves = checker.Moves(game, now)
+        count += not moves.forced_card()
+        seen += (new := set(moves) - known)
+        known |= new
+    return count
+
+
+def test_the_kernels_and_the_checker_play_the_same_game(engine):
+    rng, sizes = random.Random(2), []
+    for _ in range(300):
+        position, kinds = small_position(rng, 0, 5, most_columns=7, most_cells=4), any_kinds(rng)
+        status = run(engine, position, 300, is_alone=True, given=as_set(kinds), candidates=0)
+        if status == Status.EXHAUSTED:
+            sizes.append(engine.record.prover.explorer.stored)
+            assert sizes[-1] == unforced_outlines(parsed(position, kinds)), position
+    assert sum(size > 20 for size in sizes) >= 30
+
+
+@pytest.mark.parametrize("game", GAMES, ids=str)
+def test_no_position_along_a_win_is_called_lost(solver, engine, game):
+    rules, rng, seen = Rules(supermove=Supermove.SINGLE_CARD), random.Random(3), Counter()
+    for number in range(1, 13):
+        start = Position.deal(number, **game)
+        moves = solver.solve(start, rules, Limits(20_000)).moves
+        for position in Game.replay(start, moves, rules).positions_after(range(0, len(moves), 3)):
+            seen[run(engine, position, 3000, is_alone=True, given=as_set(any_kinds(rng)), candidates=0)] += 1
+    assert not seen[Status.EXHAUSTED]
+    assert seen[Status.WON] >= 20, seen
+
+
+@pytest.mark.parametrize("game", GAMES, ids=str)
+def test_the_prover_changes_no_verdict_of_the_flood_alone(engine, game):
+    compared = 0
+    for number in range(1, 41):
+        position = Position.deal(number, **game)
+        alone = run(engine, position, 30_000, is_active=False)
+        for task in ({}, {"is_alone": True}):
+            status = run(engine, position, 30_000, **task)
+            if Status.STATE_LIMIT not in (status, alone):
+                assert status == alone, (number, task)
+                compared += 1
+    assert compared >= 40
+
+
+def test_games_built_by_suit_have_no_outlines(engine):
+    run(engine, Position.deal(11982, variant="bakers_game", free_cells=7), 20_000)
+    assert not engine.record.prover.is_active
+    assert not engine.record.prover.explorer.stored
+
+
+@pytest.mark.parametrize(
+    ("number", "cells", "most"),
+    [(7544615715, 4, 200_000), (138026, 3, 100_000), (798194, 0, 300_000), (384243, 2, 1_000_000)],
+)
+def test_it_proves_losses_that_take_the_flood_alone_millions_of_states(solver, number, cells, most):
+    result = solver.solve(Position.deal(number, free_cells=cells), Rules(), Limits(most), SolutionKind.NONE)
+    assert result.verdict is Verdict.UNSOLVABLE
+
+
+def test_it_restarts_when_needless_kinds_have_piled_up(solver):
+    """This loss turns on two kinds. With the nine that are adopted first, it takes 7,500,000 states."""
+    assert solver.solve(Position.deal(6825625742), Rules(), Limits(2_500_000)).verdict is Verdict.UNSOLVABLE
