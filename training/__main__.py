@@ -11,7 +11,7 @@ from freecell_service.solver.jit.records import Array, zeros
 from freecell_service.solver.memory import allocate
 from freecell_service.solver.model.tree import Memory
 from freecell_service.solver.search.beam import Beam
-from freecell_service.solver.search.best_first import LONGEST_DIVE
+from freecell_service.solver.search.best_first import LONGEST_BEST_FIRST
 from freecell_service.solver.search.decide import Decider
 from training import selfplay
 from training.gradient import Network
@@ -37,8 +37,8 @@ class Course(NamedTuple):
     setups: tuple[Setup, ...] = _with_cells(*[4] * 9, 3, 3, 3, 2, 2, 1, 5)
     supermoves: tuple[Supermove, ...] = (Supermove.STANDARD,)
     beam_width: int = 0
-    """0 for dives."""
-    dive_states: int = 4000
+    """0 for best-first searches."""
+    max_states: int = 4000
 
 
 class Curriculum(NamedTuple):
@@ -60,16 +60,16 @@ _BEAMS = Course(
 
 def _siblings(batches: int, *variants: Variant) -> Curriculum:
     course = Course(
-        batches, batch_size=32, rate=0.006, setups=tuple(map(Setup.of, variants)), dive_states=1500
+        batches, batch_size=32, rate=0.006, setups=tuple(map(Setup.of, variants)), max_states=1500
     )
-    return Curriculum([course], starts_from="dive")
+    return Curriculum([course], starts_from="best_first")
 
 
 CURRICULA = {
-    "dive": Curriculum([_BASICS, Course(batches=24_000, batch_size=64, rate=0.008)]),
+    "best_first": Curriculum([_BASICS, Course(batches=24_000, batch_size=64, rate=0.008)]),
     "beam": Curriculum([_BASICS, _BEAMS, _BEAMS._replace(batches=12_000, batch_size=24, beam_width=64)]),
-    "dive_kings_only": _siblings(2000, Variant.FORECELL),
-    "dive_kings_only_by_suit": _siblings(
+    "best_first_kings_only": _siblings(2000, Variant.FORECELL),
+    "best_first_kings_only_by_suit": _siblings(
         4000, *[Variant.EIGHT_OFF, Variant.SEAHAVEN_TOWERS] * 2, Variant.BAKERS_GAME_KINGS_ONLY
     ),
 }
@@ -78,10 +78,10 @@ CURRICULA = {
 def train(network_box: Array, course: Course, rng: np.random.Generator) -> None:
     network, lesson_box = Network.inside(network_box), zeros(1, Lesson.dtype())
     engine = Engine(Beam if course.beam_width else Decider)
-    memory, optimiser = allocate(MOST_NODES, LONGEST_DIVE + 1), Adam(network.weights, network.gradient)
+    memory, optimiser = allocate(MOST_NODES, LONGEST_BEST_FIRST + 1), Adam(network.weights, network.gradient)
     recent, played = [], 0
     for batch in range(1, course.batches + 1):
-        engine.record.scout.evaluator.weights[:] = to_fixed_point(network.weights)
+        engine.record.expander.evaluator.weights[:] = to_fixed_point(network.weights)
         engine.set_supermove(course.supermoves[batch % len(course.supermoves)])
         numbers = rng.integers(TRAINING_DEALS.start, TRAINING_DEALS.stop, course.batch_size)
         for number, game in zip(numbers.tolist(), rng.choice(len(course.setups), len(numbers)), strict=True):
@@ -93,10 +93,10 @@ def train(network_box: Array, course: Course, rng: np.random.Generator) -> None:
         played += len(numbers)
         optimiser.step(course.rate * min(1, batch / WARM_UP_BATCHES) * (1 - batch / course.batches))
         if played * REPORTS >= course.batches * course.batch_size:
-            steps, scouted, loss = np.array([win for win in recent if win[0]]).T
+            steps, scored, loss = np.array([win for win in recent if win[0]]).T
             print(
                 f"batch {batch}: {len(steps) / played:.1%} won, "
-                f"{steps.mean():.1f} steps, median {np.median(scouted):.0f} scouted, loss {loss.mean():.1f}",
+                f"{steps.mean():.1f} steps, median {np.median(scored):.0f} scored, loss {loss.mean():.1f}",
                 flush=True,
             )
             recent, played = [], 0
@@ -105,7 +105,7 @@ def train(network_box: Array, course: Course, rng: np.random.Generator) -> None:
 def _wins(box: Array, memory: Memory, number: int, course: Course) -> bool:
     if course.beam_width:
         return selfplay.beam_through(box, memory, number, course.beam_width)
-    return selfplay.dive_through(box, memory, number, course.dive_states)
+    return selfplay.decide_deal(box, memory, number, course.max_states)
 
 
 def main() -> None:

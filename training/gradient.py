@@ -14,7 +14,7 @@ from freecell_service.solver.model.state import State
 from freecell_service.solver.search import features
 from freecell_service.solver.search.base import Search
 from freecell_service.solver.search.network import OUTPUT_ROW
-from freecell_service.solver.search.scored_expansion import Scout, list_moves
+from freecell_service.solver.search.scored_expansion import Expander, list_moves
 
 _MOST_FEATURES = CARDS * CARDS
 
@@ -31,16 +31,18 @@ class Network(Record):
 
 
 @routine
-def backpropagate(network: Network, scout: Scout, search: Search, state: State, slopes: Array) -> None:
+def backpropagate(network: Network, expander: Expander, search: Search, state: State, slopes: Array) -> None:
     """Adds to the gradient, given the slope of the loss by the score of each of a state's moves."""
-    count = list_moves(scout, search, state)
-    shared = _describe_position(network.rows, scout, search, state)
+    count = list_moves(expander, search, state)
+    shared = _describe_position(network.rows, expander, search, state)
     for lane in range(LANES):
         network.position_sum[lane] = network.position_slope[lane] = 0
     _gather(network.position_sum, network.weights, network.rows[:shared])
     for index in range(count):
         if slopes[index]:
-            end = _describe_move(network.rows, shared, scout, search, state, listed_move(search.moves, index))
+            end = _describe_move(
+                network.rows, shared, expander, search, state, listed_move(search.moves, index)
+            )
             _backpropagate_move(network, network.rows[shared:end], np.float32(slopes[index]))
     _scatter(network.position_slope, network.gradient, network.rows[:shared])
 
@@ -83,46 +85,50 @@ def _append(rows: Array, end: int, new_rows: tuple[int, ...], offset: int) -> in
 
 @routine
 def _describe_column(
-    rows: Array, end: int, scout: Scout, search: Search, state: State, column: int, role: int
+    rows: Array, end: int, expander: Expander, search: Search, state: State, column: int, role: int
 ) -> int:
     if column == NO_COLUMN:
         return end
-    head, run = signed(scout.board.fixed_heads[column]), scout.board.runs[column]
-    base, run, now, soon = features.column_shape(search.frame, head, run, state.home)
-    end = _append(rows, end, features.shape_features(search.frame, base, run, now, soon), role)
-    return _append(rows, end, features.head_features(search.frame, scout.evaluator.traits, head, run), role)
+    head, run = signed(expander.board.fixed_heads[column]), expander.board.runs[column]
+    base, run, now, soon = features.column_shape(search.context, head, run, state.home)
+    end = _append(rows, end, features.shape_features(search.context, base, run, now, soon), role)
+    return _append(
+        rows, end, features.head_features(search.context, expander.evaluator.marks, head, run), role
+    )
 
 
 @inline
-def _describe_unmoved_cards(rows: Array, end: int, scout: Scout, search: Search, column: int) -> int:
-    head, pile = signed(scout.board.fixed_heads[column]), search.start.piles[column]
-    for place in range(0 if head == NO_CARD else count_ones(search.frame.beneath[head]) + 1):
+def _describe_unmoved_cards(rows: Array, end: int, expander: Expander, search: Search, column: int) -> int:
+    head, pile = signed(expander.board.fixed_heads[column]), search.start.piles[column]
+    for place in range(0 if head == NO_CARD else count_ones(search.context.beneath[head]) + 1):
         card = signed(pile[place])
-        end = _append(rows, end, (features.unmoved_feature(search.frame, card),), 0)
+        end = _append(rows, end, (features.unmoved_feature(search.context, card),), 0)
         for lower in pile[:place]:
             end = _append(rows, end, (features.covering_feature(card, signed(lower)),), 0)
     return end
 
 
 @inline
-def _describe_position(rows: Array, scout: Scout, search: Search, state: State) -> int:
-    traits = scout.evaluator.traits
-    features.note_traits(traits, scout.board, search.frame, state)
-    end = _append(rows, 0, features.table_features(search.frame, state), 0)
-    for column in range(search.frame.columns):
-        end = _describe_unmoved_cards(rows, end, scout, search, column)
-        end = _describe_column(rows, end, scout, search, state, column, features.ANY_COLUMN)
+def _describe_position(rows: Array, expander: Expander, search: Search, state: State) -> int:
+    marks = expander.evaluator.marks
+    features.note_marks(marks, expander.board, search.context, state)
+    end = _append(rows, 0, features.table_features(search.context, state), 0)
+    for column in range(search.context.columns):
+        end = _describe_unmoved_cards(rows, end, expander, search, column)
+        end = _describe_column(rows, end, expander, search, state, column, features.ANY_COLUMN)
     cells = state.cells
     while cells:
-        end = _append(rows, end, features.cell_features(traits, lowest(cells), state.home), 0)
+        end = _append(rows, end, features.cell_features(marks, lowest(cells), state.home), 0)
         cells = without_lowest(cells)
     return end
 
 
 @inline
-def _describe_move(rows: Array, end: int, scout: Scout, search: Search, state: State, move: Move) -> int:
-    source = signed(scout.board.column_of[highest(move.cards)])
-    target = signed(scout.board.column_of[move.target])
-    end = _append(rows, end, features.move_features(search.frame, scout.evaluator.traits, state, move), 0)
-    end = _describe_column(rows, end, scout, search, state, source, features.SOURCE_COLUMN)
-    return _describe_column(rows, end, scout, search, state, target, features.TARGET_COLUMN)
+def _describe_move(
+    rows: Array, end: int, expander: Expander, search: Search, state: State, move: Move
+) -> int:
+    source = signed(expander.board.column_of[highest(move.cards)])
+    target = signed(expander.board.column_of[move.target])
+    end = _append(rows, end, features.move_features(search.context, expander.evaluator.marks, state, move), 0)
+    end = _describe_column(rows, end, expander, search, state, source, features.SOURCE_COLUMN)
+    return _describe_column(rows, end, expander, search, state, target, features.TARGET_COLUMN)

@@ -1,4 +1,4 @@
-"""The outline games of the kernels call lost only what is lost, and are the checker's games."""
+"""The abstract games of the kernels call lost only what is lost, and are the checker's games."""
 
 import random
 from collections import Counter
@@ -10,7 +10,7 @@ import pytest
 from freecell_service.game import Game, Position, Rules, Supermove
 from freecell_service.proof import checker
 from freecell_service.solver import Limits, SolutionKind, Verdict
-from freecell_service.solver.abstraction.abstract_state import forget, list_outline_moves
+from freecell_service.solver.abstraction.abstract_state import forget, list_abstract_moves
 from freecell_service.solver.entry import advance, start_search
 from freecell_service.solver.memory import RESIDENT_NODES, allocate
 from freecell_service.solver.model.moves import list_card_moves, listed_move, shift
@@ -27,30 +27,30 @@ def as_set(cards):
 
 
 def run(engine, position, most, **task):
-    """Searches with some of the prover's fields changed, and returns the status."""
+    """Searches with some of refinement's fields changed, and returns the status."""
     engine.set_position(position)
     start_search(engine.box, MEMORY, most)
     for name, value in task.items():
-        setattr(engine.record.prover, name, value)
+        setattr(engine.record.refinement, name, value)
     return advance(engine.box, MEMORY, RESIDENT_NODES, 10**7)[0]
 
 
 @numba.njit
 def count_missing_moves(search, moves, remembered, picks):
-    """Along a random game, the real moves that change the outline, and those that the outline game lacks."""
-    frame, state = search.frame, set_up(search.frame, search.start)
+    """Along a random game, the real moves that change the abstract state, and those that it lacks."""
+    context, state = search.context, set_up(search.context, search.start)
     changes = missing = 0
     for pick in picks:
-        outline, count = forget(state, remembered), list_card_moves(search.moves, frame, state)
+        outline, count = forget(state, remembered), list_card_moves(search.moves, context, state)
         for index in range(count):
-            wanted = pack(forget(shift(frame, state, listed_move(search.moves, index)), remembered))
+            wanted = pack(forget(shift(context, state, listed_move(search.moves, index)), remembered))
             is_missing = wanted != pack(outline)
             changes += is_missing
-            for other in range(list_outline_moves(moves, frame, outline, remembered)):
-                is_missing &= pack(shift(frame, outline, listed_move(moves, other))) != wanted
+            for other in range(list_abstract_moves(moves, context, outline, remembered)):
+                is_missing &= pack(shift(context, outline, listed_move(moves, other))) != wanted
             missing += is_missing
         if count:
-            state = shift(frame, state, listed_move(search.moves, pick % count))
+            state = shift(context, state, listed_move(search.moves, pick % count))
     return changes, missing
 
 
@@ -60,7 +60,7 @@ def test_every_real_move_is_a_move_of_the_outline_game(engine):
     for turn in range(400):
         forecell = Position.deal(turn + 1, variant="forecell", free_cells=rng.randint(4, 8))
         engine.set_position(small_position(rng, 0, 10) if turn % 4 else forecell)
-        picks, moves = np.array(rng.choices(range(1000), k=100)), engine.record.prover.explorer.moves
+        picks, moves = np.array(rng.choices(range(1000), k=100)), engine.record.refinement.abstract.moves
         changes, missing = count_missing_moves(engine.search, moves, as_set(any_kinds(rng)), picks)
         assert missing == 0, turn
         total += changes
@@ -85,7 +85,7 @@ def test_the_kernels_and_the_checker_play_the_same_game(engine):
         position, kinds = small_position(rng, 0, 5, most_columns=7, most_cells=4), any_kinds(rng)
         status = run(engine, position, 300, is_alone=True, given=as_set(kinds), candidates=0)
         if status == Status.EXHAUSTED:
-            sizes.append(engine.record.prover.explorer.stored)
+            sizes.append(engine.record.refinement.abstract.stored)
             assert sizes[-1] == unforced_outlines(parsed(position, kinds)), position
     assert sum(size > 20 for size in sizes) >= 30
 
@@ -103,7 +103,7 @@ def test_no_position_along_a_win_is_called_lost(solver, engine, game):
 
 
 @pytest.mark.parametrize("game", GAMES, ids=str)
-def test_the_prover_changes_no_verdict_of_the_flood_alone(engine, game):
+def test_the_refinement_changes_no_verdict_of_the_exhaustive_alone(engine, game):
     compared = 0
     for number in range(1, 41):
         position = Position.deal(number, **game)
@@ -118,15 +118,15 @@ def test_the_prover_changes_no_verdict_of_the_flood_alone(engine, game):
 
 def test_games_built_by_suit_have_no_outlines(engine):
     run(engine, Position.deal(11982, variant="bakers_game", free_cells=7), 20_000)
-    assert not engine.record.prover.is_active
-    assert not engine.record.prover.explorer.stored
+    assert not engine.record.refinement.is_active
+    assert not engine.record.refinement.abstract.stored
 
 
 @pytest.mark.parametrize(
     ("number", "cells", "most"),
     [(7544615715, 4, 200_000), (138026, 3, 100_000), (798194, 0, 300_000), (384243, 2, 1_000_000)],
 )
-def test_it_proves_losses_that_take_the_flood_alone_millions_of_states(solver, number, cells, most):
+def test_it_proves_losses_that_take_the_exhaustive_alone_millions_of_states(solver, number, cells, most):
     result = solver.solve(Position.deal(number, free_cells=cells), Rules(), Limits(most), SolutionKind.NONE)
     assert result.verdict is Verdict.UNSOLVABLE
 

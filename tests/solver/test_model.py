@@ -23,20 +23,20 @@ from tests.solver.naive import GAMES, endgame, identity, name_of, successors, wa
 
 @numba.njit
 def first_key(search):
-    return pack(set_up(search.frame, search.start))
+    return pack(set_up(search.context, search.start))
 
 
 @numba.njit
 def expand(decider, key, with_runs):
     search = decider.search
-    state = unpack(search.frame, key)
+    state = unpack(search.context, key)
     count = (
-        list_moves(decider.scout, search, state)
+        list_moves(decider.expander, search, state)
         if with_runs
-        else list_card_moves(search.moves, search.frame, state)
+        else list_card_moves(search.moves, search.context, state)
     )
-    states = [shift(search.frame, state, listed_move(search.moves, index)) for index in range(count)]
-    return [(pack(after), after, unpack(search.frame, pack(after))) for after in states]
+    states = [shift(search.context, state, listed_move(search.moves, index)) for index in range(count)]
+    return [(pack(after), after, unpack(search.context, pack(after))) for after in states]
 
 
 def cards_of(cardset):
@@ -123,13 +123,13 @@ def test_equal_hashes_do_not_make_equal_positions(engine):
 
 def test_forced_cards_follow_the_rule_on_all_foundations(engine):
     @numba.njit
-    def forced(frame, homes):
-        return [forced_home(frame, home) for home in homes]
+    def forced(context, homes):
+        return [forced_home(context, home) for home in homes]
 
     suits = [[sum(1 << 4 * rank + suit for rank in range(top)) for top in range(14)] for suit in range(4)]
     all_tops = list(np.ndindex(14, 14, 14, 14))
     homes = np.array([sum(suits[suit][top] for suit, top in enumerate(tops)) for tops in all_tops])
-    for tops, cards in zip(all_tops, forced(engine.search.frame, homes), strict=True):
+    for tops, cards in zip(all_tops, forced(engine.search.context, homes), strict=True):
         expected = 0
         for card in (4 * top + suit for suit, top in enumerate(tops) if top < 13):
             opposite = min(tops[suit] for suit in range(4) if is_red(suit) != is_red(card))
@@ -141,7 +141,7 @@ def test_forced_cards_follow_the_rule_on_all_foundations(engine):
 
 @numba.njit
 def piles_of(search, number):
-    deal(search.start, search.frame, number)
+    deal(search.start, search.context, number)
     return search.start.piles.copy()
 
 

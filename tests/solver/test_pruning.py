@@ -1,4 +1,4 @@
-"""In a game built by suit, the flood leaves moves out and still comes to everything that matters."""
+"""In a game built by suit, exhaustive search leaves moves out and still reaches all that matters."""
 
 import random
 from dataclasses import replace
@@ -28,16 +28,16 @@ def add(search, memory, state):
 @numba.njit(_nrt=False)
 def reach_everything(search, memory, prunes):
     """Goes on past a win. Returns the number of positions, or 0 if there are too many."""
-    frame, done = search.frame, 0
+    context, done = search.context, 0
     tree.clear(search.tree, memory)
-    add(search, memory, settle(frame, set_up(frame, search.start)))
+    add(search, memory, settle(context, set_up(context, search.start)))
     while done < search.tree.size < MOST:
         if tree.make_room(search.tree, memory, MAX_MOVES):
             done += 1
-            state = unpack(frame, tree.key_of(memory, done))
-            movers = cards_worth_moving(frame, state) if prunes else -1
-            for index in range(list_moves_of(search.moves, frame, state, movers)):
-                add(search, memory, play(frame, state, listed_move(search.moves, index)))
+            state = unpack(context, tree.key_of(memory, done))
+            movers = cards_worth_moving(context, state) if prunes else -1
+            for index in range(list_moves_of(search.moves, context, state, movers)):
+                add(search, memory, play(context, state, listed_move(search.moves, index)))
     return done * (done == search.tree.size)
 
 

@@ -11,11 +11,9 @@ from freecell_service.solver.jit.records import Array
 from freecell_service.solver.model import deals
 from freecell_service.solver.model.tree import Memory
 from freecell_service.solver.optimal import astar
-from freecell_service.solver.search import beam
-from freecell_service.solver.search import decide as schedule
+from freecell_service.solver.search import beam, decide
 from freecell_service.solver.search.base import Status
-from freecell_service.solver.solution import path as plan
-from freecell_service.solver.solution import supermoves as spelling
+from freecell_service.solver.solution import path, supermoves
 
 _UNDER_WAY = 0
 """In place of a deal's number: the search that has been started."""
@@ -23,7 +21,7 @@ _UNDER_WAY = 0
 
 @entry_point
 def start_search(box: Array, memory: Memory, max_states: int) -> None:
-    schedule.start(box[0], memory, max_states)
+    decide.start(box[0], memory, max_states)
 
 
 def advance(box: Array, memory: Memory, room: int, steps: int) -> tuple[int, int]:
@@ -44,9 +42,9 @@ def decide_deals(
     decider = box[0]
     for index in range(len(numbers)):
         if numbers[index] != _UNDER_WAY:
-            deals.deal(decider.search.start, decider.search.frame, numbers[index])
-            schedule.start(decider, memory, max_states)
-        status, states = schedule.advance(decider, memory, room, steps)
+            deals.deal(decider.search.start, decider.search.context, numbers[index])
+            decide.start(decider, memory, max_states)
+        status, states = decide.advance(decider, memory, room, steps)
         outcomes[index, 0], outcomes[index, 1] = status, states
         steps -= states
         if steps <= 0 or status in (Status.RUNNING.value, Status.NEEDS_MEMORY.value):
@@ -66,21 +64,21 @@ def advance_beam(box: Array, memory: Memory, steps: int) -> tuple[int, int]:
 
 @entry_point
 def advance_astar(
-    steps: Array, box: Array, memory: Memory, last_level: int, pause_at: int, work: int
+    steps: Array, box: Array, memory: Memory, f_limit: int, pause_at: int, work: int
 ) -> tuple[int, int, int]:
-    return astar.advance(steps, box[0], memory, last_level, pause_at, work)
+    return astar.advance(steps, box[0], memory, f_limit, pause_at, work)
 
 
 @entry_point
 def goal_depth(box: Array, memory: Memory) -> int:
-    return plan.goal_depth(box[0], memory)
+    return path.goal_depth(box[0], memory)
 
 
 @entry_point
-def find_plan(steps: Array, box: Array, memory: Memory) -> int:
-    return plan.find_plan(steps, box[0], memory)
+def find_path(steps: Array, box: Array, memory: Memory) -> int:
+    return path.find_path(steps, box[0], memory)
 
 
 @entry_point
-def spell_out(steps: Array, found: Array, box: Array) -> int:
-    return spelling.spell_out(steps, found, box[0])
+def expand_path(steps: Array, found: Array, box: Array) -> int:
+    return supermoves.expand_path(steps, found, box[0])

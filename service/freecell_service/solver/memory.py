@@ -6,9 +6,9 @@ from freecell_service.solver.jit.records import zeros
 from freecell_service.solver.limits import MemoryBudget
 from freecell_service.solver.model.moves import MAX_MOVES
 from freecell_service.solver.model.tree import FIRST_SLOTS, SLOTS_PER_NODE, Memory, Node
-from freecell_service.solver.search.best_first import LONGEST_DIVE
-from freecell_service.solver.search.queue import Option
-from freecell_service.solver.search.scored_expansion import Waypoint
+from freecell_service.solver.search.best_first import LONGEST_BEST_FIRST
+from freecell_service.solver.search.queue import QueuedMove
+from freecell_service.solver.search.scored_expansion import FrontierNode
 
 RESIDENT_NODES = 1 << 17
 """What a solver keeps between searches, outside the budget: 5 MiB, enough for all but a few."""
@@ -16,7 +16,7 @@ MOST_NODES = (1 << 31) - 1
 
 _GROWTH = 1.125
 _SLOT = np.dtype(np.uint32)
-_NODE, _OPTION, _WAYPOINT = Node.dtype(), Option.dtype(), Waypoint.dtype()
+_NODE, _QUEUED_MOVE, _FRONTIER_NODE = Node.dtype(), QueuedMove.dtype(), FrontierNode.dtype()
 
 
 class Arena:
@@ -25,7 +25,7 @@ class Arena:
     def __init__(self, budget: MemoryBudget, resident_nodes: int = RESIDENT_NODES) -> None:
         self._budget = budget
         self._taken = 0
-        self._resident = self.memory = allocate(resident_nodes, LONGEST_DIVE + 1)
+        self._resident = self.memory = allocate(resident_nodes, LONGEST_BEST_FIRST + 1)
         self._resident_nodes = self.room = resident_nodes
         """How many nodes the search may store."""
 
@@ -36,20 +36,24 @@ class Arena:
         if room <= self.room or not self._take(_table_bytes(room)):
             return False
         if self.memory is self._resident:
-            if not self._move_to(most_nodes, LONGEST_DIVE + 1):
+            if not self._move_to(most_nodes, LONGEST_BEST_FIRST + 1):
                 return False
             self.memory.nodes[: len(self._resident.nodes)] = self._resident.nodes
             self.memory.slots[: len(self._resident.slots)] = self._resident.slots
         self.room = room
         return True
 
-    def reserve(self, nodes: int, waypoints: int, queued: int) -> bool:
-        """Gives a new search all that it may need at once, and room to queue so many waypoints' moves."""
+    def reserve(self, nodes: int, frontier: int, queued: int) -> bool:
+        """Gives a new search all that it may need at once, and room to queue the moves of so many nodes."""
         self.release()
-        if nodes <= self._resident_nodes and waypoints <= len(self._resident.waypoints):
+        if nodes <= self._resident_nodes and frontier <= len(self._resident.frontier):
             return True
-        size = _table_bytes(nodes) + waypoints * _WAYPOINT.itemsize + queued * MAX_MOVES * _OPTION.itemsize
-        return self._take(size) and self._move_to(nodes, waypoints, queued)
+        size = (
+            _table_bytes(nodes)
+            + frontier * _FRONTIER_NODE.itemsize
+            + queued * MAX_MOVES * _QUEUED_MOVE.itemsize
+        )
+        return self._take(size) and self._move_to(nodes, frontier, queued)
 
     def release(self) -> None:
         self.memory, self.room = self._resident, self._resident_nodes
@@ -62,9 +66,9 @@ class Arena:
         self._taken = total
         return True
 
-    def _move_to(self, nodes: int, waypoints: int, queued: int | None = None) -> bool:
+    def _move_to(self, nodes: int, frontier: int, queued: int | None = None) -> bool:
         try:
-            self.memory = allocate(nodes, waypoints, queued)
+            self.memory = allocate(nodes, frontier, queued)
         except OSError:  # the system has no more to give
             return False
         return True
@@ -78,11 +82,11 @@ def _table_bytes(nodes: int) -> int:
     return nodes * _NODE.itemsize + _slot_count(nodes) * _SLOT.itemsize
 
 
-def allocate(nodes: int, waypoints: int, queued: int | None = None) -> Memory:
-    """Nodes and options are numbered from 1. By default the queue takes the moves of every waypoint."""
+def allocate(nodes: int, frontier: int, queued: int | None = None) -> Memory:
+    """Nodes and moves are numbered from 1. By default the queue takes the moves of every frontier node."""
     return Memory(
         nodes=zeros(nodes + 1, _NODE),
         slots=zeros(max(_slot_count(nodes), FIRST_SLOTS), _SLOT),
-        options=zeros((queued or waypoints) * MAX_MOVES + 1, _OPTION),
-        waypoints=zeros(waypoints, _WAYPOINT),
+        queued_moves=zeros((queued or frontier) * MAX_MOVES + 1, _QUEUED_MOVE),
+        frontier=zeros(frontier, _FRONTIER_NODE),
     )

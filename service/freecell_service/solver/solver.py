@@ -96,13 +96,13 @@ class Solver:
         if result.verdict is not Verdict.UNSOLVABLE:
             return result, Kinds()
         rest = limits.part(limits.max_states - result.states)
-        return result, choose_kinds(self._engine.record.prover, self._run_prover_alone, rest)
+        return result, choose_kinds(self._engine.record.refinement, self._refine_alone, rest)
 
-    def _run_prover_alone(self, given: int, candidates: int, limits: Limits) -> Result:
+    def _refine_alone(self, given: int, candidates: int, limits: Limits) -> Result:
         """On the position of the last search."""
-        prover = self._engine.record.prover
+        refinement = self._engine.record.refinement
         start_search(self._engine.box, self._arena.memory, _state_limit(limits))
-        prover.given, prover.candidates, prover.is_alone = given, candidates, True
+        refinement.given, refinement.candidates, refinement.is_alone = given, candidates, True
         try:
             return self._finish(Status.RUNNING, 0, limits)
         finally:
@@ -111,7 +111,7 @@ class Solver:
     def _improve(
         self, won: Result, position: Position, rules: Rules, limits: Limits, kind: SolutionKind
     ) -> Result:
-        if rules.supermove is not Supermove.STANDARD:  # under which dives search
+        if rules.supermove is not Supermove.STANDARD:  # under which best-first searches search
             won = self._shortener.tidy(won, position, rules, limits)
         if kind is SolutionKind.SHORT:
             return self._shortener.shorten(won, position, rules, WIDE_BEAM, limits)

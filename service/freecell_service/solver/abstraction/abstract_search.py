@@ -1,7 +1,7 @@
-"""Decides an outline game: best first within a stage, and depth first from stage to stage.
+"""Decides an abstract game: best first within a component, and depth first from one component to the next.
 
-Games come in *levels*, each remembering more than the one before. A stage is entered only once it has been
-won at the level before, so a level explores little but what the coarser ones could not rule out.
+The abstract games come in *levels*, and each level remembers more than the one before it. What is lost in a
+coarse game is lost in every finer one, so a component is searched only after the level before has won it.
 """
 
 from typing import Annotated
@@ -9,10 +9,10 @@ from typing import Annotated
 import numpy as np
 
 from freecell_service.solver.abstraction.abstract_state import (
-    MOST_OUTLINE_MOVES,
+    MOST_ABSTRACT_MOVES,
     forget,
-    list_outline_moves,
-    settle_outline,
+    list_abstract_moves,
+    settle_abstract,
 )
 from freecell_service.solver.abstraction.component import (
     DONE,
@@ -20,12 +20,12 @@ from freecell_service.solver.abstraction.component import (
     OPEN,
     URGENT,
     WON,
-    Stage,
+    Component,
     admit,
     is_exhausted,
     mark_some,
+    outcome_of,
     put,
-    standing_of,
     take,
 )
 from freecell_service.solver.jit.decorators import inline, routine
@@ -40,7 +40,7 @@ from freecell_service.solver.model.tree import NO_NODE, Memory, hash_of, key_of
 from freecell_service.solver.search.base import Search, Status
 
 _MOST_LEVELS = 2 * RANKS + 1
-_MOST_STAGES = 2 * CARDS + 1  # a card can stop being fixed once, and go home once
+_MOST_COMPONENTS = 2 * CARDS + 1  # a card can stop being fixed once, and go home once
 _HASH = 3
 _HOME_WEIGHT, _FOOT_WEIGHT, _LEVEL_WEIGHT = 2, 3, 256
 
@@ -48,12 +48,12 @@ _HOME_WEIGHT, _FOOT_WEIGHT, _LEVEL_WEIGHT = 2, 3, 256
 class Level(Record):
     remembered: int
     tag: int
-    """Above zero. In a key's spare bits, it sets this game's outlines apart from all other nodes."""
-    lost_stages: int
+    """Above zero. In a key's spare bits, it sets this game's abstract states apart from all other nodes."""
+    lost_components: int
 
 
-class Landmark(Record):
-    """The outline from which a stage was won. In other games, the same stage is likely to be won near it."""
+class Witness(Record):
+    """The state from which a component was won. At other levels, it is likely to be won near the same."""
 
     fixed: int
     home: int
@@ -63,25 +63,25 @@ class Landmark(Record):
     remembered: int
 
 
-class Explorer(Record):
+class AbstractSearch(Record):
     stored: int
-    """How many of the tree's nodes are outlines."""
+    """How many of the tree's nodes are abstract states."""
     depth: int
-    stages: Annotated[Array, Stage, _MOST_STAGES]
+    components: Annotated[Array, Component, _MOST_COMPONENTS]
     """Those under way. Each was entered by an exit of the one before."""
     levels: Annotated[Array, Level, _MOST_LEVELS]
-    landmarks: Annotated[Array, Landmark, _MOST_STAGES]
+    witnesses: Annotated[Array, Witness, _MOST_COMPONENTS]
     """The latest for each value of `_work_left`."""
-    moves: Annotated[Array, np.int64, MOST_OUTLINE_MOVES, 2]
-    successors: Annotated[Array, np.int64, MOST_OUTLINE_MOVES, 4]
+    moves: Annotated[Array, np.int64, MOST_ABSTRACT_MOVES, 2]
+    successors: Annotated[Array, np.int64, MOST_ABSTRACT_MOVES, 4]
     """The key and hash that each of `moves` leads to."""
 
 
 @inline
-def start_explorer(explorer: Explorer) -> None:
-    explorer.depth = 0
-    for index in range(_MOST_STAGES):
-        explorer.landmarks[index].home = DECK  # which no stage has
+def start_abstract_search(abstract: AbstractSearch) -> None:
+    abstract.depth = 0
+    for index in range(_MOST_COMPONENTS):
+        abstract.witnesses[index].home = DECK  # which no component has
 
 
 @inline
@@ -91,100 +91,106 @@ def _key_at(level: Level, state: State) -> Key:
 
 
 @inline
-def _outline_of(search: Search, key: Key) -> State:
-    return unpack(search.frame, Key(key.first, key.second & DECK, key.third))
+def _state_of(search: Search, key: Key) -> State:
+    return unpack(search.context, Key(key.first, key.second & DECK, key.third))
 
 
 @routine
-def look_up(explorer: Explorer, search: Search, memory: Memory, level: int, state: State) -> tuple[int, int]:
-    """A state's standing at a level and, if that is `OPEN`, the level at which to enter it next."""
+def look_up(
+    abstract: AbstractSearch, search: Search, memory: Memory, level: int, state: State
+) -> tuple[int, int]:
+    """A state's outcome at a level and, if that is `OPEN`, the level at which to enter it next."""
     if is_won(state):
         return WON, level
     for known in range(level, -1, -1):
-        key = _key_at(explorer.levels[known], state)
+        key = _key_at(abstract.levels[known], state)
         node, _ = tree.find(search.tree, memory, key, hash_of(key))
-        standing = OPEN if node == NO_NODE else standing_of(memory, node)
-        if standing == WON and known < level:
+        outcome = OPEN if node == NO_NODE else outcome_of(memory, node)
+        if outcome == WON and known < level:
             return OPEN, known + 1
-        if standing != OPEN:
-            return standing, known
+        if outcome != OPEN:
+            return outcome, known
     return OPEN, 0
 
 
 @routine
-def enter(explorer: Explorer, search: Search, memory: Memory, level: int, state: State) -> None:
-    """Begins a stage, at the level that `look_up` gave."""
-    stage = explorer.stages[explorer.depth]
-    stage.level, stage.standing, stage.in_use = level, OPEN, 0
-    explorer.depth += 1
-    key = _key_at(explorer.levels[level], state)
-    _store(explorer, search, memory, key, tree.find(search.tree, memory, key, hash_of(key))[1], URGENT)
+def enter(abstract: AbstractSearch, search: Search, memory: Memory, level: int, state: State) -> None:
+    """Begins a component, at the level that `look_up` gave."""
+    component = abstract.components[abstract.depth]
+    component.level, component.outcome, component.in_use = level, OPEN, 0
+    abstract.depth += 1
+    key = _key_at(abstract.levels[level], state)
+    _store(abstract, search, memory, key, tree.find(search.tree, memory, key, hash_of(key))[1], URGENT)
 
 
 @inline
-def _store(explorer: Explorer, search: Search, memory: Memory, key: Key, slot: int, queue: int) -> None:
-    """Adds a new outline to the latest stage, or ends the search."""
+def _store(abstract: AbstractSearch, search: Search, memory: Memory, key: Key, slot: int, queue: int) -> None:
+    """Adds a new abstract state to the latest component, or ends the search."""
     if search.tree.size >= search.max_states:
         search.status = Status.STATE_LIMIT.value
         return
     node = tree.insert(search.tree, memory, key, hash_of(key), slot)
-    admit(explorer.stages[explorer.depth - 1], memory, node, queue)
-    explorer.stored += 1
+    admit(abstract.components[abstract.depth - 1], memory, node, queue)
+    abstract.stored += 1
 
 
 @inline
-def explore(explorer: Explorer, search: Search, memory: Memory) -> None:
-    """Takes one step in the latest stage."""
-    stage = explorer.stages[explorer.depth - 1]
-    if stage.standing != OPEN:
-        explorer.depth -= mark_some(stage, memory)
-    elif is_exhausted(stage):
-        stage.standing = LOST
-        explorer.levels[stage.level].lost_stages += 1
+def explore(abstract: AbstractSearch, search: Search, memory: Memory) -> None:
+    """Takes one step in the latest component."""
+    component = abstract.components[abstract.depth - 1]
+    if component.outcome != OPEN:
+        abstract.depth -= mark_some(component, memory)
+    elif is_exhausted(component):
+        component.outcome = LOST
+        abstract.levels[component.level].lost_components += 1
     else:
-        node = take(stage, memory)
-        is_done = _expand(explorer, search, memory, stage, _outline_of(search, key_of(memory, node)))
-        put(stage, memory, node, DONE if is_done else URGENT)
+        node = take(component, memory)
+        is_done = _expand(abstract, search, memory, component, _state_of(search, key_of(memory, node)))
+        put(component, memory, node, DONE if is_done else URGENT)
 
 
 @inline
-def _expand(explorer: Explorer, search: Search, memory: Memory, stage: Stage, outline: State) -> bool:
-    """Follows an outline's moves. If an exit is still open, enters the best, and asks to be called again."""
-    level, successors = explorer.levels[stage.level], explorer.successors
-    landmark = explorer.landmarks[_work_left(outline)]
-    best, best_level, best_promise = outline, 0, 0
-    for index in range(_list_successors(explorer, search, memory, level, outline)):
+def _expand(
+    abstract: AbstractSearch, search: Search, memory: Memory, component: Component, state: State
+) -> bool:
+    """Follows a state's moves. If an exit is still open, enters the best, and asks to be called again."""
+    level, successors = abstract.levels[component.level], abstract.successors
+    witness = abstract.witnesses[_work_left(state)]
+    best, best_level, best_promise = state, 0, 0
+    for index in range(_list_successors(abstract, search, memory, level, state)):
         key = Key(successors[index, 0], successors[index, 1], successors[index, 2])
-        after = _outline_of(search, key)
+        after = _state_of(search, key)
         node, slot = tree.find(search.tree, memory, key, successors[index, _HASH])
-        standing = OPEN
+        outcome = OPEN
         if node != NO_NODE:
-            standing = standing_of(memory, node)
-        elif not _is_exit(outline, after):
-            _store(explorer, search, memory, key, slot, _queue_for(after, level, landmark))
+            outcome = outcome_of(memory, node)
+        elif not _is_exit(state, after):
+            _store(abstract, search, memory, key, slot, _queue_for(after, level, witness))
         else:
-            standing, next_level = look_up(explorer, search, memory, stage.level, after)
-            if standing == OPEN and _promise(after, next_level) > best_promise:
+            outcome, next_level = look_up(abstract, search, memory, component.level, after)
+            if outcome == OPEN and _promise(after, next_level) > best_promise:
                 best, best_level, best_promise = after, next_level, _promise(after, next_level)
-        if standing == WON:
-            stage.standing = WON
-            landmark.fixed, landmark.home, landmark.feet = outline.fixed, outline.home, outline.feet
-            landmark.near, landmark.far, landmark.remembered = outline.near, outline.far, level.remembered
+        if outcome == WON:
+            component.outcome = WON
+            witness.fixed, witness.home, witness.feet = state.fixed, state.home, state.feet
+            witness.near, witness.far, witness.remembered = state.near, state.far, level.remembered
             return True
     if best_promise:
-        enter(explorer, search, memory, best_level, best)
+        enter(abstract, search, memory, best_level, best)
     return not best_promise
 
 
 @inline
-def _list_successors(explorer: Explorer, search: Search, memory: Memory, level: Level, outline: State) -> int:
-    frame, successors = search.frame, explorer.successors
-    count = list_outline_moves(explorer.moves, frame, outline, level.remembered)
-    may_be_forced = forced_home(frame, outline.home) & ~buried_cards(frame, outline.fixed)
+def _list_successors(
+    abstract: AbstractSearch, search: Search, memory: Memory, level: Level, state: State
+) -> int:
+    context, successors = search.context, abstract.successors
+    count = list_abstract_moves(abstract.moves, context, state, level.remembered)
+    may_be_forced = forced_home(context, state.home) & ~buried_cards(context, state.fixed)
     for index in range(count):
-        after = shift(frame, outline, listed_move(explorer.moves, index))
-        if may_be_forced or _is_exit(outline, after):
-            after = settle_outline(frame, after, level.remembered)
+        after = shift(context, state, listed_move(abstract.moves, index))
+        if may_be_forced or _is_exit(state, after):
+            after = settle_abstract(context, after, level.remembered)
         key = _key_at(level, after)
         successors[index, 0], successors[index, 1], successors[index, 2] = key
         successors[index, _HASH] = hashed = hash_of(key)
@@ -198,23 +204,23 @@ def _is_exit(before: State, after: State) -> bool:
 
 
 @inline
-def _work_left(outline: State) -> int:
-    """The same throughout a stage, and less after each exit."""
-    return count_ones(outline.fixed) + CARDS - count_ones(outline.home)
+def _work_left(state: State) -> int:
+    """The same throughout a component, and less after each exit."""
+    return count_ones(state.fixed) + CARDS - count_ones(state.home)
 
 
 @inline
-def _queue_for(outline: State, level: Level, landmark: Landmark) -> int:
-    """By the distance from the stage's landmark, if it has one."""
-    if landmark.fixed != outline.fixed or landmark.home != outline.home:
+def _queue_for(state: State, level: Level, witness: Witness) -> int:
+    """By the distance from the component's witness, if it has one."""
+    if witness.fixed != state.fixed or witness.home != state.home:
         return URGENT + 1
-    links = (landmark.near ^ outline.near | landmark.far ^ outline.far) & landmark.remembered
-    distance = 2 * count_ones(landmark.feet ^ outline.feet) + count_ones(links & level.remembered)
+    links = (witness.near ^ state.near | witness.far ^ state.far) & witness.remembered
+    distance = 2 * count_ones(witness.feet ^ state.feet) + count_ones(links & level.remembered)
     return min(URGENT + 1 + distance, DONE - 1)
 
 
 @inline
-def _promise(outline: State, level: int) -> int:
+def _promise(state: State, level: int) -> int:
     """Above zero. An exit that coarser games have won comes first, then one that makes progress or room."""
-    progress = _HOME_WEIGHT * count_ones(outline.home) - count_ones(outline.fixed)
-    return _LEVEL_WEIGHT * (level + 1) + progress - _FOOT_WEIGHT * count_ones(outline.feet)
+    progress = _HOME_WEIGHT * count_ones(state.home) - count_ones(state.fixed)
+    return _LEVEL_WEIGHT * (level + 1) + progress - _FOOT_WEIGHT * count_ones(state.feet)

@@ -1,8 +1,11 @@
-"""A stage: the outlines that follow from one without moving a fixed card or sending a card home.
+"""A component: the abstract states that follow from one without moving a fixed card or sending a card home.
 
-Such moves can be undone, so a stage is won or lost as a whole. Its other moves are *exits*, and never lead
-back. Outlines are nodes of the search's tree, and count as its states. They have no parent or move, so a
-node's `parent` names the next one in its queue, and its `card` holds its standing.
+Its other moves are *exits*, and never lead back. It is lost if all its exits are. Otherwise all its states
+are marked won. That can be too kind where a move cannot be undone, as in ForeCell, but nothing is concluded
+from a win.
+
+Abstract states are nodes of the search's tree, and count as its states. They have no parent or move, so a
+node's `parent` names the next one in its queue, and its `card` holds its outcome.
 """
 
 from typing import Annotated
@@ -16,18 +19,18 @@ from freecell_service.solver.model.cardsets import lowest, only
 from freecell_service.solver.model.tree import Memory
 
 OPEN, WON, LOST = range(3)
-"""The standings of an outline."""
+"""The outcomes of an abstract state."""
 
 QUEUES = 16
 URGENT, DONE = 0, QUEUES - 1
-"""The first queue and the last, which holds the outlines that have been expanded."""
+"""The first queue and the last, which holds the abstract states that have been expanded."""
 
 _MARKS_PER_STEP = 32
 
 
-class Stage(Record):
+class Component(Record):
     level: int
-    standing: int
+    outcome: int
     in_use: int
     """A bit for each queue that is not empty."""
     firsts: Annotated[Array, np.int32, QUEUES]
@@ -35,49 +38,49 @@ class Stage(Record):
 
 
 @inline
-def standing_of(memory: Memory, node: int) -> int:
+def outcome_of(memory: Memory, node: int) -> int:
     return signed(memory.nodes[node].card)
 
 
 @inline
-def admit(stage: Stage, memory: Memory, node: int, queue: int) -> None:
-    """Makes a new node an outline of this stage."""
+def admit(component: Component, memory: Memory, node: int, queue: int) -> None:
+    """Makes a new node an abstract state of this component."""
     memory.nodes[node].card = OPEN
-    memory.nodes[node].expanded = True  # it is none of the flood's business
-    put(stage, memory, node, queue)
+    memory.nodes[node].expanded = True  # it is none of the exhaustive search's business
+    put(component, memory, node, queue)
 
 
 @inline
-def put(stage: Stage, memory: Memory, node: int, queue: int) -> None:
-    if stage.in_use & only(queue):
-        memory.nodes[stage.lasts[queue]].parent = node
+def put(component: Component, memory: Memory, node: int, queue: int) -> None:
+    if component.in_use & only(queue):
+        memory.nodes[component.lasts[queue]].parent = node
     else:
-        stage.firsts[queue] = node
-    stage.lasts[queue] = node
-    stage.in_use |= only(queue)
+        component.firsts[queue] = node
+    component.lasts[queue] = node
+    component.in_use |= only(queue)
 
 
 @inline
-def take(stage: Stage, memory: Memory) -> int:
+def take(component: Component, memory: Memory) -> int:
     """The oldest node of the first queue that has any."""
-    queue = lowest(stage.in_use)
-    node = signed(stage.firsts[queue])
-    stage.firsts[queue] = memory.nodes[node].parent
-    if node == stage.lasts[queue]:
-        stage.in_use &= ~only(queue)
+    queue = lowest(component.in_use)
+    node = signed(component.firsts[queue])
+    component.firsts[queue] = memory.nodes[node].parent
+    if node == component.lasts[queue]:
+        component.in_use &= ~only(queue)
     return node
 
 
 @inline
-def is_exhausted(stage: Stage) -> bool:
-    return stage.in_use == only(DONE)
+def is_exhausted(component: Component) -> bool:
+    return component.in_use == only(DONE)
 
 
 @inline
-def mark_some(stage: Stage, memory: Memory) -> bool:
-    """Gives a few more outlines the stage's standing. Says whether all have it now."""
+def mark_some(component: Component, memory: Memory) -> bool:
+    """Gives a few more abstract states the component's outcome. Says whether all have it now."""
     for _ in range(_MARKS_PER_STEP):
-        memory.nodes[take(stage, memory)].card = stage.standing
-        if not stage.in_use:
+        memory.nodes[take(component, memory)].card = component.outcome
+        if not component.in_use:
             return True
     return False

@@ -1,15 +1,15 @@
 """Chooses the kinds that a certificate remembers, so that it is quick to check.
 
-The prover's own proof will not do: it leans on coarser games, which a checker does not play, and most of its
-kinds may be needless. But the kind that it added last was needed. So the prover starts again with that one
-given, and so on, until the given kinds suffice. That last search is exactly the checker's.
+Refinement's own proof will not do: it leans on coarser games, which a checker does not play, and most of its
+kinds may be needless. But the kind that it added last was needed. So it starts again with that one given,
+and so on, until the given kinds suffice. That last search is exactly the checker's.
 """
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 from freecell_service.game import DECK, Card
-from freecell_service.solver.abstraction.refinement import WORTH_REMEMBERING, Prover
+from freecell_service.solver.abstraction.refinement import WORTH_REMEMBERING, Refinement
 from freecell_service.solver.limits import Limits
 from freecell_service.solver.model.cardsets import TWIN
 from freecell_service.solver.results import Result, StopReason, Verdict
@@ -22,16 +22,18 @@ class Kinds(NamedTuple):
     """The limit that ended the search for fewer."""
 
 
-def choose_kinds(prover: Prover, run_alone: Callable[[int, int, Limits], Result], limits: Limits) -> Kinds:
-    """After a search that ended in a loss. `run_alone` runs the prover on its given kinds and candidates."""
-    if not prover.tries:
+def choose_kinds(
+    refinement: Refinement, run_alone: Callable[[int, int, Limits], Result], limits: Limits
+) -> Kinds:
+    """After a search that ended in a loss. `run_alone` runs refinement on its given kinds and candidates."""
+    if not refinement.trials:
         return Kinds()  # the real game is small
     given, candidates, states_left = 0, WORTH_REMEMBERING, limits.max_states
-    while not (prover.has_proof and prover.level == 0):
-        if prover.has_proof:
-            needed = int(prover.trying)
+    while not (refinement.has_proof and refinement.level == 0):
+        if refinement.has_proof:
+            needed = int(refinement.on_trial)
             given |= 1 << needed | 1 << (needed ^ TWIN)
-            candidates = int(prover.explorer.levels[prover.level]["remembered"]) & ~given
+            candidates = int(refinement.abstract.levels[refinement.level]["remembered"]) & ~given
         result = run_alone(given, candidates, limits.part(states_left))
         if result.verdict is not Verdict.UNSOLVABLE:
             return Kinds(stopped=result.stop_reason)

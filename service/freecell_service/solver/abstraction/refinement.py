@@ -1,12 +1,13 @@
-"""Looks for an outline game in which the start is lost, by choosing which kinds to remember.
+"""Abstraction refinement: looks for an abstract game in which the start is lost.
 
-While the start is won at the adopted level, a *round* tries each other kind on top of it. A try follows that
-win as far as it can, and each stage that it loses is a place where the win breaks down. The kind that loses
-the most stages is adopted. If none loses any, a round *combines* them, one more in each try, and adopts the
-first try that loses one. If even all together do not, the win is real, and is left for the flood to find.
+A win in a coarse game may be spurious. So while the start is won at the adopted level, a *round* makes one
+*trial* for each other kind, remembering that kind too. Each component that a trial loses is a place where the
+spurious win breaks down, and the kind that loses the most is adopted. If none loses any, the round combines
+them, one more in each trial, and adopts the first trial that loses one. If even all together do not, the win
+is real, and is left for the real searches to find.
 
-Many adopted kinds mend only slips that the proof does not turn on, and each multiplies the outlines. So the
-first try that grows large on top of many is given up, and the prover *restarts* from that try's kind alone.
+Many adopted kinds mend only slips that the proof does not turn on, and each multiplies the abstract states.
+So the first trial that grows large on top of many is given up, and refinement restarts from its kind alone.
 """
 
 from typing import Annotated
@@ -14,13 +15,13 @@ from typing import Annotated
 import numpy as np
 
 from freecell_service.solver.abstraction.abstract_search import (
-    Explorer,
+    AbstractSearch,
     enter,
     explore,
     look_up,
-    start_explorer,
+    start_abstract_search,
 )
-from freecell_service.solver.abstraction.abstract_state import forget, settle_outline
+from freecell_service.solver.abstraction.abstract_state import forget, settle_abstract
 from freecell_service.solver.abstraction.component import LOST, OPEN
 from freecell_service.solver.jit.decorators import inline, routine
 from freecell_service.solver.jit.intrinsics import count_ones
@@ -33,18 +34,18 @@ from freecell_service.solver.search.base import Search, Status
 WORTH_REMEMBERING = DECK & ~ACES & ~(ACES << CARDS - SUITS)
 """An ace goes home at once, and a king lies on no card. With all the others, the game is the real one."""
 
-LARGE_TRY = 250_000
+LARGE_TRIAL = 250_000
 _MANY_KINDS = 4
 
 
-class Prover(Record):
+class Refinement(Record):
     # The task, which a caller may change before the first step.
     given: int
     """The cards that every level remembers."""
     candidates: int
     """The cards of the kinds that may still be adopted."""
     is_alone: Annotated[bool, np.bool_]
-    """Whether the flood is left out. The status is then `WON` if the start is won with all the candidates."""
+    """Whether the real game is left out. The status is then `WON` if the start is won with all candidates."""
 
     is_active: Annotated[bool, np.bool_]
     has_proof: Annotated[bool, np.bool_]
@@ -54,144 +55,149 @@ class Prover(Record):
     """The one being tried. The start is won at all before it."""
     untried: int
     """The candidates that this round has yet to try."""
-    trying: int
-    """The kind that the latest try added. Here and below, a kind goes by its higher card."""
-    tries: int
-    stored_before_try: int
+    on_trial: int
+    """The kind that the latest trial added. Here and below, a kind goes by its higher card."""
+    trials: int
+    stored_before_trial: int
     tags: Annotated[Array, np.int64, CARDS]
     merits: Annotated[Array, np.int64, CARDS]
-    """Of each kind's last try alone: its level's tag, and how many stages it lost."""
-    explorer: Explorer
+    """Of each kind's last trial alone: its level's tag, and how many components it lost."""
+    abstract: AbstractSearch
 
 
 @inline
-def start_prover(prover: Prover, search: Search) -> None:
-    """Most searches end before the prover's first step, so that step does the rest of the setting up."""
-    prover.is_active, prover.is_alone, prover.has_proof = not search.frame.by_suit, False, False
-    prover.given, prover.candidates = 0, WORTH_REMEMBERING
-    prover.tries = prover.explorer.stored = 0
+def start_refinement(refinement: Refinement, search: Search) -> None:
+    """Most searches end before refinement's first step, so that step does the rest of the setting up."""
+    refinement.is_active, refinement.is_alone, refinement.has_proof = not search.context.by_suit, False, False
+    refinement.given, refinement.candidates = 0, WORTH_REMEMBERING
+    refinement.trials = refinement.abstract.stored = 0
 
 
 @routine
-def advance_prover(prover: Prover, search: Search, memory: Memory) -> None:
+def advance_refinement(refinement: Refinement, search: Search, memory: Memory) -> None:
     """Takes one step, which ends the search if it shows that the start is lost."""
-    explorer, frame = prover.explorer, search.frame
-    if not prover.tries:
-        _begin_first_try(prover)
-    if explorer.depth and _should_restart(prover):
-        _restart(prover)
-    if explorer.depth:
-        explore(explorer, search, memory)
+    abstract, context = refinement.abstract, search.context
+    if not refinement.trials:
+        _begin_first_trial(refinement)
+    if abstract.depth and _should_restart(refinement):
+        _restart(refinement)
+    if abstract.depth:
+        explore(abstract, search, memory)
         return
-    remembered = explorer.levels[prover.level].remembered
-    start = settle_outline(frame, forget(set_up(frame, search.start), remembered), remembered)
-    standing, next_level = look_up(explorer, search, memory, prover.level, start)
-    if standing == OPEN:
-        enter(explorer, search, memory, next_level, start)
-    elif standing == LOST:
-        search.status, prover.has_proof = Status.EXHAUSTED.value, True
+    remembered = abstract.levels[refinement.level].remembered
+    start = settle_abstract(context, forget(set_up(context, search.start), remembered), remembered)
+    outcome, next_level = look_up(abstract, search, memory, refinement.level, start)
+    if outcome == OPEN:
+        enter(abstract, search, memory, next_level, start)
+    elif outcome == LOST:
+        search.status, refinement.has_proof = Status.EXHAUSTED.value, True
     else:
-        _weigh_try(prover)
-        if prover.untried:
-            _try_next_kind(prover)
-        elif prover.is_alone:
+        _weigh_trial(refinement)
+        if refinement.untried:
+            _try_next_kind(refinement)
+        elif refinement.is_alone:
             search.status = Status.WON.value
         else:
-            prover.is_active = False
+            refinement.is_active = False
 
 
 @inline
-def is_written_off(prover: Prover, search: Search, memory: Memory, state: State) -> bool:
+def is_written_off(refinement: Refinement, search: Search, memory: Memory, state: State) -> bool:
     """Whether a real position has been proved lost, at the adopted level or a coarser one."""
-    if not prover.explorer.stored:
+    if not refinement.abstract.stored:
         return False
-    return look_up(prover.explorer, search, memory, max(prover.level - 1, 0), state)[0] == LOST
+    return look_up(refinement.abstract, search, memory, max(refinement.level - 1, 0), state)[0] == LOST
 
 
 @inline
-def _weigh_try(prover: Prover) -> None:
-    """After a try that won. It may end the round, and begin another."""
-    level = prover.explorer.levels[prover.level]
-    if prover.level == 0 or (prover.level == 1 and prover.has_restarted):
-        _adopt(prover)
-    elif prover.combines:
-        if level.lost_stages:
-            _adopt(prover)
+def _weigh_trial(refinement: Refinement) -> None:
+    """After a trial that won. It may end the round, and begin another."""
+    level = refinement.abstract.levels[refinement.level]
+    if refinement.level == 0 or (refinement.level == 1 and refinement.has_restarted):
+        _adopt(refinement)
+    elif refinement.combines:
+        if level.lost_components:
+            _adopt(refinement)
     else:
-        prover.tags[prover.trying], prover.merits[prover.trying] = level.tag, level.lost_stages
-        if not prover.untried:
-            best = _best_of(prover, prover.candidates)
-            if prover.merits[best]:
-                # Back to that try, whose outlines are still in the tree.
-                level.remembered, level.tag = _adopted(prover) | _kind_of(best), prover.tags[best]
-                _adopt(prover)
+        refinement.tags[refinement.on_trial], refinement.merits[refinement.on_trial] = (
+            level.tag,
+            level.lost_components,
+        )
+        if not refinement.untried:
+            best = _best_of(refinement, refinement.candidates)
+            if refinement.merits[best]:
+                # Back to that trial, whose abstract states are still in the tree.
+                level.remembered, level.tag = _adopted(refinement) | _kind_of(best), refinement.tags[best]
+                _adopt(refinement)
             else:
-                prover.combines, prover.untried = True, prover.candidates
+                refinement.combines, refinement.untried = True, refinement.candidates
 
 
 @inline
-def _adopt(prover: Prover) -> None:
+def _adopt(refinement: Refinement) -> None:
     """Keeps the level that is being tried, and begins a round on top of it."""
-    prover.level, prover.combines = prover.level + 1, False
-    prover.untried = prover.candidates = prover.candidates & ~_adopted(prover)
+    refinement.level, refinement.combines = refinement.level + 1, False
+    refinement.untried = refinement.candidates = refinement.candidates & ~_adopted(refinement)
 
 
 @inline
-def _adopted(prover: Prover) -> int:
-    return int(prover.explorer.levels[prover.level - 1].remembered)
+def _adopted(refinement: Refinement) -> int:
+    return int(refinement.abstract.levels[refinement.level - 1].remembered)
 
 
 @inline
-def _begin_first_try(prover: Prover) -> None:
-    start_explorer(prover.explorer)
-    prover.level, prover.has_restarted = 0, False
+def _begin_first_trial(refinement: Refinement) -> None:
+    start_abstract_search(refinement.abstract)
+    refinement.level, refinement.has_restarted = 0, False
     for card in range(CARDS):
-        prover.merits[card] = 0
-    _begin_try(prover, prover.given)
+        refinement.merits[card] = 0
+    _begin_trial(refinement, refinement.given)
 
 
 @inline
-def _should_restart(prover: Prover) -> bool:
-    """Only while no stage of a coarser level is under way, since the first level's outlines are kept."""
-    explorer = prover.explorer
-    added = explorer.levels[prover.level].remembered & ~prover.given
+def _should_restart(refinement: Refinement) -> bool:
+    """Only while no component of a coarser level is under way, since the first level's states are kept."""
+    abstract = refinement.abstract
+    added = abstract.levels[refinement.level].remembered & ~refinement.given
     return (
-        explorer.stored - prover.stored_before_try > LARGE_TRY
-        and not prover.has_restarted
+        abstract.stored - refinement.stored_before_trial > LARGE_TRIAL
+        and not refinement.has_restarted
         and count_ones(added) > 2 * _MANY_KINDS
-        and explorer.stages[explorer.depth - 1].level == prover.level
+        and abstract.components[abstract.depth - 1].level == refinement.level
     )
 
 
 @inline
-def _restart(prover: Prover) -> None:
-    prover.candidates |= _adopted(prover) & ~prover.given
-    prover.level, prover.has_restarted, prover.explorer.depth = 1, True, 0
-    _begin_try(prover, prover.given | _kind_of(prover.trying))
+def _restart(refinement: Refinement) -> None:
+    refinement.candidates |= _adopted(refinement) & ~refinement.given
+    refinement.level, refinement.has_restarted, refinement.abstract.depth = 1, True, 0
+    _begin_trial(refinement, refinement.given | _kind_of(refinement.on_trial))
 
 
 @inline
-def _try_next_kind(prover: Prover) -> None:
-    prover.trying = _best_of(prover, prover.untried)
-    prover.untried &= ~_kind_of(prover.trying)
-    added = prover.candidates & ~prover.untried if prover.combines else _kind_of(prover.trying)
-    _begin_try(prover, _adopted(prover) | added)
+def _try_next_kind(refinement: Refinement) -> None:
+    refinement.on_trial = _best_of(refinement, refinement.untried)
+    refinement.untried &= ~_kind_of(refinement.on_trial)
+    added = (
+        refinement.candidates & ~refinement.untried if refinement.combines else _kind_of(refinement.on_trial)
+    )
+    _begin_trial(refinement, _adopted(refinement) | added)
 
 
 @inline
-def _begin_try(prover: Prover, remembered: int) -> None:
-    prover.tries += 1  # at most four for each level and kind, so a tag fits in eleven bits
-    prover.stored_before_try = prover.explorer.stored
-    level = prover.explorer.levels[prover.level]
-    level.remembered, level.tag, level.lost_stages = remembered, prover.tries, 0
+def _begin_trial(refinement: Refinement, remembered: int) -> None:
+    refinement.trials += 1  # at most four for each level and kind, so a tag fits in eleven bits
+    refinement.stored_before_trial = refinement.abstract.stored
+    level = refinement.abstract.levels[refinement.level]
+    level.remembered, level.tag, level.lost_components = remembered, refinement.trials, 0
 
 
 @routine
-def _best_of(prover: Prover, cards: int) -> int:
+def _best_of(refinement: Refinement, cards: int) -> int:
     """The kind with the most merit, and of those the highest."""
     best = highest(cards)
     for card in range(best - 1, -1, -1):
-        if cards & only(card) and prover.merits[card] > prover.merits[best]:
+        if cards & only(card) and refinement.merits[card] > refinement.merits[best]:
             best = card
     return best
 

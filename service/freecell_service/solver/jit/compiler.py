@@ -82,4 +82,4 @@ class Helper(registry.CPUDispatcher):  # type: ignore[misc]
 
     def get_call_template(self, arguments: Any, keywords: Any) -> Any:
         """Numba would compile it again for every constant that it is given."""
-        return super().get_call_template([types.unliteral(kind) for kind in arguments], keywords)
+        return super().get_call_template([types.unliteral(item_type) for item_type in arguments], keywords)

@@ -41,27 +41,27 @@ def _instruction(result: Any, emit: Callable[..., Any]) -> Any:
     """
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        kinds, values = signature.args[0], cgutils.unpack_tuple(builder, values[0])
+        item_types, values = signature.args[0], cgutils.unpack_tuple(builder, values[0])
         arguments = [
-            _addresses(context, builder, kind, value) if isinstance(kind, types.Array) else value
-            for kind, value in zip(kinds, values, strict=True)
+            _addresses(context, builder, item_type, value) if isinstance(item_type, types.Array) else value
+            for item_type, value in zip(item_types, values, strict=True)
         ]
         value = emit(builder, *arguments)
         return context.get_dummy_value() if result is types.none else value
 
-    def typer(_: Any, *kinds: Any) -> Any:
-        return result(types.StarArgTuple.from_types(kinds)), generate
+    def typer(_: Any, *item_types: Any) -> Any:
+        return result(types.StarArgTuple.from_types(item_types)), generate
 
     return intrinsic(typer)
 
 
-def _addresses(context: Any, builder: Any, kind: Any, value: Any) -> Callable[[Any], Any]:
-    array = context.make_array(kind)(context, builder, value)
+def _addresses(context: Any, builder: Any, item_type: Any, value: Any) -> Callable[[Any], Any]:
+    array = context.make_array(item_type)(context, builder, value)
 
     def address(index: Any) -> Any:
-        indices = [index] + [index.type(0)] * (kind.ndim - 1)
+        indices = [index] + [index.type(0)] * (item_type.ndim - 1)
         checked = context.enable_boundscheck
-        return cgutils.get_item_pointer(context, builder, kind, array, indices, boundscheck=checked)
+        return cgutils.get_item_pointer(context, builder, item_type, array, indices, boundscheck=checked)
 
     return address
 

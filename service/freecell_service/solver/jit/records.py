@@ -22,14 +22,16 @@ class Record:
     @classmethod
     def dtype(cls) -> np.dtype[np.void]:
         """A part that fills a cache line starts on one, so that none of its vectors lies across two."""
-        kinds = [_dtype_of(kind) for kind in cls.__annotations__.values()]
+        item_types = [_dtype_of(item_type) for item_type in cls.__annotations__.values()]
         offsets, end = [], 0
-        for kind in kinds:
-            offsets.append(end + -end % _alignment_of(kind))
-            end = offsets[-1] + kind.itemsize
-        size = end + -end % max(map(_alignment_of, kinds))
+        for item_type in item_types:
+            offsets.append(end + -end % _alignment_of(item_type))
+            end = offsets[-1] + item_type.itemsize
+        size = end + -end % max(map(_alignment_of, item_types))
         names = list(cls.__annotations__)
-        return np.dtype({"names": names, "formats": kinds, "offsets": offsets, "itemsize": size}, align=True)
+        return np.dtype(
+            {"names": names, "formats": item_types, "offsets": offsets, "itemsize": size}, align=True
+        )
 
     @classmethod
     def inside(cls, box: Array) -> Self:
@@ -46,14 +48,14 @@ def zeros(length: int, dtype: DTypeLike) -> Array:
     return np.frombuffer(pages, dtype)
 
 
-def _alignment_of(kind: np.dtype[Any]) -> int:
-    return _CACHE_LINE if kind.itemsize >= _CACHE_LINE else kind.alignment
+def _alignment_of(item_type: np.dtype[Any]) -> int:
+    return _CACHE_LINE if item_type.itemsize >= _CACHE_LINE else item_type.alignment
 
 
-def _dtype_of(kind: Any) -> np.dtype[Any]:
-    if get_origin(kind) is Annotated:
-        _, element, *shape = get_args(kind)
+def _dtype_of(item_type: Any) -> np.dtype[Any]:
+    if get_origin(item_type) is Annotated:
+        _, element, *shape = get_args(item_type)
         return np.dtype((_dtype_of(element), tuple(shape)))
-    if issubclass(kind, Record):
-        return cast(np.dtype[Any], kind.dtype())
-    return np.dtype(np.int64 if kind is int else kind)
+    if issubclass(item_type, Record):
+        return cast(np.dtype[Any], item_type.dtype())
+    return np.dtype(np.int64 if item_type is int else item_type)

@@ -1,7 +1,7 @@
 """A state spread out into columns, which moving runs and scoring need, and proving does not.
 
 A column is a *base* that is just as it started, under a *run*. The run's *head* is fixed or a foot.
-Both parts are plain sets, since the frame knows the order of the one and ranks give that of the other.
+Both parts are plain sets, since the context knows the order of the one and ranks give that of the other.
 """
 
 from typing import Annotated
@@ -27,7 +27,7 @@ from freecell_service.solver.model.cardsets import (
     up_to,
     without_lowest,
 )
-from freecell_service.solver.model.context import MAX_COLUMNS, Frame
+from freecell_service.solver.model.context import MAX_COLUMNS, Context
 from freecell_service.solver.model.moves import (
     TO_EMPTY_COLUMN,
     add_move,
@@ -49,51 +49,53 @@ class Board(Record):
 
 
 @inline
-def spread(board: Board, frame: Frame, state: State) -> None:
+def spread(board: Board, context: Context, state: State) -> None:
     """A column that still has fixed cards keeps the place that it started in."""
     buried = 0
     for place in range(len(board.column_of)):
         board.column_of[place] = NO_COLUMN
-    for column in range(frame.columns):
-        board.fixed_heads[column] = head = last_fixed(frame, column, state.fixed)
-        buried |= frame.beneath[unsigned(head)]
+    for column in range(context.columns):
+        board.fixed_heads[column] = head = last_fixed(context, column, state.fixed)
+        buried |= context.beneath[unsigned(head)]
     feet = state.feet & ~buried
-    for column in range(frame.columns):
+    for column in range(context.columns):
         head = only(signed(board.fixed_heads[column])) & DECK
         foot = feet & -feet * (head == 0)
         board.runs[column], feet = head | foot, feet ^ foot
         board.column_of[unsigned(lowest(head | foot))] = column
     board.column_of[NO_CARD] = NO_COLUMN
-    _add_to_runs(board, frame, state, (state.near | state.far) & ~buried)
+    _add_to_runs(board, context, state, (state.near | state.far) & ~buried)
     board.in_runs = DECK & ~(state.home | state.cells | buried)
 
 
 @inline
-def _add_to_runs(board: Board, frame: Frame, state: State, cards: int) -> None:
+def _add_to_runs(board: Board, context: Context, state: State, cards: int) -> None:
     """From the highest rank down, so that each card's parent has its column by then."""
     while cards:
         card = highest(cards)
-        under = parent(frame, card, NEAR if state.near >> card & 1 else FAR)
+        under = parent(context, card, NEAR if state.near >> card & 1 else FAR)
         board.column_of[unsigned(card)] = column = board.column_of[unsigned(under)]
         board.runs[column] |= only(card)
         cards ^= only(card)
 
 
 @inline
-def add_run_moves(moves: Array, count: int, board: Board, frame: Frame, state: State, to_column: int) -> int:
+def add_run_moves(
+    moves: Array, count: int, board: Board, context: Context, state: State, to_column: int
+) -> int:
     """Adds the moves of several cards to a list: to an empty column, only those led by one of `to_column`."""
-    longest = capacity(frame, state, False)
+    longest = capacity(context, state, False)
     covered = board.in_runs & ~state.exposed
-    fitting = covered & children(frame, state.exposed)
+    fitting = covered & children(context, state.exposed)
     while fitting:
         card, fitting = lowest(fitting), without_lowest(fitting)
         cards = up_to(board.runs[board.column_of[card]], card)
         if count_ones(cards) <= longest:
             for side in (NEAR, FAR):
-                if children_by(frame, state.exposed, side) & only(card):
-                    count = add_move(moves, count, cards, parent(frame, card, side))
-    if empty_columns(frame, state):
-        longest, heads = capacity(frame, state, True), covered & to_column & frame.fillers
+                if children_by(context, state.exposed, side) & only(card):
+                    count = add_move(moves, count, cards, parent(context, card, side))
+    if empty_columns(context, state):
+        longest, heads = capacity(context, state, True), covered & to_column & context.fillers
         while heads:
             card, heads = lowest(heads), without_lowest(heads)
             run = up_to(board.runs[board.column_of[card]], card)

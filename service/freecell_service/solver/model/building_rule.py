@@ -15,57 +15,57 @@ from freecell_service.solver.model.cardsets import (
     swap_suits,
     twins,
 )
-from freecell_service.solver.model.context import Frame
+from freecell_service.solver.model.context import Context
 
 
 @inline
-def counterpart(frame: Frame, card: int, side: int) -> int:
+def counterpart(context: Context, card: int, side: int) -> int:
     """The card of this one's rank in the suit of its parent, and of its child, on one side."""
-    return card if frame.by_suit & (side == NEAR) else card ^ side
+    return card if context.by_suit & (side == NEAR) else card ^ side
 
 
 @inline
-def counterparts(frame: Frame, cards: int, side: int) -> int:
-    return cards * (side == NEAR) if frame.by_suit else swap_suits(cards, side)
+def counterparts(context: Context, cards: int, side: int) -> int:
+    return cards * (side == NEAR) if context.by_suit else swap_suits(cards, side)
 
 
 @inline
-def parent(frame: Frame, card: int, side: int) -> int:
+def parent(context: Context, card: int, side: int) -> int:
     """The card that this one may be put on. Only for a side on which it has a parent."""
-    return counterpart(frame, card, side) + SUITS
+    return counterpart(context, card, side) + SUITS
 
 
 @inline
-def children_by(frame: Frame, cards: int, side: int) -> int:
+def children_by(context: Context, cards: int, side: int) -> int:
     """Every card whose parent on this side is one of these."""
-    return counterparts(frame, cards, side) >> SUITS
+    return counterparts(context, cards, side) >> SUITS
 
 
 @inline
-def children(frame: Frame, cards: int) -> int:
+def children(context: Context, cards: int) -> int:
     """Every card that may be put on one of these."""
-    return (cards if frame.by_suit else opposites(cards)) >> SUITS
+    return (cards if context.by_suit else opposites(cards)) >> SUITS
 
 
 @inline
-def parents(frame: Frame, cards: int) -> int:
+def parents(context: Context, cards: int) -> int:
     """Every card that one of these may be put on."""
-    return (cards if frame.by_suit else opposites(cards)) << SUITS & DECK
+    return (cards if context.by_suit else opposites(cards)) << SUITS & DECK
 
 
 @inline
-def stand_in(frame: Frame, card: int) -> int:
+def stand_in(context: Context, card: int) -> int:
     """The other card that takes the same children, or this one if there is none."""
-    return card if frame.by_suit else card ^ TWIN
+    return card if context.by_suit else card ^ TWIN
 
 
 @inline
-def forced_home(frame: Frame, home: int) -> int:
+def forced_home(context: Context, home: int) -> int:
     """The cards that can go home at once without losing any win (docs/solver.md has the argument)."""
-    if frame.by_suit:
+    if context.by_suit:
         return next_home(home)
     in_play = DECK & ~home
     others = opposites(in_play)
     may_take_a_child = others << SUITS
-    child_must_wait = others << 2 * SUITS | twins(in_play) << 3 * SUITS | ABOVE_TWOS * frame.auto_plays
+    child_must_wait = others << 2 * SUITS | twins(in_play) << 3 * SUITS | ABOVE_TWOS * context.auto_plays
     return next_home(home) & ~(may_take_a_child & child_must_wait)

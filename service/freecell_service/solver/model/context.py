@@ -20,7 +20,7 @@ class Start(Record):
     """The columns, buried card first, then the cards in cells. Each ends in `NO_CARD`."""
 
 
-class Frame(Record):
+class Context(Record):
     # The game, which the caller fills in.
     columns: int
     cell_count: int

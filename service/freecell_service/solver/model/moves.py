@@ -21,7 +21,7 @@ from freecell_service.solver.model.cardsets import (
     only,
     without_lowest,
 )
-from freecell_service.solver.model.context import Frame
+from freecell_service.solver.model.context import Context
 from freecell_service.solver.model.state import State, support_of
 
 # Where a move can take a card, other than onto another card.
@@ -39,44 +39,44 @@ class Move(NamedTuple):
 
 
 @inline
-def empty_cells(frame: Frame, state: State) -> int:
-    return frame.cell_count - count_ones(state.cells)
+def empty_cells(context: Context, state: State) -> int:
+    return context.cell_count - count_ones(state.cells)
 
 
 @inline
-def empty_columns(frame: Frame, state: State) -> int:
-    return frame.columns - count_ones(state.feet)
+def empty_columns(context: Context, state: State) -> int:
+    return context.columns - count_ones(state.feet)
 
 
 @inline
-def capacity(frame: Frame, state: State, to_empty_column: bool) -> int:
+def capacity(context: Context, state: State, to_empty_column: bool) -> int:
     taken = signed(to_empty_column)
-    return signed(frame.capacity[taken, empty_cells(frame, state), empty_columns(frame, state) - taken])
+    return signed(context.capacity[taken, empty_cells(context, state), empty_columns(context, state) - taken])
 
 
 @inline
-def list_card_moves(moves: Array, frame: Frame, state: State) -> int:
+def list_card_moves(moves: Array, context: Context, state: State) -> int:
     """Writes a row of (cards, target) for each move of a single card, and returns how many.
 
     Proofs rest on this list. It leaves out only what swaps one cell or empty column for another.
     """
-    return list_moves_of(moves, frame, state, DECK)
+    return list_moves_of(moves, context, state, DECK)
 
 
 @inline
-def list_moves_of(moves: Array, frame: Frame, state: State, movers: int) -> int:
+def list_moves_of(moves: Array, context: Context, state: State, movers: int) -> int:
     """The part of `list_card_moves` that moves one of these cards."""
     free = (state.exposed | state.cells) & movers
     count = _add_each(moves, 0, free & next_home(state.home), TO_HOME)
     for side in (NEAR, FAR):
-        cards = free & children_by(frame, state.exposed, side)
+        cards = free & children_by(context, state.exposed, side)
         while cards:
-            count = add_move(moves, count, cards & -cards, parent(frame, lowest(cards), side))
+            count = add_move(moves, count, cards & -cards, parent(context, lowest(cards), side))
             cards = without_lowest(cards)
-    if empty_cells(frame, state):
+    if empty_cells(context, state):
         count = _add_each(moves, count, state.exposed & movers, TO_CELL)
-    if empty_columns(frame, state):
-        count = _add_each(moves, count, free & ~state.feet & frame.fillers, TO_EMPTY_COLUMN)
+    if empty_columns(context, state):
+        count = _add_each(moves, count, free & ~state.feet & context.fillers, TO_EMPTY_COLUMN)
     return count
 
 
@@ -100,18 +100,18 @@ def _add_each(moves: Array, count: int, cards: int, target: int) -> int:
 
 
 @inline
-def shift(frame: Frame, state: State, move: Move) -> State:
+def shift(context: Context, state: State, move: Move) -> State:
     """The state right after a legal move."""
     cards, target = move
     card = highest(cards)
     head, rest = only(card), ~only(card)
-    exposed = (state.exposed | support_of(frame, state, card)) & ~cards & ~only(target)
+    exposed = (state.exposed | support_of(context, state, card)) & ~cards & ~only(target)
     stays_on_board = (target != TO_CELL) & (target != TO_HOME)
     onto_card = target < TO_CELL
     return State(
         state.fixed & rest,
-        state.near & rest | head * (onto_card & (target == parent(frame, card, NEAR))),
-        state.far & rest | head * (onto_card & (target == parent(frame, card, FAR))),
+        state.near & rest | head * (onto_card & (target == parent(context, card, NEAR))),
+        state.far & rest | head * (onto_card & (target == parent(context, card, FAR))),
         state.feet & rest | head * (target == TO_EMPTY_COLUMN),
         state.cells & rest | head * (target == TO_CELL),
         state.home | head * (target == TO_HOME),
@@ -120,20 +120,20 @@ def shift(frame: Frame, state: State, move: Move) -> State:
 
 
 @inline
-def forced_cards(frame: Frame, state: State) -> int:
-    return (state.exposed | state.cells) & forced_home(frame, state.home)
+def forced_cards(context: Context, state: State) -> int:
+    return (state.exposed | state.cells) & forced_home(context, state.home)
 
 
 @inline
-def settle(frame: Frame, state: State) -> State:
+def settle(context: Context, state: State) -> State:
     """The state once no forced move is left."""
     while True:
-        cards = forced_cards(frame, state)
+        cards = forced_cards(context, state)
         if not cards:
             return state
-        state = shift(frame, state, Move(cards & -cards, TO_HOME))
+        state = shift(context, state, Move(cards & -cards, TO_HOME))
 
 
 @inline
-def play(frame: Frame, state: State, move: Move) -> State:
-    return settle(frame, shift(frame, state, move))
+def play(context: Context, state: State, move: Move) -> State:
+    return settle(context, shift(context, state, move))

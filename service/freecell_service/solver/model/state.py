@@ -20,7 +20,7 @@ from freecell_service.solver.model.cardsets import (
     lowest,
     only,
 )
-from freecell_service.solver.model.context import IN_CELLS, Frame, Start
+from freecell_service.solver.model.context import IN_CELLS, Context, Start
 
 
 class State(NamedTuple):
@@ -52,8 +52,8 @@ WON = Key(0, 0, 0)
 
 
 @routine
-def set_up(frame: Frame, start: Start) -> State:
-    """Fills in the frame's account of the start, and returns the first state."""
+def set_up(context: Context, start: Start) -> State:
+    """Fills in the context's account of the start, and returns the first state."""
     fixed = near = far = feet = exposed = 0
     cells = 0
     for card in start.piles[IN_CELLS]:
@@ -61,27 +61,27 @@ def set_up(frame: Frame, start: Start) -> State:
             break
         cells |= only(signed(card))
     in_play = cells
-    for column in range(frame.columns):
+    for column in range(context.columns):
         beneath = support = fixed_count = 0
-        frame.fixed_cards[column, 0] = NO_CARD
+        context.fixed_cards[column, 0] = NO_CARD
         for place in range(CARDS):
             card = signed(start.piles[column, place])
             if card == NO_CARD:
                 break
             if not support:
                 feet |= only(card)
-            elif children_by(frame, support, NEAR) == only(card):
+            elif children_by(context, support, NEAR) == only(card):
                 near |= only(card)
-            elif children_by(frame, support, FAR) == only(card):
+            elif children_by(context, support, FAR) == only(card):
                 far |= only(card)
             else:
                 fixed |= only(card)
                 fixed_count += 1
-                frame.fixed_cards[column, fixed_count] = card
-            frame.support[card], frame.beneath[card] = support, beneath
+                context.fixed_cards[column, fixed_count] = card
+            context.support[card], context.beneath[card] = support, beneath
             support = only(card)
             beneath |= support
-        frame.dealt[column] = beneath
+        context.dealt[column] = beneath
         in_play |= beneath
         exposed |= support
     return State(fixed, near, far, feet, cells, DECK & ~in_play, exposed)
@@ -93,42 +93,42 @@ def is_won(state: State) -> bool:
 
 
 @inline
-def last_fixed(frame: Frame, column: int, fixed: int) -> int:
+def last_fixed(context: Context, column: int, fixed: int) -> int:
     """The uppermost fixed card of a column, or `NO_CARD` if it has none left."""
-    return signed(frame.fixed_cards[column, unsigned(count_ones(fixed & frame.dealt[column]))])
+    return signed(context.fixed_cards[column, unsigned(count_ones(fixed & context.dealt[column]))])
 
 
 @inline
-def buried_cards(frame: Frame, fixed: int) -> int:
+def buried_cards(context: Context, fixed: int) -> int:
     """The cards that lie somewhere under a fixed one."""
     buried = 0
-    for column in range(frame.columns):
-        buried |= frame.beneath[unsigned(last_fixed(frame, column, fixed))]
+    for column in range(context.columns):
+        buried |= context.beneath[unsigned(last_fixed(context, column, fixed))]
     return buried
 
 
 @inline
-def support_of(frame: Frame, state: State, card: int) -> int:
+def support_of(context: Context, state: State, card: int) -> int:
     """The card that this one lies on, as a set: empty in a cell or at the foot of a column."""
-    on_near = (state.near >> card & 1) << parent(frame, card, NEAR)
-    on_far = (state.far >> card & 1) << parent(frame, card, FAR)
-    return on_near | on_far | signed(frame.support[unsigned(card)]) * (state.fixed >> card & 1)
+    on_near = (state.near >> card & 1) << parent(context, card, NEAR)
+    on_far = (state.far >> card & 1) << parent(context, card, FAR)
+    return on_near | on_far | signed(context.support[unsigned(card)]) * (state.fixed >> card & 1)
 
 
 @inline
-def child_on(frame: Frame, state: State, card: int) -> int:
+def child_on(context: Context, state: State, card: int) -> int:
     """The child that lies on this card, as a set."""
-    near, far = only(counterpart(frame, card, NEAR)), only(counterpart(frame, card, FAR))
+    near, far = only(counterpart(context, card, NEAR)), only(counterpart(context, card, FAR))
     return state.near & near >> SUITS | state.far & far >> SUITS
 
 
 @inline
-def run_from(frame: Frame, state: State, card: int) -> int:
+def run_from(context: Context, state: State, card: int) -> int:
     """This card and the child, grandchild and so on that lie on it."""
     run = 0
     while card != NO_CARD:
         run |= only(card)
-        card = lowest(child_on(frame, state, card))
+        card = lowest(child_on(context, state, card))
     return run
 
 
@@ -148,12 +148,12 @@ def feet_in(key: Key) -> int:
 
 
 @inline
-def unpack(frame: Frame, key: Key) -> State:
+def unpack(context: Context, key: Key) -> State:
     first, second, third = key
     fixed, cells = fixed_in(key), first & second
     near, far, in_play = first & ~(fixed | cells), second & ~cells, first | second | third
     covered = (
-        buried_cards(frame, fixed)
-        | (counterparts(frame, near, NEAR) | counterparts(frame, far, FAR)) << SUITS
+        buried_cards(context, fixed)
+        | (counterparts(context, near, NEAR) | counterparts(context, far, FAR)) << SUITS
     )
     return State(fixed, near, far, feet_in(key), cells, DECK & ~in_play, in_play & ~(cells | covered))

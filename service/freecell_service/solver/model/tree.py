@@ -34,8 +34,8 @@ class Node(Record):
     target: Annotated[int, np.uint8]
     """With `card`, the move that led here from the parent."""
     expanded: Annotated[bool, np.bool_]
-    """Whether the flood is done with it: its successors are in the tree, it is lost, or it is an outline."""
-    scouted: Annotated[bool, np.bool_]
+    """Whether exhaustive search is done with it: its successors are stored, or it is lost or abstract."""
+    scored: Annotated[bool, np.bool_]
     """Whether its moves have been scored."""
 
 
@@ -45,10 +45,10 @@ class Memory(NamedTuple):
     nodes: Array
     slots: Array
     """Open addressing. A slot holds a node's number, and in its spare high bits a part of the key's hash."""
-    options: Array
+    queued_moves: Array
     """For `queue`."""
-    waypoints: Array
-    """For `scouting`."""
+    frontier: Array
+    """For `scored_expansion`."""
 
 
 class Tree(Record):
@@ -98,7 +98,7 @@ def insert(tree: Tree, memory: Memory, key: Key, hashed: int, slot: int) -> int:
     node = tree.size = tree.indexed = tree.size + 1
     record = memory.nodes[node]
     record.first, record.second, record.third = key
-    record.expanded = record.scouted = False
+    record.expanded = record.scored = False
     memory.slots[slot] = hashed & -tree.slot_count | node
     return node
 

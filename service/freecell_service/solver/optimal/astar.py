@@ -1,8 +1,8 @@
 """A*, which finds a shortest win, and proves on the way that no shorter one exists.
 
-A position's *level* is the moves made to reach it plus its bound. A move *wastes* what it adds to the level.
-The tree is filled one level after another, so it needs no queue: a level's positions are those that earlier
-ones reach by wasting just the difference, and those that follow from them without waste.
+A position's *f-value* is the moves made to reach it plus its lower bound. A move *wastes* what it adds to the
+f-value. The tree is filled in order of f-value, so it needs no priority queue: the positions of one f-value
+are those that earlier ones reach by wasting just the difference, and all that follow without waste.
 """
 
 from typing import Annotated
@@ -15,7 +15,7 @@ from freecell_service.solver.jit.records import Array, Record
 from freecell_service.solver.model import tree
 from freecell_service.solver.model.board import Board, add_run_moves, spread
 from freecell_service.solver.model.cardsets import CARDS, DECK, highest, only
-from freecell_service.solver.model.context import MAX_CELLS, Frame
+from freecell_service.solver.model.context import MAX_CELLS, Context
 from freecell_service.solver.model.moves import (
     TO_CELL,
     TO_HOME,
@@ -29,21 +29,21 @@ from freecell_service.solver.model.state import Key, State, pack, unpack
 from freecell_service.solver.model.tree import NO_NODE, ROOT, Memory, hash_of, key_of
 from freecell_service.solver.optimal.bound import Bound, assess, prepare
 from freecell_service.solver.optimal.macro_moves import (
-    MAX_DIGS,
-    Digger,
-    dig_once,
+    MAX_MACRO_MOVES,
+    Reach,
+    clear_one,
     in_the_way,
-    list_digs,
+    list_macro_moves,
     within_reach,
 )
 from freecell_service.solver.search.base import Search, Status, begin, is_running, reach
 from freecell_service.solver.solution.path import CARD, TARGET
 
-HEADROOM = MAX_DIGS
+HEADROOM = MAX_MACRO_MOVES
 """The most nodes that one step adds. No position has more plain moves than this either."""
 
 _MOST_WASTE_OF_A_MOVE = 2
-"""It costs one, and adds at most one block to the bound. A dig may waste one more for each cell."""
+"""It costs one, and adds at most one block to the bound. A macro move may waste one more for each cell."""
 _LONGEST_WITHOUT_WASTE = 2 * CARDS
 """Each such move lowers the bound or takes a card home."""
 _HASH = 3
@@ -54,60 +54,60 @@ class AStar(Record):
     search: Search
     bound: Bound
     board: Board
-    digger: Digger
-    digs: Annotated[bool, np.bool_]
+    reachable: Reach
+    uses_macros: Annotated[bool, np.bool_]
     """Only for single cards without auto-play."""
     has_started: Annotated[bool, np.bool_]
     """The caller clears it for a new search. A second entry point would compile the bound twice."""
-    level: int
+    f_value: int
     """The one being filled. No win takes fewer moves, leaving aside those home that cost nothing."""
-    level_ends: Annotated[Array, np.int64, MAX_CELLS + _MOST_WASTE_OF_A_MOVE + 2]
-    """The last node of each earlier level, by how many levels back it is."""
+    f_ends: Annotated[Array, np.int64, MAX_CELLS + _MOST_WASTE_OF_A_MOVE + 2]
+    """The last node of each earlier f-value, by how many f-values back it is."""
     node: int
     waste: int
-    """The next node of an earlier level to expand, and how many levels back that is."""
+    """The next node of an earlier f-value to expand, and how many f-values back that is."""
     fresh: Annotated[Array, np.int32, _LONGEST_WITHOUT_WASTE * HEADROOM]
     fresh_count: int
-    """A stack of this level's nodes that are not yet expanded. Going deep first finds its win sooner."""
+    """A stack of this f-value's nodes that are not yet expanded. Going deep first finds its win sooner."""
     moves: Annotated[Array, np.int64, HEADROOM, 2]
     successors: Annotated[Array, np.int64, HEADROOM, 4]
     """The key and hash that each of `moves` leads to."""
-    plan_length: int
+    path_length: int
 
 
 @inline
 def _start(astar: AStar, memory: Memory) -> None:
-    search, frame = astar.search, astar.search.frame
+    search, context = astar.search, astar.search.context
     root = begin(search, memory, search.max_states)
     astar.has_started = True
-    prepare(astar.bound, frame, root)
-    astar.level = assess(astar.bound, frame, root)
-    for back in range(len(astar.level_ends)):
-        astar.level_ends[back] = NO_NODE
+    prepare(astar.bound, context, root)
+    astar.f_value = assess(astar.bound, context, root)
+    for back in range(len(astar.f_ends)):
+        astar.f_ends[back] = NO_NODE
     astar.node, astar.waste, astar.fresh[0], astar.fresh_count = NO_NODE, 1, ROOT, 1
 
 
 @routine
 def advance(
-    plan: Array, astar: AStar, memory: Memory, last_level: int, pause_at: int, work: int
+    path: Array, astar: AStar, memory: Memory, f_limit: int, pause_at: int, work: int
 ) -> tuple[int, int, int]:
-    """Goes on until it has done so much work, comes to that level or has that many states.
+    """Goes on until it has done so much work, comes to that f-value or has that many states.
 
-    Returns the status, the number of states and the level. A win is written to `plan`.
+    Returns the status, the number of states and the f-value. A win is written to `path`.
     """
     search, bound = astar.search, astar.bound
     if not astar.has_started:
         _start(astar, memory)
     bound.work = 0
     while (
-        is_running(search) and bound.work < work and astar.level < last_level and search.tree.size < pause_at
+        is_running(search) and bound.work < work and astar.f_value < f_limit and search.tree.size < pause_at
     ):
         bound.work += _WORK_OF_A_STEP
         if tree.make_room(search.tree, memory, HEADROOM):
             _step(astar, memory)
     if search.status == Status.WON.value:
-        astar.plan_length = _trace(plan, astar, memory)
-    return search.status, search.tree.size, astar.level
+        astar.path_length = _trace(path, astar, memory)
+    return search.status, search.tree.size, astar.f_value
 
 
 @inline
@@ -115,25 +115,25 @@ def _step(astar: AStar, memory: Memory) -> None:
     if astar.fresh_count:
         astar.fresh_count -= 1
         _expand(astar, memory, signed(astar.fresh[astar.fresh_count]), 0)
-    elif astar.node > astar.level_ends[astar.waste + 1]:
+    elif astar.node > astar.f_ends[astar.waste + 1]:
         astar.node -= 1
         _expand(astar, memory, astar.node + 1, astar.waste)
-    elif astar.waste < _MOST_WASTE_OF_A_MOVE + astar.digs * astar.search.frame.cell_count:
+    elif astar.waste < _MOST_WASTE_OF_A_MOVE + astar.uses_macros * astar.search.context.cell_count:
         astar.waste += 1
     else:
-        for back in range(len(astar.level_ends) - 1, 1, -1):
-            astar.level_ends[back] = astar.level_ends[back - 1]
-        astar.node = astar.level_ends[1] = astar.search.tree.size
-        astar.level, astar.waste = astar.level + 1, 1
+        for back in range(len(astar.f_ends) - 1, 1, -1):
+            astar.f_ends[back] = astar.f_ends[back - 1]
+        astar.node = astar.f_ends[1] = astar.search.tree.size
+        astar.f_value, astar.waste = astar.f_value + 1, 1
 
 
 @routine
 def _expand(astar: AStar, memory: Memory, node: int, waste: int) -> None:
     """Adds the successors of a node by the moves that waste just so much."""
-    search, frame, successors = astar.search, astar.search.frame, astar.successors
-    state = unpack(frame, key_of(memory, node))
-    if astar.digs:
-        count = list_digs(astar.moves, astar.digger, astar.bound, frame, state, waste)
+    search, context, successors = astar.search, astar.search.context, astar.successors
+    state = unpack(context, key_of(memory, node))
+    if astar.uses_macros:
+        count = list_macro_moves(astar.moves, astar.reachable, astar.bound, context, state, waste)
     else:
         count = _list_plain_moves(astar, state, waste)
     # Two loops, so that the waits for memory overlap.
@@ -155,25 +155,27 @@ def _expand(astar: AStar, memory: Memory, node: int, waste: int) -> None:
 
 @routine
 def _play(astar: AStar, state: State, move: Move) -> State:
-    frame, dug = astar.search.frame, in_the_way(astar.digger, move) * astar.digs
-    while dug:
-        state, card = dig_once(frame, state, dug)
-        dug &= ~only(card)
-    return play(frame, state, move)
+    context, covering_cards = astar.search.context, in_the_way(astar.reachable, move) * astar.uses_macros
+    while covering_cards:
+        state, card = clear_one(context, state, covering_cards)
+        covering_cards &= ~only(card)
+    return play(context, state, move)
 
 
 @routine
 def _list_plain_moves(astar: AStar, state: State, waste: int) -> int:
-    """Like `list_digs`, for every move of a card or a run that the rules allow."""
-    frame, bound, moves = astar.search.frame, astar.bound, astar.moves
-    spread(astar.board, frame, state)
-    count = add_run_moves(moves, list_card_moves(moves, frame, state), astar.board, frame, state, ~state.feet)
-    before, kept = assess(bound, frame, state), 0
+    """Like `list_macro_moves`, for every move of a card or a run that the rules allow."""
+    context, bound, moves = astar.search.context, astar.bound, astar.moves
+    spread(astar.board, context, state)
+    count = add_run_moves(
+        moves, list_card_moves(moves, context, state), astar.board, context, state, ~state.feet
+    )
+    before, kept = assess(bound, context, state), 0
     if not waste:
         count = _keep_promising(astar, count)
     for index in range(count):
         move = listed_move(moves, index)
-        if _cost(frame, move) + assess(bound, frame, _play(astar, state, move)) - before == waste:
+        if _cost(context, move) + assess(bound, context, _play(astar, state, move)) - before == waste:
             kept = add_move(moves, kept, move.cards, move.target)
     return kept
 
@@ -185,31 +187,34 @@ def _keep_promising(astar: AStar, count: int) -> int:
     for index in range(count):
         move = listed_move(astar.moves, index)
         head = only(signed(bound.blocks.head_of[highest(move.cards)]))
-        if head & (bound.blocks.blockers | bound.contested) or not _cost(astar.search.frame, move):
+        if head & (bound.blocks.blockers | bound.contested) or not _cost(astar.search.context, move):
             kept = add_move(astar.moves, kept, move.cards, move.target)
     return kept
 
 
 @inline
-def _cost(frame: Frame, move: Move) -> int:
-    return signed(move.target != TO_HOME or frame.auto_plays)
+def _cost(context: Context, move: Move) -> int:
+    return signed(move.target != TO_HOME or context.auto_plays)
 
 
 @routine
-def _trace(plan: Array, astar: AStar, memory: Memory) -> int:
-    """Writes the plan of a won search, with its digs written out, and returns its length."""
-    frame, path, depth, node = astar.search.frame, astar.fresh, 0, astar.search.goal
+def _trace(path: Array, astar: AStar, memory: Memory) -> int:
+    """Writes the path of a won search, with its macro moves written out, and returns its length."""
+    context, nodes, depth, node = astar.search.context, astar.fresh, 0, astar.search.goal
     while node != ROOT:
-        path[depth], depth, node = node, depth + 1, signed(memory.nodes[node].parent)
+        nodes[depth], depth, node = node, depth + 1, signed(memory.nodes[node].parent)
     length = 0
     for place in range(depth - 1, -1, -1):
-        record = memory.nodes[path[place]]
-        state = unpack(frame, key_of(memory, signed(record.parent)))
-        within_reach(astar.digger, frame, state, frame.cell_count, DECK)
-        dug = in_the_way(astar.digger, Move(only(signed(record.card)), signed(record.target))) * astar.digs
-        while dug:
-            state, card = dig_once(frame, state, dug)
-            plan[length, CARD], plan[length, TARGET] = card, TO_CELL
-            dug, length = dug & ~only(card), length + 1
-        plan[length, CARD], plan[length, TARGET], length = record.card, record.target, length + 1
+        record = memory.nodes[nodes[place]]
+        state = unpack(context, key_of(memory, signed(record.parent)))
+        within_reach(astar.reachable, context, state, context.cell_count, DECK)
+        covering_cards = (
+            in_the_way(astar.reachable, Move(only(signed(record.card)), signed(record.target)))
+            * astar.uses_macros
+        )
+        while covering_cards:
+            state, card = clear_one(context, state, covering_cards)
+            path[length, CARD], path[length, TARGET] = card, TO_CELL
+            covering_cards, length = covering_cards & ~only(card), length + 1
+        path[length, CARD], path[length, TARGET], length = record.card, record.target, length + 1
     return length

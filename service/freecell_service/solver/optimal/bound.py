@@ -22,7 +22,7 @@ from freecell_service.solver.model.cardsets import (
     opposites,
     without_lowest,
 )
-from freecell_service.solver.model.context import Frame
+from freecell_service.solver.model.context import Context
 from freecell_service.solver.model.state import State, buried_cards, child_on
 
 _WORK_OF_ASSESSING = 30
@@ -60,26 +60,26 @@ class Bound(Record):
 
 
 @routine
-def prepare(bound: Bound, frame: Frame, root: State) -> None:
+def prepare(bound: Bound, context: Context, root: State) -> None:
     """Gets ready for the positions that follow from this one."""
     for card in range(CARDS):
         higher = CLUBS << card + SUITS & DECK
-        of_other_colour = opposites(higher) & ABOVE_TWOS if frame.auto_plays and not frame.by_suit else 0
+        of_other_colour = opposites(higher) & ABOVE_TWOS if context.auto_plays and not context.by_suit else 0
         bound.waiting_for[card] = higher | of_other_colour
     bound.dealt.blockers = bound.dealt.held_up[NO_CARD] = 0
     heads = root.fixed | root.feet
     while heads:
         head, heads = lowest(heads), without_lowest(heads)
-        held_up, beneath = 0, frame.beneath[head]
+        held_up, beneath = 0, context.beneath[head]
         while beneath:
             held_up, beneath = held_up | bound.waiting_for[lowest(beneath)], without_lowest(beneath)
-        _note_run(bound.dealt, bound, frame, root, head, held_up)
+        _note_run(bound.dealt, bound, context, root, head, held_up)
 
 
 @routine
-def assess(bound: Bound, frame: Frame, state: State) -> int:
+def assess(bound: Bound, context: Context, state: State) -> int:
     """The fewest blocks that must move. Moves home count only under auto-play."""
-    blocks, dealt, buried = bound.blocks, bound.dealt, buried_cards(frame, state.fixed)
+    blocks, dealt, buried = bound.blocks, bound.dealt, buried_cards(context, state.fixed)
     for card in range(WORD_BITS):
         blocks.held_up[card], blocks.head_of[card] = dealt.held_up[card], dealt.head_of[card]
     blocks.blockers = dealt.blockers & buried
@@ -87,8 +87,8 @@ def assess(bound: Bound, frame: Frame, state: State) -> int:
     unburied = run_heads & ~buried
     while unburied:
         head, unburied = lowest(unburied), without_lowest(unburied)
-        support = lowest(frame.support[unsigned(head)] * (state.fixed >> head & 1))
-        _note_run(blocks, bound, frame, state, head, dealt.held_up[unsigned(support)])
+        support = lowest(context.support[unsigned(head)] * (state.fixed >> head & 1))
+        _note_run(blocks, bound, context, state, head, dealt.held_up[unsigned(support)])
     bound.work += _WORK_OF_ASSESSING
     followers = state.near | state.far
     _find_rivals(bound, (run_heads | followers * (not bound.moves_runs)) & ~blocks.blockers, followers)
@@ -96,7 +96,7 @@ def assess(bound: Bound, frame: Frame, state: State) -> int:
 
 
 @inline
-def _note_run(blocks: Blocks, bound: Bound, frame: Frame, state: State, card: int, held_up: int) -> None:
+def _note_run(blocks: Blocks, bound: Bound, context: Context, state: State, card: int, held_up: int) -> None:
     """Goes up a run from its deepest card, given what the cards beneath that one hold up."""
     head = card
     while card != NO_CARD:
@@ -104,7 +104,7 @@ def _note_run(blocks: Blocks, bound: Bound, frame: Frame, state: State, card: in
         head = head if bound.moves_runs else card
         blocks.held_up[unsigned(card)], blocks.head_of[unsigned(card)] = held_up, head
         blocks.blockers |= (blocks.held_up[unsigned(head)] >> card & 1) << head
-        card = lowest(child_on(frame, state, card))
+        card = lowest(child_on(context, state, card))
 
 
 @inline

@@ -26,8 +26,8 @@ class _Schedule(NamedTuple):
 
 _WIDTHS = (250, *(WIDE_BEAM * 4**step for step in range(5)))
 _USUAL = _Schedule(_WIDTHS, patience=8)
-_WITH_DIGS = _Schedule(_WIDTHS[:3], patience=64)
-"""There A* mostly comes to its end, and a beam only spares it a part of the last level."""
+_WITH_MACROS = _Schedule(_WIDTHS[:3], patience=64)
+"""There A* mostly comes to its end, and a beam only spares it a part of the last f-value."""
 
 WORK_PER_SLICE = 200_000
 _RESIDENT_NODES = 1 << 12
@@ -44,9 +44,9 @@ class Optimiser:
 
     def optimise(self, won: Result, position: Position, rules: Rules, limits: Limits) -> Result:
         """The same result with a bound, more states, and the best solution that the limits allow."""
-        digs = rules.supermove is Supermove.SINGLE_CARD and rules.auto_play is AutoPlay.NONE
-        widths, patience = _WITH_DIGS if digs else _USUAL
-        self._start(position, rules, digs)
+        uses_macros = rules.supermove is Supermove.SINGLE_CARD and rules.auto_play is AutoPlay.NONE
+        widths, patience = _WITH_MACROS if uses_macros else _USUAL
+        self._start(position, rules, uses_macros)
         try:
             widest = 0
             for width in widths:
@@ -60,23 +60,23 @@ class Optimiser:
         finally:
             self._arena.release()
 
-    def _start(self, position: Position, rules: Rules, digs: bool) -> None:
+    def _start(self, position: Position, rules: Rules, uses_macros: bool) -> None:
         engine, self._states = self._engine, 0
         engine.set_position(position)
         engine.set_rules(rules)
         engine.record.bound.moves_runs = rules.supermove is not Supermove.SINGLE_CARD
-        engine.record.digs, engine.record.has_started = digs, False
+        engine.record.uses_macros, engine.record.has_started = uses_macros, False
 
     def _search(self, won: Result, position: Position, rules: Rules, pause_at: int, limits: Limits) -> Result:
         """Takes A* on until the result is proved, it has so many states, or a limit stops it."""
-        others, last_level = won.states - self._states, counted_moves(won, rules)
+        others, f_limit = won.states - self._states, counted_moves(won, rules)
         self._engine.search.max_states = min(limits.max_states - others, MOST_NODES)
-        plan = np.empty((len(won.moves), 2), np.int64)
-        status, level, stopped = self._advance(plan, last_level, pause_at, limits)
-        at_least = max(1, level + len(won.moves) - last_level)
+        path = np.empty((len(won.moves), 2), np.int64)
+        status, f_value, stopped = self._advance(path, f_limit, pause_at, limits)
+        at_least = max(1, f_value + len(won.moves) - f_limit)
         won = won._replace(states=others + self._states, at_least=at_least)
         if status == Status.WON:
-            steps = self._engine.steps_of(plan[: self._engine.record.plan_length])
+            steps = self._engine.steps_of(path[: self._engine.record.path_length])
             moves, notations = perform(steps, position, rules, finish_early=rules.auto_play is AutoPlay.NONE)
             won = won._replace(moves=moves, notations=notations)
         if at_least > len(won.moves):
@@ -84,19 +84,19 @@ class Optimiser:
         return won._replace(shortening_stopped=None if won.is_shortest else stopped)
 
     def _advance(
-        self, plan: Array, last_level: int, pause_at: int, limits: Limits
+        self, path: Array, f_limit: int, pause_at: int, limits: Limits
     ) -> tuple[int, int, StopReason]:
-        """Returns the status, the level, and why the search went no further."""
+        """Returns the status, the f-value, and why the search went no further."""
         box, arena, work = self._engine.box, self._arena, 0  # no work before the limits have been asked
         while True:
             room = arena.room - HEADROOM
-            status, self._states, level = advance_astar(
-                plan, box, arena.memory, last_level, min(room, pause_at), work
+            status, self._states, f_value = advance_astar(
+                path, box, arena.memory, f_limit, min(room, pause_at), work
             )
-            if status != Status.RUNNING or level >= last_level or self._states >= pause_at:
-                return status, level, StopReason.STATE_LIMIT
+            if status != Status.RUNNING or f_value >= f_limit or self._states >= pause_at:
+                return status, f_value, StopReason.STATE_LIMIT
             if reason := limits.interruption():
-                return status, level, reason
+                return status, f_value, reason
             if self._states >= room and not arena.grow(limits.max_states + HEADROOM + 1):
-                return status, level, StopReason.MEMORY_LIMIT
+                return status, f_value, StopReason.MEMORY_LIMIT
             work = WORK_PER_SLICE

@@ -8,7 +8,7 @@ import numpy as np
 from freecell_service.solver.jit.decorators import inline, routine
 from freecell_service.solver.jit.records import Array, Record
 from freecell_service.solver.model import tree
-from freecell_service.solver.model.context import Frame, Start
+from freecell_service.solver.model.context import Context, Start
 from freecell_service.solver.model.moves import MAX_MOVES, Move, settle
 from freecell_service.solver.model.state import WON, Key, State, pack, set_up, unpack
 from freecell_service.solver.model.tree import NO_NODE, ROOT, Memory, Tree, hash_of, key_of
@@ -25,7 +25,7 @@ class Status(enum.IntEnum):
 
 class Search(Record):
     start: Start
-    frame: Frame
+    context: Context
     tree: Tree
     moves: Annotated[Array, np.int64, MAX_MOVES, 2]
     """The moves of the position at hand."""
@@ -38,9 +38,9 @@ class Search(Record):
 @routine
 def begin(search: Search, memory: Memory, max_states: int) -> State:
     """Starts afresh from `search.start`, and returns the root. No earlier search has any effect on it."""
-    root = set_up(search.frame, search.start)
-    if not search.frame.auto_plays:
-        root = settle(search.frame, root)
+    root = set_up(search.context, search.start)
+    if not search.context.auto_plays:
+        root = settle(search.context, root)
     tree.clear(search.tree, memory)
     search.max_states, search.status = max_states, Status.RUNNING.value
     reach(search, memory, NO_NODE, Move(0, 0), pack(root), hash_of(pack(root)))
@@ -54,7 +54,7 @@ def is_running(search: Search) -> bool:
 
 @inline
 def root_state(search: Search, memory: Memory) -> State:
-    return unpack(search.frame, key_of(memory, ROOT))
+    return unpack(search.context, key_of(memory, ROOT))
 
 
 @inline

@@ -16,12 +16,12 @@ from freecell_service.solver.model.tree import ROOT, Memory
 from freecell_service.solver.search import queue
 from freecell_service.solver.search.base import Search, Status, begin, is_running
 from freecell_service.solver.search.scored_expansion import (
-    Scout,
+    Expander,
+    add_to_frontier,
     follow,
     follow_best,
     offer_moves,
-    set_waypoint,
-    start_scout,
+    start_expander,
     state_at,
 )
 
@@ -33,25 +33,25 @@ HEADROOM = SUITS
 
 class Beam(Record):
     search: Search
-    scout: Scout
+    expander: Expander
     width: int
     layers_left: int
     layer_first: int
     layer_end: int
-    """The current layer, as a range of waypoints. Layers take turns in the two halves of them."""
+    """The current layer, as a range of frontier nodes. Layers take turns in the two halves of them."""
     is_filling: Annotated[bool, np.bool_]
     """A layer is first filled from the queue. Then its own moves are queued."""
     offered: int
-    """The waypoint whose moves are queued next."""
+    """The frontier node whose moves are queued next."""
     was_full: Annotated[bool, np.bool_]
     """Whether the width has been a limit."""
 
 
 @routine
 def start_beam(beam: Beam, memory: Memory, max_states: int, width: int, layers: int) -> None:
-    set_waypoint(memory, 0, ROOT, begin(beam.search, memory, max_states))
-    start_scout(beam.scout, beam.search)
-    queue.clear(beam.scout.queue)
+    add_to_frontier(memory, 0, ROOT, begin(beam.search, memory, max_states))
+    start_expander(beam.expander, beam.search)
+    queue.clear(beam.expander.queue)
     beam.width, beam.layers_left, beam.is_filling, beam.was_full = width, layers, False, False
     beam.layer_first, beam.layer_end, beam.offered = 0, 1, 0
 
@@ -73,11 +73,11 @@ def advance_beam(beam: Beam, memory: Memory, steps: int) -> tuple[int, int]:
 
 @inline
 def _offer(beam: Beam, memory: Memory) -> None:
-    """Queues the moves of one waypoint, and after the last starts the next layer."""
+    """Queues the moves of one frontier node, and after the last starts the next layer."""
     capacity = LAYER_STRETCH * beam.width
-    if not beam.search.frame.auto_plays:
+    if not beam.search.context.auto_plays:
         _add_moves_home(beam, memory, beam.offered, beam.layer_first + capacity)
-    offer_moves(beam.scout, beam.search, memory, beam.offered)
+    offer_moves(beam.expander, beam.search, memory, beam.offered)
     beam.offered += 1
     if beam.offered == beam.layer_end:
         beam.was_full |= beam.layer_end - beam.layer_first >= beam.width
@@ -87,21 +87,21 @@ def _offer(beam: Beam, memory: Memory) -> None:
 
 @inline
 def _fill(beam: Beam, memory: Memory) -> None:
-    """Adds one waypoint to the layer, or ends its filling."""
+    """Adds one frontier node to the layer, or ends its filling."""
     search, size = beam.search, beam.layer_end - beam.layer_first
-    if size < beam.width and follow_best(beam.scout, search, memory, beam.layer_end):
+    if size < beam.width and follow_best(beam.expander, search, memory, beam.layer_end):
         beam.layer_end += 1
     elif size and beam.layers_left:
-        queue.clear(beam.scout.queue)
+        queue.clear(beam.expander.queue)
         beam.is_filling = False
     elif is_running(search):
         search.status = Status.EXHAUSTED.value
 
 
 @inline
-def _add_moves_home(beam: Beam, memory: Memory, waypoint: int, limit: int) -> None:
-    search, state = beam.search, state_at(memory, waypoint)
+def _add_moves_home(beam: Beam, memory: Memory, entry: int, limit: int) -> None:
+    search, state = beam.search, state_at(memory, entry)
     cards = (state.exposed | state.cells) & next_home(state.home)
     while cards and beam.layer_end < limit and is_running(search):
-        beam.layer_end += follow(search, memory, waypoint, Move(cards & -cards, TO_HOME), beam.layer_end)
+        beam.layer_end += follow(search, memory, entry, Move(cards & -cards, TO_HOME), beam.layer_end)
         cards = without_lowest(cards)

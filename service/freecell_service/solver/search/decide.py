@@ -1,11 +1,11 @@
-"""Deciding a game: the flood launches dives on its way, and takes turns with the prover."""
+"""Deciding a game: exhaustive search starts best-first searches, and takes turns with refinement."""
 
-from freecell_service.solver.abstraction.abstract_state import MOST_OUTLINE_MOVES
+from freecell_service.solver.abstraction.abstract_state import MOST_ABSTRACT_MOVES
 from freecell_service.solver.abstraction.refinement import (
-    Prover,
-    advance_prover,
+    Refinement,
+    advance_refinement,
     is_written_off,
-    start_prover,
+    start_refinement,
 )
 from freecell_service.solver.jit.decorators import inline, routine
 from freecell_service.solver.jit.records import Record
@@ -15,37 +15,37 @@ from freecell_service.solver.model.moves import MAX_MOVES
 from freecell_service.solver.model.state import unpack
 from freecell_service.solver.model.tree import NO_NODE, Memory, key_of
 from freecell_service.solver.search.base import Search, Status, begin, is_running
-from freecell_service.solver.search.best_first import LONGEST_DIVE, dive
-from freecell_service.solver.search.exhaustive import Flood, expand, next_node, start_flood
-from freecell_service.solver.search.scored_expansion import Scout, start_scout
+from freecell_service.solver.search.best_first import LONGEST_BEST_FIRST, best_first_search
+from freecell_service.solver.search.exhaustive import Exhaustive, expand, next_node, start_exhaustive
+from freecell_service.solver.search.scored_expansion import Expander, start_expander
 
-HEADROOM = max(LONGEST_DIVE + MAX_MOVES, MOST_OUTLINE_MOVES)
+HEADROOM = max(LONGEST_BEST_FIRST + MAX_MOVES, MOST_ABSTRACT_MOVES)
 """The most nodes that one step can add."""
 
-FREE_SCOUTING = 5000
-"""Dives may score this many positions before they must give way to the flood."""
-EXPANSIONS_PER_SCOUTING = 6
-"""From then on, the flood takes this many nodes for each of theirs."""
-FREE_SCOUTING_BY_SUIT, EXPANSIONS_PER_SCOUTING_BY_SUIT = 400, 20
-"""The same for games built by suit, where losses are common and their floods small."""
+FREE_SCORING = 5000
+"""Best-first searches may score this many positions before they must give way to the exhaustive search."""
+EXPANSIONS_PER_SCORING = 6
+"""From then on, the exhaustive search takes this many nodes for each of theirs."""
+FREE_SCORING_BY_SUIT, EXPANSIONS_PER_SCORING_BY_SUIT = 400, 20
+"""The same for games built by suit, where losses are common and their exhaustive searches small."""
 
-EXPANSIONS_BEFORE_OUTLINES = 2000
-"""Nearly all wins are found by then, and sooner without the prover."""
+EXPANSIONS_BEFORE_REFINEMENT = 2000
+"""Nearly all wins are found by then, and sooner without refinement."""
 
 
 class Decider(Record):
     search: Search
-    flood: Flood
-    scout: Scout
-    prover: Prover
+    exhaustive: Exhaustive
+    expander: Expander
+    refinement: Refinement
 
 
 @routine
 def start(decider: Decider, memory: Memory, max_states: int) -> None:
     begin(decider.search, memory, max_states)
-    start_flood(decider.flood, decider.search)
-    start_scout(decider.scout, decider.search)
-    start_prover(decider.prover, decider.search)
+    start_exhaustive(decider.exhaustive, decider.search)
+    start_expander(decider.expander, decider.search)
+    start_refinement(decider.refinement, decider.search)
 
 
 @routine
@@ -60,40 +60,40 @@ def advance(decider: Decider, memory: Memory, room: int, steps: int) -> tuple[in
             return Status.NEEDS_MEMORY.value, search.tree.size
         if not tree.make_room(search.tree, memory, HEADROOM):
             continue
-        if _is_provers_turn(decider):
-            advance_prover(decider.prover, search, memory)
+        if _is_refinements_turn(decider):
+            advance_refinement(decider.refinement, search, memory)
         else:
-            node, opens_region = next_node(decider.flood, search, memory)
+            node, opens_region = next_node(decider.exhaustive, search, memory)
             if node != NO_NODE:
                 _visit(decider, memory, node, opens_region)
     return search.status, search.tree.size
 
 
 @inline
-def _is_provers_turn(decider: Decider) -> bool:
-    """Outlines may take up half of the tree."""
-    prover = decider.prover
-    if decider.flood.expanded < EXPANSIONS_BEFORE_OUTLINES:
-        return prover.is_alone
-    return prover.is_active and 2 * prover.explorer.stored < decider.search.tree.size
+def _is_refinements_turn(decider: Decider) -> bool:
+    """Abstract states may take up half of the tree."""
+    refinement = decider.refinement
+    if decider.exhaustive.expanded < EXPANSIONS_BEFORE_REFINEMENT:
+        return refinement.is_alone
+    return refinement.is_active and 2 * refinement.abstract.stored < decider.search.tree.size
 
 
 @inline
-def _may_dive(decider: Decider) -> bool:
-    scouted, expanded = decider.scout.scouted, decider.flood.expanded
-    if decider.search.frame.by_suit:
-        return (scouted - FREE_SCOUTING_BY_SUIT) * EXPANSIONS_PER_SCOUTING_BY_SUIT < expanded
-    return (scouted - FREE_SCOUTING) * EXPANSIONS_PER_SCOUTING < expanded
+def _may_search_best_first(decider: Decider) -> bool:
+    scored, expanded = decider.expander.scored, decider.exhaustive.expanded
+    if decider.search.context.by_suit:
+        return (scored - FREE_SCORING_BY_SUIT) * EXPANSIONS_PER_SCORING_BY_SUIT < expanded
+    return (scored - FREE_SCORING) * EXPANSIONS_PER_SCORING < expanded
 
 
 @inline
 def _visit(decider: Decider, memory: Memory, node: int, opens_region: bool) -> None:
-    search, flood, scout = decider.search, decider.flood, decider.scout
-    state = unpack(search.frame, key_of(memory, node))
-    if is_written_off(decider.prover, search, memory, state):
+    search, exhaustive, expander = decider.search, decider.exhaustive, decider.expander
+    state = unpack(search.context, key_of(memory, node))
+    if is_written_off(decider.refinement, search, memory, state):
         memory.nodes[node].expanded = True
         return
-    if opens_region and _may_dive(decider):
-        dive(scout, search, memory, node, state)
+    if opens_region and _may_search_best_first(decider):
+        best_first_search(expander, search, memory, node, state)
     if is_running(search):
-        expand(flood, search, memory, node, state)
+        expand(exhaustive, search, memory, node, state)

@@ -1,4 +1,4 @@
-"""The flood, which is the complete search: passes through the tree that expand every position in it.
+"""Exhaustive search, the only complete one: it passes through the tree, and expands every position in it.
 
 A *region* is the positions that have the same fixed cards. A few lost regions can hold most of a game,
 so a pass takes only a quota of positions from each, and puts the rest off. The quota doubles every pass.
@@ -27,7 +27,7 @@ _HASH = 3
 _NODES_LOOKED_AT = 16
 
 
-class Flood(Record):
+class Exhaustive(Record):
     expanded: int
     """How many nodes have had their successors added."""
     node: int
@@ -43,65 +43,65 @@ class Flood(Record):
 
 
 @inline
-def start_flood(flood: Flood, search: Search) -> None:
-    flood.expanded, flood.splits_by_feet = 0, False
-    _start_pass(flood, search, ROOT, FIRST_QUOTA)
+def start_exhaustive(exhaustive: Exhaustive, search: Search) -> None:
+    exhaustive.expanded, exhaustive.splits_by_feet = 0, False
+    _start_pass(exhaustive, search, ROOT, FIRST_QUOTA)
 
 
 @routine
-def _start_pass(flood: Flood, search: Search, first_node: int, quota: int) -> None:
-    flood.node, flood.first_put_off, flood.quota = first_node - 1, NO_NODE, quota
-    flood.regions = min(search.tree.slot_count, MOST_REGIONS)
-    visits = flood.visits[: flood.regions]
+def _start_pass(exhaustive: Exhaustive, search: Search, first_node: int, quota: int) -> None:
+    exhaustive.node, exhaustive.first_put_off, exhaustive.quota = first_node - 1, NO_NODE, quota
+    exhaustive.regions = min(search.tree.slot_count, MOST_REGIONS)
+    visits = exhaustive.visits[: exhaustive.regions]
     for region in range(len(visits)):
         visits[region] = 0
 
 
 @inline
-def next_node(flood: Flood, search: Search, memory: Memory) -> tuple[int, bool]:
+def next_node(exhaustive: Exhaustive, search: Search, memory: Memory) -> tuple[int, bool]:
     """The node to expand, and whether it is its region's first in this pass. `NO_NODE` if none is near."""
     for _ in range(_NODES_LOOKED_AT):
-        if flood.node == search.tree.size:
-            _end_pass(flood, search)
+        if exhaustive.node == search.tree.size:
+            _end_pass(exhaustive, search)
             break
-        flood.node += 1
-        if memory.nodes[flood.node].expanded:
+        exhaustive.node += 1
+        if memory.nodes[exhaustive.node].expanded:
             continue
-        region = _region_of(flood, key_of(memory, flood.node))
-        visits = flood.visits[region]
-        if visits < flood.quota:
-            flood.visits[region] = visits + 1
-            return flood.node, visits == 0
-        if flood.first_put_off == NO_NODE:
-            flood.first_put_off = flood.node
+        region = _region_of(exhaustive, key_of(memory, exhaustive.node))
+        visits = exhaustive.visits[region]
+        if visits < exhaustive.quota:
+            exhaustive.visits[region] = visits + 1
+            return exhaustive.node, visits == 0
+        if exhaustive.first_put_off == NO_NODE:
+            exhaustive.first_put_off = exhaustive.node
     return NO_NODE, False
 
 
 @inline
-def _region_of(flood: Flood, key: Key) -> int:
-    feet = feet_in(key) if flood.splits_by_feet else 0
-    return hash_of(Key(fixed_in(key), feet, 0)) & (flood.regions - 1)
+def _region_of(exhaustive: Exhaustive, key: Key) -> int:
+    feet = feet_in(key) if exhaustive.splits_by_feet else 0
+    return hash_of(Key(fixed_in(key), feet, 0)) & (exhaustive.regions - 1)
 
 
 @inline
-def _end_pass(flood: Flood, search: Search) -> None:
-    if flood.first_put_off == NO_NODE:
+def _end_pass(exhaustive: Exhaustive, search: Search) -> None:
+    if exhaustive.first_put_off == NO_NODE:
         search.status = Status.EXHAUSTED.value
-    elif flood.expanded > EXPANSIONS_BEFORE_SPLIT and not flood.splits_by_feet:
-        flood.splits_by_feet = True
-        _start_pass(flood, search, flood.first_put_off, FIRST_QUOTA)
+    elif exhaustive.expanded > EXPANSIONS_BEFORE_SPLIT and not exhaustive.splits_by_feet:
+        exhaustive.splits_by_feet = True
+        _start_pass(exhaustive, search, exhaustive.first_put_off, FIRST_QUOTA)
     else:
-        _start_pass(flood, search, flood.first_put_off, 2 * flood.quota)
+        _start_pass(exhaustive, search, exhaustive.first_put_off, 2 * exhaustive.quota)
 
 
 @inline
-def expand(flood: Flood, search: Search, memory: Memory, node: int, state: State) -> None:
+def expand(exhaustive: Exhaustive, search: Search, memory: Memory, node: int, state: State) -> None:
     """Adds the successors of a node, whose state this is."""
-    successors = flood.successors
-    count = list_moves_of(search.moves, search.frame, state, cards_worth_moving(search.frame, state))
+    successors = exhaustive.successors
+    count = list_moves_of(search.moves, search.context, state, cards_worth_moving(search.context, state))
     # Two loops, so that the waits for memory overlap.
     for index in range(count):
-        key = pack(play(search.frame, state, listed_move(search.moves, index)))
+        key = pack(play(search.context, state, listed_move(search.moves, index)))
         successors[index, 0], successors[index, 1], successors[index, 2] = key
         successors[index, _HASH] = hashed = hash_of(key)
         tree.expect(search.tree, memory, hashed)
@@ -111,4 +111,4 @@ def expand(flood: Flood, search: Search, memory: Memory, node: int, state: State
         if not is_running(search):
             return
     memory.nodes[node].expanded = True
-    flood.expanded += 1
+    exhaustive.expanded += 1

@@ -28,7 +28,7 @@ from freecell_service.solver.model.cardsets import (
     suit_below,
     without_lowest,
 )
-from freecell_service.solver.model.context import MAX_CELLS, Frame
+from freecell_service.solver.model.context import MAX_CELLS, Context
 from freecell_service.solver.model.moves import TO_CELL, Move, empty_cells, empty_columns
 from freecell_service.solver.model.state import State, support_of
 
@@ -53,7 +53,7 @@ def _group(height: int, width: int) -> Group:
     return _groups[-1]
 
 
-_TRAITS = 1 << 7
+_MARKS = 1 << 7
 _DEPTHS = 10
 
 # How two cards' suits are related.
@@ -66,16 +66,16 @@ DESTINATIONS = 4
 COVERS = _group(3 * RANKS, RANKS)  # relation and upper rank, lower rank
 UNMOVED = _group(RANKS, 12)  # rank, what the card is in the way of
 CELL = _group(RANKS, 6)  # rank, cards that must go home before it
-CELL_TRAITS = _group(1, _TRAITS)
+CELL_MARKS = _group(1, _MARKS)
 ROOM = _group(8, 5)  # empty cells, empty columns
 HOME = _group(RANKS + 1, 8)  # the slowest foundation, the lead of the fastest
 RULE = _group(1, 2)  # whether runs may move
 
 # Of a move.
 MOVE = _group(4 * DESTINATIONS, RANKS)  # from where to where, rank
-MOVED = _group(2, _TRAITS)  # whether to a cell, traits
-UNCOVERED = _group(2, _TRAITS)
-TARGET = _group(1, _TRAITS)
+MOVED = _group(2, _MARKS)  # whether to a cell, marks
+UNCOVERED = _group(2, _MARKS)
+TARGET = _group(1, _MARKS)
 
 # Of a column. These rows come three times: for any column, and for a move's source and its target.
 _BEFORE_COLUMNS = _rows_so_far()
@@ -83,8 +83,8 @@ RUN = _group(2 * (RANKS + 1), 6)  # the head's rank and whether it is fixed, len
 LOWEST = _group(RANKS + 1, _DEPTHS)  # the lowest card's rank, its depth
 NEXT = _group(3, _DEPTHS)  # how many cards are next for home, the depth of the lowest
 SOON = _group(3, _DEPTHS)  # the same for the cards after those
-HEAD = _group(2, _TRAITS)  # whether the head is covered, traits
-SECOND = _group(1, _TRAITS)  # of the card under the head
+HEAD = _group(2, _MARKS)  # whether the head is covered, marks
+SECOND = _group(1, _MARKS)  # of the card under the head
 
 ANY_COLUMN, SOURCE_COLUMN, TARGET_COLUMN = (role * (_rows_so_far() - _BEFORE_COLUMNS) for role in range(3))
 ROWS = _rows_so_far() + TARGET_COLUMN
@@ -96,21 +96,21 @@ def _row(group: Group, major: int, minor: int) -> int:
 
 
 @inline
-def _trait_row(group: Group, variant: int, traits: Array, card: int) -> int:
-    return group.first_row + variant * _TRAITS + signed(traits[unsigned(card)])
+def _mark_row(group: Group, variant: int, marks: Array, card: int) -> int:
+    return group.first_row + variant * _MARKS + signed(marks[unsigned(card)])
 
 
 @inline
-def note_traits(traits: Array, board: Board, frame: Frame, state: State) -> None:
+def note_marks(marks: Array, board: Board, context: Context, state: State) -> None:
     """Writes a byte for each card, which tells what it would be good for if it were exposed."""
     wanted = next_home(state.home)
-    forced_or_soon_wanted = forced_home(frame, state.home) | wanted << SUITS & DECK
-    fits_now = children(frame, state.exposed)
-    fits_later = children(frame, board.in_runs & ~state.exposed | state.cells)
-    takes_from_cell = parents(frame, state.cells)
-    takes_a_run = parents(frame, board.in_runs & (state.fixed | state.feet))
+    forced_or_soon_wanted = forced_home(context, state.home) | wanted << SUITS & DECK
+    fits_now = children(context, state.exposed)
+    fits_later = children(context, board.in_runs & ~state.exposed | state.cells)
+    takes_from_cell = parents(context, state.cells)
+    takes_a_run = parents(context, board.in_runs & (state.fixed | state.feet))
     transpose(
-        traits,
+        marks,
         (wanted, forced_or_soon_wanted, fits_now, takes_from_cell, takes_a_run, state.fixed, fits_later),
     )
 
@@ -124,69 +124,67 @@ def covering_feature(upper: int, lower: int) -> int:
 
 
 @inline
-def unmoved_feature(frame: Frame, card: int) -> int:
-    own_parents, beneath = parents(frame, only(card)), frame.beneath[card]
+def unmoved_feature(context: Context, card: int) -> int:
+    own_parents, beneath = parents(context, only(card)), context.beneath[card]
     blocks_its_suit = beneath & suit_below(card) != 0
-    is_on_parent = frame.support[card] & own_parents != 0
+    is_on_parent = context.support[card] & own_parents != 0
     return _row(
         UNMOVED, rank(card), 4 * count_ones(beneath & own_parents) + 2 * blocks_its_suit + is_on_parent
     )
 
 
 @inline
-def _depth(frame: Frame, base: int, run: int, card: int) -> int:
+def _depth(context: Context, base: int, run: int, card: int) -> int:
     """How many cards lie on a card of this column."""
-    in_base = count_ones((base | run) & ~frame.beneath[card]) - 1
+    in_base = count_ones((base | run) & ~context.beneath[card]) - 1
     in_run = count_ones(run & (only(card) - 1))
     return in_run + (in_base - in_run) * (base >> card & 1)
 
 
 @inline
-def column_shape(frame: Frame, fixed_head: int, run: int, home: int) -> tuple[int, int, int, int]:
+def column_shape(context: Context, fixed_head: int, run: int, home: int) -> tuple[int, int, int, int]:
     """All that `shape_features` depend on: the base, the run, and the cards next for home and after those."""
-    base, wanted = frame.beneath[unsigned(fixed_head)], next_home(home)
+    base, wanted = context.beneath[unsigned(fixed_head)], next_home(home)
     return base, run, (base | run) & wanted, (base | run) & wanted << SUITS
 
 
 @inline
-def shape_features(frame: Frame, base: int, run: int, now: int, soon: int) -> tuple[int, ...]:
+def shape_features(context: Context, base: int, run: int, now: int, soon: int) -> tuple[int, ...]:
     cards = base | run
     return (
         _row(RUN, 2 * rank(highest(run) + SUITS) + (base != 0), count_ones(run)),
-        _row(LOWEST, rank(lowest(cards)), _depth(frame, base, run, lowest(cards))),
-        _row(NEXT, count_ones(now), _depth(frame, base, run, lowest(now))),
-        _row(SOON, count_ones(soon), _depth(frame, base, run, lowest(soon))),
+        _row(LOWEST, rank(lowest(cards)), _depth(context, base, run, lowest(cards))),
+        _row(NEXT, count_ones(now), _depth(context, base, run, lowest(now))),
+        _row(SOON, count_ones(soon), _depth(context, base, run, lowest(soon))),
     )
 
 
 @inline
-def head_features(frame: Frame, traits: Array, fixed_head: int, run: int) -> tuple[int, ...]:
+def head_features(context: Context, marks: Array, fixed_head: int, run: int) -> tuple[int, ...]:
     """The features of a column that depend on the other columns too."""
     return (
-        _trait_row(HEAD, without_lowest(run) != 0, traits, highest(run) if run else NO_CARD),
-        _trait_row(SECOND, 0, traits, lowest(frame.support[unsigned(fixed_head)])),
+        _mark_row(HEAD, without_lowest(run) != 0, marks, highest(run) if run else NO_CARD),
+        _mark_row(SECOND, 0, marks, lowest(context.support[unsigned(fixed_head)])),
     )
 
 
 @inline
-def cell_features(traits: Array, card: int, home: int) -> tuple[int, ...]:
-    return _row(CELL, rank(card), count_ones(suit_below(card) & ~home)), _trait_row(
-        CELL_TRAITS, 0, traits, card
-    )
+def cell_features(marks: Array, card: int, home: int) -> tuple[int, ...]:
+    return _row(CELL, rank(card), count_ones(suit_below(card) & ~home)), _mark_row(CELL_MARKS, 0, marks, card)
 
 
 @inline
-def table_features(frame: Frame, state: State) -> tuple[int, ...]:
+def table_features(context: Context, state: State) -> tuple[int, ...]:
     slowest = rank(lowest(DECK & ~state.home))
     return (
-        _row(ROOM, empty_cells(frame, state), empty_columns(frame, state)),
+        _row(ROOM, empty_cells(context, state), empty_columns(context, state)),
         _row(HOME, slowest, rank(highest(state.home) + SUITS) - slowest),
-        _row(RULE, 0, frame.capacity[0, MAX_CELLS, 0] > 1),
+        _row(RULE, 0, context.capacity[0, MAX_CELLS, 0] > 1),
     )
 
 
 @inline
-def move_features(frame: Frame, traits: Array, state: State, move: Move) -> tuple[int, ...]:
+def move_features(context: Context, marks: Array, state: State, move: Move) -> tuple[int, ...]:
     card = highest(move.cards)
     origin = FROM_CELL * ((state.cells | state.fixed) >> card & 1) + FROM_FOOT * (
         (state.feet | state.fixed) >> card & 1
@@ -195,7 +193,7 @@ def move_features(frame: Frame, traits: Array, state: State, move: Move) -> tupl
     to_cell = move.target == TO_CELL
     return (
         MOVE.first_row + (origin * DESTINATIONS + destination) * RANKS + rank(card),
-        _trait_row(MOVED, to_cell, traits, card),
-        _trait_row(UNCOVERED, to_cell, traits, lowest(support_of(frame, state, card))),
-        _trait_row(TARGET, 0, traits, move.target),
+        _mark_row(MOVED, to_cell, marks, card),
+        _mark_row(UNCOVERED, to_cell, marks, lowest(support_of(context, state, card))),
+        _mark_row(TARGET, 0, marks, move.target),
     )

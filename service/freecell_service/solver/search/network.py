@@ -26,7 +26,7 @@ from freecell_service.solver.jit.intrinsics import (
 from freecell_service.solver.jit.records import Array, Record
 from freecell_service.solver.model.board import Board
 from freecell_service.solver.model.cardsets import CARDS, NO_CARD, highest, lowest, without_lowest
-from freecell_service.solver.model.context import MAX_COLUMNS, Frame, Start
+from freecell_service.solver.model.context import MAX_COLUMNS, Context, Start
 from freecell_service.solver.model.moves import Move
 from freecell_service.solver.model.state import State
 from freecell_service.solver.search import features
@@ -61,19 +61,19 @@ class Evaluator(Record):
     as_target: Annotated[Array, np.int16, MAX_COLUMNS + 1, LANES]
     """What each column adds to a move from it or to it. `NO_COLUMN` adds nothing."""
     shapes: Annotated[Array, Shape, MAX_COLUMNS]
-    traits: Annotated[Array, np.uint8, WORD_BITS]
+    marks: Annotated[Array, np.uint8, WORD_BITS]
 
 
 @routine
-def weigh_unmoved_cards(evaluator: Evaluator, frame: Frame, start: Start) -> None:
-    for column in range(frame.columns):
+def weigh_unmoved_cards(evaluator: Evaluator, context: Context, start: Start) -> None:
+    for column in range(context.columns):
         evaluator.shapes[column].run = _UNKNOWN
         total = zero_vector()
         for place in range(CARDS):
             card = signed(start.piles[column, place])
             if card == NO_CARD:
                 break
-            total = add(total, load(evaluator.weights, features.unmoved_feature(frame, card)))
+            total = add(total, load(evaluator.weights, features.unmoved_feature(context, card)))
             for under in range(place):
                 lower = signed(start.piles[column, under])
                 total = add(total, load(evaluator.weights, features.covering_feature(card, lower)))
@@ -81,46 +81,48 @@ def weigh_unmoved_cards(evaluator: Evaluator, frame: Frame, start: Start) -> Non
 
 
 @inline
-def _weigh_changed_shapes(evaluator: Evaluator, board: Board, frame: Frame, home: int) -> None:
+def _weigh_changed_shapes(evaluator: Evaluator, board: Board, context: Context, home: int) -> None:
     weights, changed = evaluator.weights, 0
-    for column in range(frame.columns):  # without a branch, which no processor could predict
+    for column in range(context.columns):  # without a branch, which no processor could predict
         shape, head = evaluator.shapes[column], signed(board.fixed_heads[column])
-        base, run, now, soon = features.column_shape(frame, head, board.runs[column], home)
+        base, run, now, soon = features.column_shape(context, head, board.runs[column], home)
         changed |= (base ^ shape.base | run ^ shape.run | now ^ shape.now | soon ^ shape.soon != 0) << column
         shape.base, shape.run, shape.now, shape.soon = base, run, now, soon
     while changed:
         column, changed = unsigned(trailing_zeros(changed)), changed & (changed - 1)
         shape, unmoved = evaluator.shapes[column], load(evaluator.unmoved, board.fixed_heads[column])
-        rows = features.shape_features(frame, shape.base, shape.run, shape.now, shape.soon)
+        rows = features.shape_features(context, shape.base, shape.run, shape.now, shape.soon)
         store(shape.sums, _AS_ANY, add_rows(unmoved, weights, rows, ANY_COLUMN))
         store(shape.sums, _AS_SOURCE, add_rows(zero_vector(), weights, rows, SOURCE_COLUMN))
         store(shape.sums, _AS_TARGET, add_rows(zero_vector(), weights, rows, TARGET_COLUMN))
 
 
 @inline
-def weigh_position(evaluator: Evaluator, board: Board, frame: Frame, state: State) -> Vector:
+def weigh_position(evaluator: Evaluator, board: Board, context: Context, state: State) -> Vector:
     """The part of the hidden layer that all moves share. Also prepares the evaluator to score them."""
-    weights, traits = evaluator.weights, evaluator.traits
-    features.note_traits(traits, board, frame, state)
-    total = add_rows(zero_vector(), weights, features.table_features(frame, state), 0)
-    _weigh_changed_shapes(evaluator, board, frame, state.home)
-    for column in range(frame.columns):
+    weights, marks = evaluator.weights, evaluator.marks
+    features.note_marks(marks, board, context, state)
+    total = add_rows(zero_vector(), weights, features.table_features(context, state), 0)
+    _weigh_changed_shapes(evaluator, board, context, state.home)
+    for column in range(context.columns):
         sums = evaluator.shapes[column].sums
-        rows = features.head_features(frame, traits, signed(board.fixed_heads[column]), board.runs[column])
+        rows = features.head_features(context, marks, signed(board.fixed_heads[column]), board.runs[column])
         total = add_rows(add(total, load(sums, _AS_ANY)), weights, rows, ANY_COLUMN)
         store(evaluator.as_source, column, add_rows(load(sums, _AS_SOURCE), weights, rows, SOURCE_COLUMN))
         store(evaluator.as_target, column, add_rows(load(sums, _AS_TARGET), weights, rows, TARGET_COLUMN))
     cells = state.cells
     while cells:
-        total = add_rows(total, weights, features.cell_features(traits, lowest(cells), state.home), 0)
+        total = add_rows(total, weights, features.cell_features(marks, lowest(cells), state.home), 0)
         cells = without_lowest(cells)
     return total
 
 
 @inline
-def score(evaluator: Evaluator, board: Board, frame: Frame, state: State, shared: Vector, move: Move) -> int:
+def score(
+    evaluator: Evaluator, board: Board, context: Context, state: State, shared: Vector, move: Move
+) -> int:
     source = load(evaluator.as_source, signed(board.column_of[unsigned(highest(move.cards))]))
     target = load(evaluator.as_target, signed(board.column_of[unsigned(move.target)]))
-    rows = features.move_features(frame, evaluator.traits, state, move)
+    rows = features.move_features(context, evaluator.marks, state, move)
     hidden = add_rows(add(shared, add(source, target)), evaluator.weights, rows, 0)
     return rectified_dot(hidden, load(evaluator.weights, OUTPUT_ROW)) >> SCORE_SHIFT

@@ -7,29 +7,29 @@ positions that differ only so, a search needs the one with the fewest cards in c
 from freecell_service.solver.jit.decorators import inline
 from freecell_service.solver.model.building_rule import children, parents
 from freecell_service.solver.model.cardsets import DECK
-from freecell_service.solver.model.context import Frame
+from freecell_service.solver.model.context import Context
 from freecell_service.solver.model.moves import empty_cells, empty_columns
 from freecell_service.solver.model.state import State
 
 
 @inline
-def cards_worth_moving(frame: Frame, state: State) -> int:
+def cards_worth_moving(context: Context, state: State) -> int:
     """In a position without a forced move, the cards whose moves a complete search must try."""
-    if not frame.by_suit:
+    if not context.by_suit:
         return DECK
-    waiting = state.cells & children(frame, state.exposed)
+    waiting = state.cells & children(context, state.exposed)
     if waiting:
         card = waiting & -waiting
-        return card | parents(frame, card) & _cards_on_a_way_out(frame, state)
-    return state.cells | _cards_on_a_way_out(frame, state)
+        return card | parents(context, card) & _cards_on_a_way_out(context, state)
+    return state.cells | _cards_on_a_way_out(context, state)
 
 
 @inline
-def _cards_on_a_way_out(frame: Frame, state: State) -> int:
+def _cards_on_a_way_out(context: Context, state: State) -> int:
     """Those that can make a move that matters, or can go to cells until a card of their run can."""
-    cards = children(frame, state.exposed)
-    if empty_columns(frame, state):
-        cards |= frame.fillers & ~state.feet
-    for _ in range(empty_cells(frame, state)):
-        cards |= state.near & children(frame, cards) | state.fixed | state.feet
+    cards = children(context, state.exposed)
+    if empty_columns(context, state):
+        cards |= context.fillers & ~state.feet
+    for _ in range(empty_cells(context, state)):
+        cards |= state.near & children(context, cards) | state.fixed | state.feet
     return cards

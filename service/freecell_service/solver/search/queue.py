@@ -11,23 +11,23 @@ from freecell_service.solver.model.cardsets import CARDS, DECK
 from freecell_service.solver.model.moves import Move
 
 PRIORITIES = 4096
-NO_OPTION = 0
+NO_MOVE = 0
 
 
-class Option(Record):
+class QueuedMove(Record):
     move: int
     """Its cards, and above their bits its target."""
     origin: Annotated[int, np.uint32]
-    """The waypoint that the move is played from."""
+    """The frontier node that the move is played from."""
     below: Annotated[int, np.uint32]
-    """The next option of its stack. Until it is pushed, its priority."""
+    """The next move of its stack. Until it is pushed, its priority."""
 
 
 class Queue(Record):
     tops: Annotated[Array, np.uint32, PRIORITIES]
     best: int
     worst: int
-    """No priority outside this range has an option."""
+    """No priority outside this range has an move."""
     pushed: int
     popped: int
 
@@ -35,7 +35,7 @@ class Queue(Record):
 @inline
 def clear(queue: Queue) -> None:
     for priority in range(unsigned(queue.best), unsigned(queue.worst + 1)):
-        queue.tops[priority] = NO_OPTION
+        queue.tops[priority] = NO_MOVE
     queue.best, queue.worst, queue.pushed, queue.popped = PRIORITIES, 0, 0, 0
 
 
@@ -45,32 +45,32 @@ def is_empty(queue: Queue) -> bool:
 
 
 @inline
-def prepare(queue: Queue, options: Array, index: int, origin: int, move: Move, score: int) -> None:
-    """Writes one of the next options to push. A score out of range counts as the nearest one in range."""
-    option = options[unsigned(queue.pushed + 1 + index)]
-    option.move, option.origin = move.cards | move.target << CARDS, origin
-    option.below = min(max(score + PRIORITIES // 2, 0), PRIORITIES - 1)
+def prepare(queue: Queue, queued_moves: Array, index: int, origin: int, move: Move, score: int) -> None:
+    """Writes one of the next moves to push. A score out of range counts as the nearest one in range."""
+    queued = queued_moves[unsigned(queue.pushed + 1 + index)]
+    queued.move, queued.origin = move.cards | move.target << CARDS, origin
+    queued.below = min(max(score + PRIORITIES // 2, 0), PRIORITIES - 1)
 
 
 @inline
-def push_prepared(queue: Queue, options: Array, count: int) -> None:
+def push_prepared(queue: Queue, queued_moves: Array, count: int) -> None:
     """A step apart, so that no move's score has to wait for the one before it."""
     best, worst, first = queue.best, queue.worst, queue.pushed + 1
     for number in range(first, first + count):
-        option = options[unsigned(number)]
-        priority = option.below
-        option.below, queue.tops[priority] = queue.tops[priority], number
+        queued = queued_moves[unsigned(number)]
+        priority = queued.below
+        queued.below, queue.tops[priority] = queue.tops[priority], number
         best, worst = min(best, signed(priority)), max(worst, signed(priority))
     queue.best, queue.worst, queue.pushed = best, worst, first + count - 1
 
 
 @inline
-def pop(queue: Queue, options: Array) -> tuple[int, Move]:
-    """The newest option of the lowest priority, which is then `queue.best`. The queue must not be empty."""
+def pop(queue: Queue, queued_moves: Array) -> tuple[int, Move]:
+    """The newest move of the lowest priority, which is then `queue.best`. The queue must not be empty."""
     best = unsigned(queue.best)
-    while queue.tops[best] == NO_OPTION:
+    while queue.tops[best] == NO_MOVE:
         best += unsigned(1)
-    option = options[queue.tops[best]]
-    queue.tops[best], queue.best = option.below, best
+    queued = queued_moves[queue.tops[best]]
+    queue.tops[best], queue.best = queued.below, best
     queue.popped += 1
-    return signed(option.origin), Move(option.move & DECK, option.move >> CARDS)
+    return signed(queued.origin), Move(queued.move & DECK, queued.move >> CARDS)

@@ -1,7 +1,7 @@
-"""Following the network's advice, as dives and beams do.
+"""Expanding a position in the order that the network advises, as best-first search and beam search do.
 
-A *waypoint* is a position that a scout has come to. Its moves are scored and queued, but only those that
-leave the queue again are ever played, which is about one in ten.
+The *frontier* holds the positions that such a search has come to, unpacked. Their moves are scored and
+queued, but only those that leave the queue again are ever played, which is about one in ten.
 """
 
 from freecell_service.solver.jit.decorators import inline, routine
@@ -17,15 +17,15 @@ from freecell_service.solver.search.network import Evaluator, score, weigh_posit
 from freecell_service.solver.search.queue import Queue
 
 
-class Scout(Record):
+class Expander(Record):
     evaluator: Evaluator
     board: Board
     queue: Queue
-    scouted: int
+    scored: int
     """How many times the moves of a position were scored."""
 
 
-class Waypoint(Record):
+class FrontierNode(Record):
     node: int
     fixed: int
     near: int
@@ -37,66 +37,66 @@ class Waypoint(Record):
 
 
 @inline
-def start_scout(scout: Scout, search: Search) -> None:
-    weigh_unmoved_cards(scout.evaluator, search.frame, search.start)
-    scout.scouted = 0
+def start_expander(expander: Expander, search: Search) -> None:
+    weigh_unmoved_cards(expander.evaluator, search.context, search.start)
+    expander.scored = 0
 
 
 @inline
-def set_waypoint(memory: Memory, waypoint: int, node: int, state: State) -> None:
-    record = memory.waypoints[waypoint]
+def add_to_frontier(memory: Memory, entry: int, node: int, state: State) -> None:
+    record = memory.frontier[entry]
     record.fixed, record.near, record.far, record.feet, record.cells, record.home, record.exposed = state
     record.node = node
-    memory.nodes[node].scouted = True
+    memory.nodes[node].scored = True
 
 
 @inline
-def state_at(memory: Memory, waypoint: int) -> State:
-    record = memory.waypoints[waypoint]
+def state_at(memory: Memory, entry: int) -> State:
+    record = memory.frontier[entry]
     return State(
         record.fixed, record.near, record.far, record.feet, record.cells, record.home, record.exposed
     )
 
 
 @inline
-def list_moves(scout: Scout, search: Search, state: State) -> int:
+def list_moves(expander: Expander, search: Search, state: State) -> int:
     """Spreads a state out on the board, fills `search.moves`, and returns how many there are."""
-    spread(scout.board, search.frame, state)
-    count = list_card_moves(search.moves, search.frame, state)
+    spread(expander.board, search.context, state)
+    count = list_card_moves(search.moves, search.context, state)
     # A part of a run is of little use in an empty column.
-    return add_run_moves(search.moves, count, scout.board, search.frame, state, state.fixed)
+    return add_run_moves(search.moves, count, expander.board, search.context, state, state.fixed)
 
 
 @routine
-def offer_moves(scout: Scout, search: Search, memory: Memory, waypoint: int) -> None:
-    state = state_at(memory, waypoint)
-    count = list_moves(scout, search, state)
-    shared = weigh_position(scout.evaluator, scout.board, search.frame, state)
+def offer_moves(expander: Expander, search: Search, memory: Memory, entry: int) -> None:
+    state = state_at(memory, entry)
+    count = list_moves(expander, search, state)
+    shared = weigh_position(expander.evaluator, expander.board, search.context, state)
     for index in range(count):
         move = listed_move(search.moves, index)
-        points = score(scout.evaluator, scout.board, search.frame, state, shared, move)
-        queue.prepare(scout.queue, memory.options, index, waypoint, move, points)
-    queue.push_prepared(scout.queue, memory.options, count)
-    scout.scouted += 1
-    let_others_run(scout.scouted)
+        points = score(expander.evaluator, expander.board, search.context, state, shared, move)
+        queue.prepare(expander.queue, memory.queued_moves, index, entry, move, points)
+    queue.push_prepared(expander.queue, memory.queued_moves, count)
+    expander.scored += 1
+    let_others_run(expander.scored)
 
 
 @inline
-def follow(search: Search, memory: Memory, origin: int, move: Move, waypoint: int) -> bool:
-    """Plays a move from one waypoint, and makes another there. Fails if a scout has been there before."""
-    state = play(search.frame, state_at(memory, origin), move)
-    node = reach(search, memory, memory.waypoints[origin].node, move, pack(state), hash_of(pack(state)))
-    if memory.nodes[node].scouted or not is_running(search):
+def follow(search: Search, memory: Memory, origin: int, move: Move, entry: int) -> bool:
+    """Plays a move from a frontier node, and adds another there. Fails if that one has been scored before."""
+    state = play(search.context, state_at(memory, origin), move)
+    node = reach(search, memory, memory.frontier[origin].node, move, pack(state), hash_of(pack(state)))
+    if memory.nodes[node].scored or not is_running(search):
         return False
-    set_waypoint(memory, waypoint, node, state)
+    add_to_frontier(memory, entry, node, state)
     return True
 
 
 @routine
-def follow_best(scout: Scout, search: Search, memory: Memory, waypoint: int) -> bool:
-    """Makes a waypoint after the best move in the queue that leads somewhere new, if there is one."""
-    while is_running(search) and not queue.is_empty(scout.queue):
-        origin, move = queue.pop(scout.queue, memory.options)
-        if follow(search, memory, origin, move, waypoint):
+def follow_best(expander: Expander, search: Search, memory: Memory, entry: int) -> bool:
+    """Makes a frontier node after the best move in the queue that leads somewhere new, if there is one."""
+    while is_running(search) and not queue.is_empty(expander.queue):
+        origin, move = queue.pop(expander.queue, memory.queued_moves)
+        if follow(search, memory, origin, move, entry):
             return True
     return False

@@ -40,7 +40,7 @@ class Shortener:
     def __init__(self, arena: Arena) -> None:
         self._arena = arena
         self._engine = Engine(Beam)
-        self._engine.record.scout.evaluator.weights[:] = load_weights("beam")
+        self._engine.record.expander.evaluator.weights[:] = load_weights("beam")
 
     def tidy(self, won: Result, position: Position, rules: Rules, limits: Limits) -> Result:
         """The little care that any solution gets, if its runs had to be split for a strict rule."""

@@ -1,6 +1,6 @@
 """From a won search to the moves that a person would make.
 
-A plan is an array with a row of (card, target) for each step. A step names no pile, so it keeps its
+A path is an array with a row of (card, target) for each step. A step names no pile, so it keeps its
 meaning when the steps before it change. Forced moves are left out.
 """
 
@@ -13,7 +13,7 @@ from freecell_service.solver.model.building_rule import (
     stand_in,
 )
 from freecell_service.solver.model.cardsets import next_home, only
-from freecell_service.solver.model.context import Frame
+from freecell_service.solver.model.context import Context
 from freecell_service.solver.model.moves import (
     TO_CELL,
     TO_EMPTY_COLUMN,
@@ -48,33 +48,33 @@ def goal_depth(search: Search, memory: Memory) -> int:
 
 
 @routine
-def _trace(plan: Array, search: Search, memory: Memory) -> int:
+def _trace(path: Array, search: Search, memory: Memory) -> int:
     """Writes the steps from the root to the goal, and returns how many."""
     length, node = goal_depth(search, memory), search.goal
     for step in range(length - 1, -1, -1):
         record = memory.nodes[node]
-        plan[step, CARD], plan[step, TARGET], node = record.card, record.target, record.parent
+        path[step, CARD], path[step, TARGET], node = record.card, record.target, record.parent
     return length
 
 
 @inline
-def judge(frame: Frame, state: State, card: int, target: int) -> tuple[Step, Move]:
+def judge(context: Context, state: State, card: int, target: int) -> tuple[Step, Move]:
     """What a step comes to in this state. If its target is covered, the target's stand-in will do."""
-    cards = run_from(frame, state, card)
+    cards = run_from(context, state, card)
     is_single = cards == only(card)
     if target == TO_HOME:
         is_there, fits = 0, is_single and (cards & next_home(state.home)) != 0
     elif target == TO_CELL:
-        is_there, fits = state.cells & only(card), is_single and empty_cells(frame, state) > 0
+        is_there, fits = state.cells & only(card), is_single and empty_cells(context, state) > 0
     elif target == TO_EMPTY_COLUMN:
         is_there = state.feet & only(card)
-        may_fill = (frame.fillers & only(card)) != 0 and empty_columns(frame, state) > 0
-        fits = may_fill and count_ones(cards) <= capacity(frame, state, True)
+        may_fill = (context.fillers & only(card)) != 0 and empty_columns(context, state) > 0
+        fits = may_fill and count_ones(cards) <= capacity(context, state, True)
     else:
-        is_there = support_of(frame, state, card) & only(target)
+        is_there = support_of(context, state, card) & only(target)
         if not state.exposed & only(target):
-            target = stand_in(frame, target)
-        fits = (state.exposed & only(target)) != 0 and count_ones(cards) <= capacity(frame, state, False)
+            target = stand_in(context, target)
+        fits = (state.exposed & only(target)) != 0 and count_ones(cards) <= capacity(context, state, False)
     if is_there or state.home & only(card):
         return Step.NEEDLESS, Move(cards, target)
     is_free = (cards & (state.exposed | state.cells)) != 0
@@ -82,60 +82,60 @@ def judge(frame: Frame, state: State, card: int, target: int) -> tuple[Step, Mov
 
 
 @routine
-def _replay(plan: Array, frame: Frame, state: State, first: int, length: int, rewrite: bool) -> int:
-    """The length of the plan without its needless steps from `first` on, or `_FAILS` if it does not win."""
+def _replay(path: Array, context: Context, state: State, first: int, length: int, rewrite: bool) -> int:
+    """The length of the path without its needless steps from `first` on, or `_FAILS` if it does not win."""
     kept = first
     for index in range(first, length):
-        card, target = plan[index, CARD], plan[index, TARGET]
+        card, target = path[index, CARD], path[index, TARGET]
         if target == _DROPPED:
             continue
-        step, move = judge(frame, state, card, target)
+        step, move = judge(context, state, card, target)
         if step == Step.ILLEGAL:
             return _FAILS
         if step == Step.LEGAL:
-            state = play(frame, state, move)
+            state = play(context, state, move)
             if rewrite:
-                plan[kept, CARD], plan[kept, TARGET] = card, move.target
+                path[kept, CARD], path[kept, TARGET] = card, move.target
             kept += 1
     return kept if is_won(state) else _FAILS
 
 
 @inline
-def _next_target(plan: Array, index: int, length: int) -> int:
+def _next_target(path: Array, index: int, length: int) -> int:
     for later in range(index + 1, length):
-        if plan[later, CARD] == plan[index, CARD]:
-            return signed(plan[later, TARGET])
+        if path[later, CARD] == path[index, CARD]:
+            return signed(path[later, TARGET])
     return TO_HOME
 
 
 @routine
-def _improve(plan: Array, frame: Frame, state: State, index: int, length: int) -> int:
-    """Tries the plan without this step, then with its card going straight to where it goes next.
+def _improve(path: Array, context: Context, state: State, index: int, length: int) -> int:
+    """Tries the path without this step, then with its card going straight to where it goes next.
 
     Returns the new length, or `_FAILS` if neither is better. Going home is better even at the same
     length, since that move would have been made anyway.
     """
-    target = plan[index, TARGET]
-    for other in (_DROPPED, _next_target(plan, index, length)):
-        plan[index, TARGET] = other
+    target = path[index, TARGET]
+    for other in (_DROPPED, _next_target(path, index, length)):
+        path[index, TARGET] = other
         good_enough = length if other == TO_HOME else length - 1
-        if other != target and _replay(plan, frame, state, index, length, False) <= good_enough:
-            return _replay(plan, frame, state, index, length, True)
-    plan[index, TARGET] = target
+        if other != target and _replay(path, context, state, index, length, False) <= good_enough:
+            return _replay(path, context, state, index, length, True)
+    path[index, TARGET] = target
     return _FAILS
 
 
 @routine
-def polish(plan: Array, length: int, frame: Frame, root: State) -> int:
+def polish(path: Array, length: int, context: Context, root: State) -> int:
     """Takes out every step that the win can do without, and returns the new length."""
     improved = True
     while improved:
         improved, state, index = False, root, 0
         while index < length:
-            new_length = _improve(plan, frame, state, index, length)
+            new_length = _improve(path, context, state, index, length)
             if new_length == _FAILS:
                 state = play(
-                    frame, state, Move(run_from(frame, state, plan[index, CARD]), plan[index, TARGET])
+                    context, state, Move(run_from(context, state, path[index, CARD]), path[index, TARGET])
                 )
                 index += 1
             else:
@@ -144,6 +144,6 @@ def polish(plan: Array, length: int, frame: Frame, root: State) -> int:
 
 
 @routine
-def find_plan(plan: Array, search: Search, memory: Memory) -> int:
-    """Writes the polished plan of a won search, which takes at most `goal_depth` rows. Returns its length."""
-    return polish(plan, _trace(plan, search, memory), search.frame, root_state(search, memory))
+def find_path(path: Array, search: Search, memory: Memory) -> int:
+    """Writes the polished path of a won search, which takes at most `goal_depth` rows. Returns its length."""
+    return polish(path, _trace(path, search, memory), search.context, root_state(search, memory))
