@@ -11,18 +11,18 @@ from typing import TYPE_CHECKING
 import click
 
 import freecell
+from freecell_service.batch.sweep_rows import VERDICTS
 from freecell_service.cli.framework import Command, CommandError, Status
 from freecell_service.cli.options import BudgetOptions, with_limits, with_output, with_rules
 from freecell_service.cli.output import Output
 from freecell_service.cli.progress import compile_solver, counting_deals, reading
-from freecell_service.cli.sweep_rows import VERDICTS
 from freecell_service.cli.values import OUTPUT_FOLDER, count, read_deals
 from freecell_service.cli.words import counted
 from freecell_service.game import LAST_DEAL, GameError, check_deal
 from freecell_service.settings import Settings, default_threads
 
 if TYPE_CHECKING:
-    from freecell_service.survey import Folder, Terms
+    from freecell_service.batch.survey import Folder, Terms
 
 _MOST_WORKERS = 1024
 
@@ -74,7 +74,7 @@ def survey(
     if not 1 <= numbers[0] <= numbers[-1] <= LAST_DEAL:
         raise click.UsageError(f"the deals of a survey must be 1 to {LAST_DEAL:,}")
     try:
-        from freecell_service.survey import SurveyError, Terms, open_folder
+        from freecell_service.batch.survey import SurveyError, Terms, open_folder
     except ModuleNotFoundError as error:
         advice = "install the survey extra: pip install '.[survey]', or make install EXTRA=survey"
         raise CommandError(f"surveys need {error.name}; {advice}") from error
@@ -108,7 +108,7 @@ def survey(
 
 
 def _fill(folder: "Folder", terms: "Terms", scheduler: str | None, workers: int) -> None:
-    from freecell_service.survey import connect, decide
+    from freecell_service.batch.survey import connect, decide
 
     if scheduler is None:
         compile_solver()  # once, not in every worker

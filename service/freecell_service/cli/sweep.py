@@ -12,17 +12,17 @@ import click
 
 import freecell
 from freecell import Client, SolutionKind
+from freecell_service.batch.deal_lists import read_deal_list
+from freecell_service.batch.deal_sets import Deals
+from freecell_service.batch.sweep_file import resume
+from freecell_service.batch.sweep_rows import VERDICTS, Row, RowForm, Tally, csv_line
 from freecell_service.cli.connection import with_client
-from freecell_service.cli.deal_lists import read_deal_list
 from freecell_service.cli.framework import Command, Status
 from freecell_service.cli.options import BudgetOptions, enum_option, with_limits, with_output, with_rules
 from freecell_service.cli.output import Output
 from freecell_service.cli.progress import counting_deals, reading
 from freecell_service.cli.stops import lowered_budget
-from freecell_service.cli.sweep_file import resume
-from freecell_service.cli.sweep_rows import VERDICTS, Row, RowForm, Tally, csv_line
 from freecell_service.cli.values import COUNT, OUTPUT_FILE, is_file_name, read_deals
-from freecell_service.game.deal_sets import Deals
 
 _LARGEST_BATCH = 20_000
 

@@ -15,13 +15,13 @@ from click.testing import CliRunner
 from pyarrow import parquet
 
 from freecell_service import decide_deals
+from freecell_service.batch.deal_sets import Deals
+from freecell_service.batch.survey import SurveyError, Terms, cluster
+from freecell_service.batch.survey.shards import make_shard, read_shard
 from freecell_service.cli import main
 from freecell_service.game import LAST_DEAL, STANDARD_SETUP
-from freecell_service.game.deal_sets import Deals
-from freecell_service.survey import SurveyError, Terms, cluster
-from freecell_service.survey.shards import make_shard, read_shard
+from tests.batch.dask_cluster import dask_cluster
 from tests.servers import FREECELL, wait_until
-from tests.survey.dask_cluster import dask_cluster
 
 
 @pytest.fixture(scope="module")
@@ -151,7 +151,7 @@ def test_a_task_that_dask_gives_up_is_tried_again_in_halves(survey, monkeypatch)
 
 
 def test_without_the_extra_it_says_what_to_install(survey, monkeypatch):
-    monkeypatch.setitem(sys.modules, "freecell_service.survey", None)
+    monkeypatch.setitem(sys.modules, "freecell_service.batch.survey", None)
     assert "[survey]" in survey("1-10", status=2)
 
 

@@ -9,9 +9,9 @@ from typing import TypeAlias
 
 import freecell
 from freecell import AutoPlay, SolutionKind, StopReason, Supermove, Verdict
+from freecell_service.batch.deal_sets import Deals
 from freecell_service.cli.options import setup_of
 from freecell_service.cli.words import counted, word_for
-from freecell_service.game.deal_sets import Deals
 
 Row: TypeAlias = dict[str, int | str]
 

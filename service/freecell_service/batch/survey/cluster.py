@@ -10,8 +10,8 @@ from typing import Any
 import dask.config
 import distributed
 
-from freecell_service.game.deal_sets import Deals
-from freecell_service.survey.shards import Shard, SurveyError, Terms, make_shard
+from freecell_service.batch.deal_sets import Deals
+from freecell_service.batch.survey.shards import Shard, SurveyError, Terms, make_shard
 
 LARGEST_SHARD = 100_000
 SHARD_SECONDS = 10

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from freecell_service.cli.sweep_rows import Tally
+from freecell_service.batch.sweep_rows import Tally
 from tests.cli.conftest import remote_only
 from tests.cli.terminal import on_terminal
 from tests.servers import FREECELL, wait_until

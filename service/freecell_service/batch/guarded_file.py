@@ -9,8 +9,8 @@ from typing import TextIO, cast
 
 import click
 
+from freecell_service.batch.sweep_formats import encoding_of
 from freecell_service.cli.framework import CommandError
-from freecell_service.cli.sweep_formats import encoding_of
 
 if sys.platform != "win32":
     import fcntl

@@ -8,11 +8,11 @@ from itertools import islice
 
 import click
 
+from freecell_service.batch.deal_sets import Deals
+from freecell_service.batch.sweep_formats import DELIMITERS, column_names, split_row
 from freecell_service.cli.framework import CommandError
 from freecell_service.cli.inputs import decode_text
-from freecell_service.cli.sweep_formats import DELIMITERS, column_names, split_row
 from freecell_service.game import check_deal_number
-from freecell_service.game.deal_sets import Deals
 from freecell_service.game.text.deal_numbers import find_deal_number, parse_deal_number
 
 LARGEST_FILE = 64 * 2**20

@@ -13,8 +13,8 @@ from pathlib import Path
 
 import locket
 
-from freecell_service.game.deal_sets import Deals
-from freecell_service.survey.shards import Shard, SurveyError, Terms, read_shard, shard_name
+from freecell_service.batch.deal_sets import Deals
+from freecell_service.batch.survey.shards import Shard, SurveyError, Terms, read_shard, shard_name
 
 _HIDDEN = (".", "_")
 

@@ -16,9 +16,9 @@ from typing import NamedTuple
 
 import click
 
-from freecell_service.cli.framework import CommandError
-from freecell_service.cli.guarded_file import GuardedFile
-from freecell_service.cli.sweep_formats import (
+from freecell_service.batch.deal_sets import Deals
+from freecell_service.batch.guarded_file import GuardedFile
+from freecell_service.batch.sweep_formats import (
     BOM,
     CsvFormat,
     DamagedRowError,
@@ -27,9 +27,9 @@ from freecell_service.cli.sweep_formats import (
     JsonLinesFormat,
     Lines,
 )
-from freecell_service.cli.sweep_rows import STANDARD_GAME, VERDICTS, Row, RowForm, Tally
+from freecell_service.batch.sweep_rows import STANDARD_GAME, VERDICTS, Row, RowForm, Tally
+from freecell_service.cli.framework import CommandError
 from freecell_service.game import Variant
-from freecell_service.game.deal_sets import Deals
 from freecell_service.game.text.deal_numbers import whole_number
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")

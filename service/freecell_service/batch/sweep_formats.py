@@ -8,7 +8,7 @@ import re
 from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Protocol, TextIO, TypeAlias
 
-from freecell_service.cli.sweep_rows import STANDARD_GAME, VERDICTS, Row, RowForm, csv_line
+from freecell_service.batch.sweep_rows import STANDARD_GAME, VERDICTS, Row, RowForm, csv_line
 
 Fields: TypeAlias = Mapping[str, object]
 

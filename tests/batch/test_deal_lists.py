@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from freecell_service.cli import deal_lists
-from freecell_service.game.deal_sets import Deals
+from freecell_service.batch import deal_lists
+from freecell_service.batch.deal_sets import Deals
 
 LISTS = [
     "617\n11982\n11983\n",

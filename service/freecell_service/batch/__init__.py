@@ -1,0 +1,8 @@
+"""All that stores results: sweep files, survey folders, and the lists of deals that they are for.
+
+It may import `game` and `library`. The commands in `cli` drive it, and do all the talking to the user.
+"""
+
+
+class BatchError(Exception):
+    """The work cannot go on. The message is one line for the user."""
