@@ -59,7 +59,7 @@ def scoring(client, solver, rng):
 def ranking(solver, path):
     """Against every other winnable deal of the first 32,000, with a tie counting half."""
     listed = set(map(int, path.read_text().split()))
-    scores = {number: score_deal(solver, number, LIMITS).value for number in CLASSIC_DEALS}
+    scores = {number: score_deal(solver, Position.deal(number), LIMITS).value for number in CLASSIC_DEALS}
     hard = [score for number, score in scores.items() if score and number in listed]
     others = sorted(score for number, score in scores.items() if score and number not in listed)
     chance = (

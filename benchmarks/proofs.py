@@ -29,7 +29,7 @@ def hard_loss(bench, number, cells):
     [result], deciding = bench.solve_deals([number], rules=rules)
     [proof], proving = bench.timed(lambda: [bench.client.prove_loss(number, rules=rules)])
     started = time.process_time()
-    status, outlines = checker.check(checker.parse(proof.certificate), MOST_CHECKED, lambda _: None)
+    status, outlines = checker.check(checker.parse(proof.certificate), MOST_CHECKED, lambda *_: None)
     checked = f"{'all' if status == checker.HOLDS else 'the first'} {outlines:,} outlines"
     figure = (
         f"Deal {number} with {cells} cells: {result.states_searched:,} states in {deciding:.2f} s, "

@@ -5,6 +5,7 @@ game is just a list of moves, which a real backend would keep in its database.
 """
 
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
@@ -13,6 +14,8 @@ import freecell
 
 RULES = freecell.Rules(free_cells=4, auto_play=freecell.AutoPlay.AUTO_PLAY_MICROSOFT)
 PAR_STATES = 300_000
+STARS = {3: 0.1, 2: 0.3}
+"""A win earns so many stars if it wastes at most this share of par. Any other win earns one."""
 
 
 @dataclass
@@ -48,6 +51,26 @@ class Session:
         last_moves = list(self.client.solve(self.deal_number, self.moves, rules=RULES).solution.moves)
         self.moves += last_moves
         return last_moves
+
+
+def flatten(log: Iterable[str]) -> list[str]:
+    """The moves that stand at the end of an app's log, in which "undo" drops the move before it."""
+    moves: list[str] = []
+    for entry in log:
+        if entry == "undo":
+            del moves[-1:]
+        else:
+            moves.append(entry)
+    return moves
+
+
+def stars(client: freecell.Client, deal_number: int, log: Iterable[str]) -> int:
+    """From 0 for a game that was not won, to 3 for one that wasted few moves."""
+    review = client.review_game(deal_number, flatten(log), rules=RULES)
+    if not review.won:
+        return 0
+    wasted = sum(move.cost for move in review.moves)
+    return next((count for count, share in STARS.items() if wasted <= share * review.par), 1)
 
 
 def level(client: freecell.Client, number: int) -> freecell.Deal:
@@ -102,7 +125,9 @@ def main(address: str = "127.0.0.1:50051") -> None:
             if session.drop(hint.move.card, hint.move.source, hint.move.destination).can_finish:
                 session.finish()
 
-        daily.submit("follows hints", " ".join(move.notation for move in session.moves))
+        log = [move.notation for move in session.moves]
+        print(f"Following the hints earns {stars(client, daily.deal.number, log)} of 3 stars.")
+        daily.submit("follows hints", " ".join(log))
         daily.submit("only claims to have won", "1a 2b")
         for player, moves in daily.leaderboard():
             print(f"{player}: {moves} moves")

@@ -22,7 +22,7 @@ ALLOWED = {
     "analysis": {"game", "solver", "numpy"},
     "proof": {"game", "solver"},
     "library": {"game", "solver", "analysis", "proof", "settings", "cgroups", "numpy"},
-    "survey": {"game", "library", "numpy", "pyarrow", "dask", "distributed", "locket"},
+    "batch": {"game", "solver", "library", "numpy", "pyarrow", "dask", "distributed", "locket"},
     "core": {
         "game",
         "solver",
@@ -45,7 +45,7 @@ ALLOWED = {
         "httptools",
         *GRPC,
     },
-    "cli": {"game", "solver", "proof", "core", "survey", "transports", "settings", "click", "rich", *GRPC},
+    "cli": {"game", "solver", "proof", "core", "batch", "transports", "settings", "click", "rich", *GRPC},
 }
 
 

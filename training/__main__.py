@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from freecell_service.game import Setup, Supermove, Variant
-from freecell_service.solver.engine import WEIGHTS, Engine, load_weights
+from freecell_service.game import Position, Rules, Setup, Supermove, Variant
+from freecell_service.solver.engine import WEIGHTS, DecidingEngine, Engine, load_weights
 from freecell_service.solver.jit.records import Array, zeros
 from freecell_service.solver.memory import allocate
 from freecell_service.solver.model.tree import Memory
 from freecell_service.solver.search.beam import Beam
 from freecell_service.solver.search.best_first import LONGEST_BEST_FIRST
-from freecell_service.solver.search.decide import Decider
+from freecell_service.solver.traits import ruleset_of
 from training import selfplay
 from training.gradient import Network
 from training.lessons import MOST_NODES, Lesson
@@ -75,18 +75,26 @@ CURRICULA = {
 }
 
 
+class _Pupil(DecidingEngine):
+    """Keeps the weights that it is given, whatever the game."""
+
+    def _load_network(self, variant: Variant) -> None:
+        pass
+
+
 def train(network_box: Array, course: Course, rng: np.random.Generator) -> None:
     network, lesson_box = Network.inside(network_box), zeros(1, Lesson.dtype())
-    engine = Engine(Beam if course.beam_width else Decider)
+    engine = Engine(Beam) if course.beam_width else _Pupil()
     memory, optimiser = allocate(MOST_NODES, LONGEST_BEST_FIRST + 1), Adam(network.weights, network.gradient)
     recent, played = [], 0
     for batch in range(1, course.batches + 1):
         engine.record.expander.evaluator.weights[:] = to_fixed_point(network.weights)
-        engine.set_supermove(course.supermoves[batch % len(course.supermoves)])
+        rules = Rules(course.supermoves[batch % len(course.supermoves)])
         numbers = rng.integers(TRAINING_DEALS.start, TRAINING_DEALS.stop, course.batch_size)
         for number, game in zip(numbers.tolist(), rng.choice(len(course.setups), len(numbers)), strict=True):
-            engine.set_setup(course.setups[game])
-            if _wins(engine.box, memory, number, course):
+            setup = course.setups[game]
+            engine.set_game(Position.from_deal(number, setup), ruleset_of(setup, rules))
+            if _wins(engine.box, memory, course):
                 recent.append(
                     selfplay.study(network_box, lesson_box, engine.box, memory, course.beam_width > 0)
                 )
@@ -102,10 +110,10 @@ def train(network_box: Array, course: Course, rng: np.random.Generator) -> None:
             recent, played = [], 0
 
 
-def _wins(box: Array, memory: Memory, number: int, course: Course) -> bool:
+def _wins(box: Array, memory: Memory, course: Course) -> bool:
     if course.beam_width:
-        return selfplay.beam_through(box, memory, number, course.beam_width)
-    return selfplay.decide_deal(box, memory, number, course.max_states)
+        return selfplay.beam_through(box, memory, course.beam_width)
+    return selfplay.decide_deal(box, memory, course.max_states)
 
 
 def main() -> None:

@@ -7,6 +7,7 @@ import json
 import random
 
 from freecell_service.analysis.scoring import PERCENTILES, SCORES, measure_effort
+from freecell_service.game import Position
 from freecell_service.solver import Limits, MemoryBudget, Solver
 
 SEED = 1
@@ -20,7 +21,7 @@ MEMORY = 2**30
 def main() -> None:
     solver = Solver(MemoryBudget(MEMORY))
     sample = random.Random(SEED).sample(DEALS, SAMPLE_SIZE)
-    efforts = {number: measure_effort(solver, number, LIMITS).value for number in sample}
+    efforts = {number: measure_effort(solver, Position.deal(number), LIMITS).value for number in sample}
     ranked = sorted((effort, number) for number, effort in efforts.items() if effort is not None)
     marks = [ranked[len(ranked) * score // len(SCORES) - 1] for score in SCORES[:-1]]
     lines = [json.dumps({"effort": effort, "deal": number}) for effort, number in marks]

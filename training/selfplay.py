@@ -4,7 +4,6 @@ import numba
 import numpy as np
 
 from freecell_service.solver.jit.records import Array
-from freecell_service.solver.model.deals import deal
 from freecell_service.solver.model.tree import Memory
 from freecell_service.solver.search import decide
 from freecell_service.solver.search.base import Status
@@ -23,18 +22,16 @@ def seed(number: int) -> None:
 
 
 @numba.njit
-def decide_deal(box: Array, memory: Memory, number: int, max_states: int) -> bool:
+def decide_deal(box: Array, memory: Memory, max_states: int) -> bool:
     """Says whether the deal was won."""
     decider = box[0]
-    deal(decider.search.start, decider.search.context, number)
     decide.start(decider, memory, max_states)
     return decide.advance(decider, memory, MOST_NODES, MOST_NODES)[0] == Status.WON.value
 
 
 @numba.njit
-def beam_through(box: Array, memory: Memory, number: int, width: int) -> bool:
+def beam_through(box: Array, memory: Memory, width: int) -> bool:
     beam = box[0]
-    deal(beam.search.start, beam.search.context, number)
     start_beam(beam, memory, MOST_NODES // 2, width, LONGEST_PATH)
     return advance_beam(beam, memory, _UNTIL_THE_END)[0] == Status.WON.value
 

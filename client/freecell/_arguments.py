@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import TypeAlias, TypeVar
 
 from freecell._errors import InvalidDealNumberError, InvalidMoveError, InvalidRequestError
-from freecell.v1.game_pb2 import Deal, Game, Move, Position, Rules, Variant
+from freecell.v1.game_pb2 import App, AutoPlay, Deal, Game, Move, Numbering, Position, Rules, Variant
 from freecell.v1.search_pb2 import Budget
 
 GameLike: TypeAlias = int | str | Position | Deal | Game
@@ -17,6 +17,16 @@ EnumValue = TypeVar("EnumValue", bound=int)
 
 _STANDARD = Rules(variant=Variant.VARIANT_FREECELL, columns=8, free_cells=4)
 _INT64_MAX = 2**63 - 1
+_LAST_MICROSOFT_DEAL = 2**33 - 1
+_LAST_DEALS: dict[int, int] = {
+    Numbering.NUMBERING_PYSOLFC: _INT64_MAX,
+    Numbering.NUMBERING_KPATIENCE: 2**31 - 1,
+}
+_NUMBERINGS: dict[int, int] = {
+    App.APP_PYSOLFC: Numbering.NUMBERING_PYSOLFC,
+    App.APP_KPATIENCE: Numbering.NUMBERING_KPATIENCE,
+}
+_LONGEST_NUMBER = 10**30
 _LONGEST_DURATION = 315_576_000_000  # seconds, the most that a protobuf Duration holds
 _NANOSECONDS = 10**9
 
@@ -25,8 +35,21 @@ def to_number(number: int) -> int:
     """Takes any integer type, such as NumPy's. The server checks the range of whatever fits in a message."""
     number = operator.index(number)
     if abs(number) > _INT64_MAX:
-        raise InvalidDealNumberError("the deal number is far out of range")
+        raise InvalidDealNumberError("the deal number is far out of range: ranges and lists end at 2**63 - 1")
     return number
+
+
+def to_long_number(number: int) -> str:
+    """The text of a number that no `int64` holds, and otherwise nothing."""
+    if abs(number := operator.index(number)) > _LONGEST_NUMBER:
+        raise InvalidDealNumberError("the deal number is far out of range")
+    return str(number) if abs(number) > _INT64_MAX else ""
+
+
+def last_deal(rules: Rules | None) -> int:
+    """A range that goes beyond it is sent whole, for the server to refuse before it answers any part."""
+    rules = rules or Rules()
+    return _LAST_DEALS.get(rules.numbering or _NUMBERINGS.get(rules.app, 0), _LAST_MICROSOFT_DEAL)
 
 
 def to_game(game: GameLike, moves: MovesLike, rules: Rules | None) -> Game:
@@ -52,7 +75,11 @@ def dealt_for(rules: Rules | None, deal: Deal) -> Deal:
     """A server from before variants ignores the rules, and deals standard FreeCell."""
     if rules is not None and not deal.HasField("rules"):
         asked = _overridden(_STANDARD, rules)
-        if Rules(variant=asked.variant, columns=asked.columns, free_cells=asked.free_cells) != _STANDARD:
+        asked.ClearField("supermove")
+        asked.ClearField("empty_column_move")
+        if asked.auto_play <= AutoPlay.AUTO_PLAY_MICROSOFT:  # which changes neither a deal nor its verdict
+            asked.ClearField("auto_play")
+        if asked != _STANDARD:
             raise InvalidRequestError("this server is too old to deal any game but standard FreeCell")
     return deal
 
@@ -71,7 +98,7 @@ def _start(game: GameLike) -> Game:
             copy.CopyFrom(game)
             return copy
         case Deal():
-            return Game(deal_number=game.number)
+            return _start(int(game.long_number or game.number))
         case Position():
             return Game(position=game)
         case str() if game.strip().removeprefix("-").isdecimal():
@@ -82,7 +109,8 @@ def _start(game: GameLike) -> Game:
         raise TypeError(
             f"a game is a deal number, board text, Position, Deal or Game, not {type(game).__name__}"
         )
-    return Game(deal_number=to_number(game))
+    long_number = to_long_number(game)
+    return Game(long_deal_number=long_number) if long_number else Game(deal_number=to_number(game))
 
 
 def _set_moves(game: Game, moves: list[Move | str]) -> None:

@@ -54,6 +54,7 @@ class AsyncClient(BaseClient[grpc.aio.Channel]):
     get_hint = _unary(_methods.get_hint)
     analyze_moves = _unary(_methods.analyze_moves)
     find_losing_move = _unary(_methods.find_losing_move)
+    review_game = _unary(_methods.review_game)
     prove_loss = _unary(_methods.prove_loss)
     rate_deal = _unary(_methods.rate_deal)
     get_server_info = _unary(_methods.get_server_info)

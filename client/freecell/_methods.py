@@ -2,11 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 
-from freecell._arguments import GameLike, MovesLike, dealt_for, to_budget, to_enum, to_game, to_number
+from freecell._arguments import (
+    GameLike,
+    MovesLike,
+    dealt_for,
+    last_deal,
+    to_budget,
+    to_enum,
+    to_game,
+    to_long_number,
+    to_number,
+)
 from freecell._errors import InvalidRequestError
 from freecell._plans import Many, Stream, Unary
 from freecell.v1 import service_pb2 as pb
-from freecell.v1.game_pb2 import Deal, Move, Position, Rules
+from freecell.v1.game_pb2 import Deal, Game, Move, Position, Rules
 from freecell.v1.search_pb2 import DealVerdict, Difficulty, SolutionKind
 
 _DIFFICULTIES = dict(Difficulty.items())
@@ -14,8 +24,11 @@ _SOLUTION_KINDS = dict(SolutionKind.items())
 
 
 def get_deal(number: int, *, rules: Rules | None = None, timeout: float | None = None) -> Unary[Deal]:
-    """Lays out a numbered deal: 1 to 8,589,934,591, -1 or -2. `rules` says for which game."""
-    request = pb.GetDealRequest(number=to_number(number), rules=rules)
+    """Lays out a numbered deal: by default 1 to 8,589,934,591, -1 or -2. `rules` says for which game."""
+    long_number = to_long_number(number)
+    request = pb.GetDealRequest(
+        number=0 if long_number else to_number(number), long_number=long_number, rules=rules
+    )
     return Unary("GetDeal", request, timeout, unwrap=lambda response: dealt_for(rules, response.deal))
 
 
@@ -33,7 +46,9 @@ def stream_deals(
             dealt_for(rules, chunk.deals[0])
         return chunk.deals
 
-    return Stream("StreamDeals", _span(first, last), request_for, unwrap, timeout, concurrency)
+    return Stream(
+        "StreamDeals", _span(first, last), request_for, unwrap, timeout, concurrency, last_deal(rules)
+    )
 
 
 def pick_deal(
@@ -201,7 +216,9 @@ def solve_deals(
         request.MergeFrom(common)
         return request
 
-    return Stream("SolveDeals", deals, request_for, lambda chunk: chunk.results, timeout, concurrency)
+    return Stream(
+        "SolveDeals", deals, request_for, lambda chunk: chunk.results, timeout, concurrency, last_deal(rules)
+    )
 
 
 def get_hint(
@@ -250,6 +267,20 @@ def find_losing_move(
     return Unary("FindLosingMove", request, timeout, time_limit)
 
 
+def review_game(
+    game: GameLike,
+    moves: MovesLike = (),
+    *,
+    rules: Rules | None = None,
+    max_states: int | None = None,
+    time_limit: float | None = None,
+    timeout: float | None = None,
+) -> Unary[pb.ReviewGameResponse]:
+    """Judges each of `moves` up to the first illegal one: its verdict, its cost, and a better move."""
+    request = pb.ReviewGameRequest(game=to_game(game, moves, rules), budget=to_budget(max_states, time_limit))
+    return Unary("ReviewGame", request, timeout, time_limit)
+
+
 def prove_loss(
     game: GameLike,
     moves: MovesLike = (),
@@ -259,20 +290,28 @@ def prove_loss(
     time_limit: float | None = None,
     timeout: float | None = None,
 ) -> Unary[pb.ProveLossResponse]:
-    """Decides a game of FreeCell and, if it is lost, gives a certificate that `freecell verify` checks."""
+    """Decides a game and, if it is lost, gives a certificate that `freecell verify` checks."""
     request = pb.ProveLossRequest(game=to_game(game, moves, rules), budget=to_budget(max_states, time_limit))
     return Unary("ProveLoss", request, timeout, time_limit)
 
 
 def rate_deal(
-    number: int,
+    number: GameLike,
     *,
+    rules: Rules | None = None,
     max_states: int | None = None,
     time_limit: float | None = None,
     timeout: float | None = None,
 ) -> Unary[pb.RateDealResponse]:
-    """Finds the fewest free cells that win a numbered deal, and its `score` from 1 to 100."""
-    request = pb.RateDealRequest(number=to_number(number), budget=to_budget(max_states, time_limit))
+    """Finds the fewest free cells that win a deal, and its `score` from 1 to 100.
+
+    In place of a number it takes any layout of standard FreeCell. Of `rules`, only the numbering matters.
+    """
+    request, game = pb.RateDealRequest(budget=to_budget(max_states, time_limit)), to_game(number, (), rules)
+    if game == Game(deal_number=game.deal_number):  # which an older server rates too
+        request.number = game.deal_number
+    else:
+        request.game.CopyFrom(game)
     return Unary("RateDeal", request, timeout, time_limit)
 
 

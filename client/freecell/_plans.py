@@ -11,7 +11,6 @@ from google.protobuf.message import Message
 Answer = TypeVar("Answer", covariant=True)
 Work = TypeVar("Work")
 
-_LAST_DEAL = 2**33 - 1
 _MAX_NUMBERS = 100_000  # the service's limit for one request
 # A part that waits its turn is not read, so the server can finish it only if it fits gRPC's receive window of
 # a few megabytes. A thousand deals do, with their solutions.
@@ -45,6 +44,7 @@ class Stream(Generic[Answer]):
     unwrap: Callable[[Any], Sequence[Answer]]
     timeout: float | None
     concurrency: int
+    last_deal: int
 
     @property
     def request(self) -> Message:
@@ -56,7 +56,7 @@ class Stream(Generic[Answer]):
     def parts(self) -> Iterator[Self]:
         deals = self.deals
         if isinstance(deals, range):
-            is_valid = 1 <= deals.start < deals.stop <= _LAST_DEAL + 1
+            is_valid = 1 <= deals.start < deals.stop <= self.last_deal + 1
             if self.concurrency == 1 or not is_valid:  # the server says what is wrong with a range
                 yield self
                 return

@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 
 import freecell
-from examples.backend import RULES, DailyGame, level, main
+from examples.backend import RULES, DailyGame, level, main, stars
 from freecell import Pile
 
 DAY = date(2026, 1, 1)
@@ -56,8 +56,14 @@ def test_par_is_a_win_that_the_leaderboard_takes(daily):
     assert 0 < daily.par.at_least <= len(daily.par.moves) == dict(daily.leaderboard())["par"]
 
 
+def test_stars_go_by_the_moves_that_stand(daily):
+    win = daily.client.solve(617, rules=RULES, solution_kind="short").solution.text.split()
+    assert stars(daily.client, 617, ["1a", "undo"] * 30 + win) == 3
+    assert stars(daily.client, 617, [*win, "undo"]) == 0
+
+
 def test_the_program_plays_a_day(server_address, capsys):
     main(server_address)
     lines = r"Today's deal is \d+\.\nPar is .+\.\n"
-    lines += r"Its first hint: Move .+\.\nfollows hints: \d+ moves\n.+ is deal \d+\.\n"
+    lines += r"Its first hint: Move .+\.\n.+ [123] of 3 stars\.\nfollows hints: \d+ moves\n.+ is deal \d+\.\n"
     assert re.fullmatch(lines, capsys.readouterr().out)

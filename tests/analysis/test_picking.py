@@ -4,7 +4,7 @@ import itertools
 import pytest
 
 from freecell_service.analysis import Difficulty, Pick, pick_deal, rate_deal
-from freecell_service.game import LAST_DEAL, DealNumberError
+from freecell_service.game import LAST_DEAL, DealNumberError, Position
 from freecell_service.solver import Limits, StopReason
 from tests.analysis.searching import AMPLE, LOST_DEAL, SPENT
 
@@ -41,7 +41,7 @@ def test_the_caller_s_limits_never_skip_a_candidate(solver, difficulty, limits, 
 )
 def test_a_pick_of_one_difficulty_has_that_rating_and_is_repeatable(solver, difficulty):
     pick = pick_deal(solver, AMPLE, "monday", difficulty)
-    assert rate_deal(solver, pick.number, AMPLE).difficulty is difficulty
+    assert rate_deal(solver, Position.deal(pick.number), AMPLE).difficulty is difficulty
     assert pick_deal(solver, Limits(1_000_000), "monday", difficulty) == pick
 
 

@@ -88,7 +88,8 @@ def test_what_a_hint_says_comes_true(solver, auto_play):
             assert (purpose in (Purpose.FINISH, Purpose.SEND_HOME)) == (home == 0)
             assert card == (emptied[0] if emptied else ahead[home].card)
             assert emptied or rank_of(card) == game.position.foundations[suit_of(card)] + 1
-    assert purposes.keys() >= {Purpose.FREE_CARD, Purpose.EMPTY_COLUMN, Purpose.SEND_HOME}
+    assert purposes.keys() >= {Purpose.FREE_CARD, Purpose.EMPTY_COLUMN}
+    assert purposes[Purpose.SEND_HOME] or auto_play is AutoPlay.ALL
 
 
 @pytest.mark.parametrize("auto_play", AutoPlay)

@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from freecell_service.batch import deal_lists
 from freecell_service.batch.deal_sets import Deals
+from freecell_service.cli.sweep import _read_list
+from freecell_service.game import Numbering
 
 LISTS = [
     "617\n11982\n11983\n",
@@ -32,7 +34,7 @@ LISTS = [
 @pytest.mark.parametrize("text", LISTS)
 def test_a_list_is_read_as_it_was_meant(tmp_path, text, encoding):
     (tmp_path / "deals").write_bytes(text.encode(encoding))
-    assert list(deal_lists.read_deal_list(str(tmp_path / "deals"))) == [617, 11982, 11983]
+    assert list(_read_list(str(tmp_path / "deals"), Numbering.MICROSOFT)) == [617, 11982, 11983]
 
 
 @pytest.mark.parametrize(
@@ -67,7 +69,7 @@ def test_a_doubtful_list_is_refused(fails, monkeypatch, text, cause):
 )
 def test_commas_in_ranges(tmp_path, text, deals):
     (tmp_path / "deals").write_text(text)
-    assert list(deal_lists.read_deal_list(str(tmp_path / "deals"))) == deals
+    assert list(_read_list(str(tmp_path / "deals"), Numbering.MICROSOFT)) == deals
 
 
 @pytest.mark.parametrize("text", ["1.234", "1,234"])

@@ -15,8 +15,9 @@ from click.testing import CliRunner
 from pyarrow import parquet
 
 from freecell_service import decide_deals
+from freecell_service.batch import BatchError
 from freecell_service.batch.deal_sets import Deals
-from freecell_service.batch.survey import SurveyError, Terms, cluster
+from freecell_service.batch.survey import Terms, cluster
 from freecell_service.batch.survey.shards import make_shard, read_shard
 from freecell_service.cli import main
 from freecell_service.game import LAST_DEAL, STANDARD_SETUP
@@ -58,12 +59,12 @@ def shards():
 
 
 def test_a_survey_is_widened_narrowed_and_repeated(survey):
-    assert "Win rate: 99.9%; one deal in 1,000 is unsolvable.\n" in survey("11001-12000")
+    assert "Win rate: 99.9% (95% interval: 99.44% to 99.98%); one deal in 1,000 is" in survey("11001-12000")
     assert "the folder already had 1,000" in survey("10001-14000")
     written = shards()
     for deals, counts in {"10001-14000": (3999, 1), "11982-11990": (8, 1), "11983-13000": (1018, 0)}.items():
         said = json.loads(survey(f"{deals} --json"))
-        assert said == {"solvable": counts[0], "unsolvable": counts[1], "unknown": 0}
+        assert said.items() >= {"solvable": counts[0], "unsolvable": counts[1], "unknown": 0}.items()
     assert shards() == written
     assert rows() == table([11982])
 
@@ -84,7 +85,7 @@ def test_the_rows_that_are_kept_and_what_a_shard_records(survey, keep, left_out)
         "counts": expected.verdict.value_counts().to_dict(),
     }
     part = json.loads(survey(f"1-100 {options} --json", status=3))
-    assert part == expected[:100].verdict.value_counts().to_dict()
+    assert part.items() >= expected[:100].verdict.value_counts().to_dict().items()
 
 
 def test_what_a_task_has_no_time_for_goes_to_another(survey, monkeypatch):
@@ -111,6 +112,12 @@ def test_a_folder_that_does_not_fit_is_refused(survey):
     assert "8,589,934,591" in survey("0-20", status=2)
 
 
+def test_a_folder_records_its_house_rules_in_the_second_format(survey):
+    assert "1 unsolvable" in survey("217701-217710 --app pysolfc")
+    assert json.loads(parquet.read_metadata(shards()[0]).metadata[b"freecell.survey"])["format"] == 2
+    assert "--numbering pysolfc --take-back" in survey("217701-217720", status=2)
+
+
 def test_no_flipped_bit_goes_unnoticed(survey):
     survey("1-300 --keep all")
     [shard], whole = shards(), rows()
@@ -119,7 +126,7 @@ def test_no_flipped_bit_goes_unnoticed(survey):
         shard.write_bytes(good[:at] + bytes([good[at] ^ 4]) + good[at + 1 :])
         try:
             read = read_shard(shard, terms, range(1, 301))
-        except SurveyError as error:
+        except BatchError as error:
             noticed += shard.name in str(error)
         else:
             assert (read, rows()) == ((range(1, 301), {"solvable": 300}), whole), at

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from freecell_service.batch.sweep_rows import Tally
+from freecell_service.batch.tally import Tally
 from tests.cli.conftest import remote_only
 from tests.cli.terminal import on_terminal
 from tests.servers import FREECELL, wait_until
@@ -65,7 +65,14 @@ def test_a_note_at_the_end_is_not_taken_for_a_torn_row(run, fails):
 
 def test_undecided_deals_show_in_the_status_and_the_summary(run):
     summary = json.loads(run("sweep 1-30 --max-states 1 -o rows.csv --json", status=3).stdout)
-    assert summary == {"first": 1, "last": 30, "solvable": 0, "unsolvable": 0, "unknown": 30}
+    assert summary == {
+        "first": 1,
+        "last": 30,
+        "solvable": 0,
+        "unsolvable": 0,
+        "unknown": 30,
+        "win_rate_interval": [0, 1],
+    }
     assert {row["stop_reason"] for row in rows(Path("rows.csv").read_text())} == {"state-limit"}
     assert " 19 20 and 10 more\n" in run("sweep 1-30 -o rows.csv", status=3).stdout
 
@@ -129,7 +136,7 @@ SAVED = {
 def test_a_file_that_was_saved_again_is_added_to_in_its_own_style(run, text, encoding, expected):
     path, saved = Path("rows.csv"), text.encode(encoding)
     path.write_bytes(saved)
-    assert re.fullmatch(rf"{SUMMARY}Searched 2 deals .* already had 2\.\n", run(RESUME).stdout)
+    assert re.fullmatch(rf"{SUMMARY}Searched 2 deals .* already had 2\.\nWin rate: .*\n", run(RESUME).stdout)
     assert path.read_bytes().startswith(saved)
     assert expected in path.read_bytes()[len(saved) :].decode(encoding)
     assert run(RESUME).stdout.startswith(f"{SUMMARY}Searched 0 deals")

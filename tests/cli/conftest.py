@@ -4,12 +4,15 @@ import pytest
 from click.testing import CliRunner
 
 from freecell_service.cli import main
+from freecell_service.solver import is_compiled, warm_up
 
 
 @pytest.fixture(params=["alone", "remote"])
 def run(request, tmp_path, monkeypatch):
     """Runs a command line with piped output, in an empty folder: once by itself, and once on a server."""
     server_address = request.getfixturevalue("server_address") if request.param == "remote" else None
+    if not is_compiled():  # or the first command would say that it compiles
+        warm_up()
     monkeypatch.chdir(tmp_path)
 
     def run(line, stdin=None, *, status=0):

@@ -30,10 +30,10 @@ def test_numbers_as_people_type_them(run, typed, number):
 
 def test_pick_and_rate(run):
     number = run("pick --key today --difficulty Medium --max-number 32,000").stdout.strip()
-    assert run(f"rate {number}").stdout.startswith(
-        f"Deal {number} is medium: it needs 2 free cells. Its score"
-    )
-    assert "impossible: it needs 5" in run("rate 11982", status=1).stdout
+    said = run(f"rate {number}").stdout
+    assert said.startswith(f"Deal {number} scores ")
+    assert said.endswith(" A perfect player needs 2 free cells.\n")
+    assert "impossible with four free cells. A perfect player needs 5" in run("rate 11982", status=1).stdout
     assert "--max-states" in run("rate 617 --max-states 1", status=3).stdout
 
 

@@ -162,8 +162,8 @@ def test_a_mistyped_board_is_named_with_both_cards(run, fails):
     [
         ("solve 0", "8,589,934,591"),
         ("solve -3", "8,589,934,591"),
-        ("solve 99999999999999999999999", "out of range"),
-        ("deal 99999999999999999999999", "out of range"),
+        ("solve 99999999999999999999999", "8,589,934,591"),
+        ("deal 99999999999999999999999", "8,589,934,591"),
         ("deal 9-1", "backwards"),
         ("deal six", "neither a deal number nor a range"),
         ("solve absent.txt", "neither a deal number nor a file"),

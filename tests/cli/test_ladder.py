@@ -37,7 +37,7 @@ def test_a_count_alone_gives_different_deals_of_any_game(run):
 
 def test_one_deal_by_its_score(run):
     number = run("pick --key k --score 90").stdout.strip()
-    assert run(f"rate {number}").stdout.endswith(" Its score is 90 of 100.\n")
+    assert " scores 90 of 100 " in run(f"rate {number}").stdout
 
 
 def test_too_few_deals_end_the_search(run, monkeypatch):

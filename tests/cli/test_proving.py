@@ -30,7 +30,7 @@ def test_terminal_colours_in_a_certificate_are_passed_over(run):
 
 def test_verify_shows_progress(run, monkeypatch):
     monkeypatch.setattr("freecell_service.proof.checker.REPORT_EVERY", 10)
-    assert run("verify -", QUICK).stderr.startswith("10 outlines so far\n20 outlines so far\n")
+    assert run("verify -", QUICK).stderr.startswith("10 outlines checked, and ")
 
 
 def test_prove_writes_only_the_certificate_to_a_pipe(run):
@@ -39,9 +39,9 @@ def test_prove_writes_only_the_certificate_to_a_pipe(run):
     assert "holds" in run("verify -", run("prove 617 --cells 0 --columns 6").stdout).stdout
 
 
-def test_prove_says_why_it_has_no_certificate_or_a_slow_one(run, fails):
+def test_prove_says_why_it_has_no_certificate_or_a_slow_one(run):
     won = run("prove 617", status=1)
     assert (won.stdout, won.stderr) == ("", "No certificate. Solvable.\n")
     assert "Unknown" in run("prove 11982 --max-states 100", status=3).stderr
     assert "may take very long to check" in run("prove 11982 --max-states 25000").stderr
-    assert "for FreeCell" in fails("prove 1 --variant seahaven")
+    assert "a large certificate" in run("prove 384243 --cells 2").stderr

@@ -15,7 +15,7 @@ PROMISED = """
     InvalidPositionError InvalidRequestError ListLegalMovesResponse LosingMove Move MoveVerdict Outcome Pile
     Position RateDealResponse Rules Solution SolutionKind SolveResponse SolverBusyError StopReason Supermove
     TLS TooLargeError UnauthenticatedError UnavailableError ValidateGameResponse ValidateMoveResponse
-    Variant Verdict Violation ViolationReason RateLimitedError
+    Variant Verdict Violation ViolationReason RateLimitedError App MoveReview Numbering ReviewGameResponse
 """
 
 

@@ -95,7 +95,7 @@ def calls_made(work):
 
 @pytest.fixture(scope="module")
 def longest_replay():
-    return calls_made(lambda: Game.replay(Position.deal(1), parse_moves("1a " + "ab ba " * 4999)))
+    return calls_made(lambda: Game.replay(Position.deal(1), parse_moves("1-a\n" + "a-b\nb-a\n" * 4999)))
 
 
 @pytest.mark.parametrize(

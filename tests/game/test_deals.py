@@ -24,7 +24,47 @@ def test_deals_equal_those_of_pysol_cards():
         assert format_deal(Position.deal(number).names().columns) == expected
 
 
-@pytest.mark.parametrize("variant", Variant)
+def test_pysolfcs_numbers_equal_those_of_pysol_cards():
+    for number in [31_999, 32_001, 2**32, 2**63, 10**20, *random.Random(1).sample(range(10**18), 20)]:
+        text = PySolGame("freecell", number, RandomBase.DEALS_PYSOLFC).calc_layout_string(CardRenderer(True))
+        assert Position.deal(number, numbering="pysolfc") == Position.parse(text)
+    assert Position.deal(32_000, numbering="pysolfc") != Position.deal(32_000)
+
+
+@pytest.mark.parametrize("variant", ["seahaven", "eight_off", "forecell"])
+def test_kpatience_deals_to_the_cells_first(variant):
+    order = [column[row] for row in range(7) for column in Position.deal(16).columns if column[row:]]
+    position, held = (
+        Position.deal(16, variant=variant, numbering="kpatience"),
+        len(Variant.named(variant).dealt_cells),
+    )
+    assert position.cells[:held] == tuple(order[:held])
+    assert position.columns[1] == tuple(order[held + 1 :: len(position.columns)])
+
+
+def test_challenge_deals_the_twos_and_aces_first():
+    columns = Position.deal(617, variant="challenge").names().columns
+    assert [column[0] for column in columns] == ["2C", "2S", "2H", "2D", "AC", "AS", "AH", "AD"]
+    usual = Position.deal(617).names().columns
+    rest = [name for at in range(52) if (name := usual[at % 8][at // 8])[0] not in "A2"]
+    assert [columns[at % 8][at // 8] for at in range(8, 52)] == rest
+
+
+@pytest.mark.parametrize(
+    ("number", "game"),
+    [
+        (2**31, {"numbering": "kpatience"}),
+        (-1, {"numbering": "pysolfc"}),
+        (10**20 + 1, {"numbering": "pysolfc"}),
+        (-1, {"variant": "challenge"}),
+    ],
+)
+def test_each_numbering_has_its_own_range(number, game):
+    with pytest.raises(DealNumberError):
+        Position.deal(number, **game)
+
+
+@pytest.mark.parametrize("variant", [each for each in Variant if not each.dealt_first])
 def test_each_variant_s_deals_equal_those_of_pysol_cards(variant):
     for number in EDGES + random.Random(1).sample(range(1, LAST_DEAL), 50):
         game = PySolGame(variant.peer_name, number, RandomBase.DEALS_MS)

@@ -36,8 +36,8 @@ def perft(position, rules, depth, moves_of):
 def naive_moves(position, rules):
     """The rules with standard supermoves, read word for word and sharing no code with the table."""
 
-    by_suit = position.variant.name not in ("FREECELL", "FORECELL")
-    kings_only = position.variant.name not in ("FREECELL", "BAKERS_GAME")
+    by_suit = position.variant.name not in ("FREECELL", "FORECELL", "CHALLENGE", "SUPER_CHALLENGE")
+    kings_only = position.variant.name not in ("FREECELL", "BAKERS_GAME", "CHALLENGE")
 
     def fits(card, parent):
         suits_fit = suit_of(card) == suit_of(parent) if by_suit else is_red(card) != is_red(parent)

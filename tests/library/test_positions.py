@@ -56,7 +56,7 @@ def test_a_move_is_text_or_an_object():
 
 
 def test_rules_take_only_their_enums():
-    with pytest.raises(TypeError, match=r"AutoPlay\.MICROSOFT, not 'microsoft'"):
+    with pytest.raises(TypeError, match=r"AutoPlay\.ALL, not 'microsoft'"):
         freecell_service.Rules(auto_play="microsoft")
 
 

@@ -7,16 +7,21 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import freecell
 from freecell_service import (
     AutoPlay,
     Position,
     Rules,
     Supermove,
     Verdict,
+    analyze_moves,
     decide_deals,
+    find_losing_move,
     hint,
+    pick_deal,
     prove,
     rate,
+    review,
     solve,
     verify,
 )
@@ -132,7 +137,10 @@ def test_a_table_says_what_solve_says(threads):
         (lambda: solve(Position.deal(1), "best"), "'short'"),
         (lambda: solve(Position.deal(1), max_states=0), "max_states"),
         (lambda: rate(1, time_limit=float("nan")), "time_limit"),
-        (lambda: prove(Position.deal(1, variant="seahaven")), "for FreeCell"),
+        (lambda: rate(Position.deal(1, variant="seahaven")), "only FreeCell"),
+        (lambda: rate(Position.deal(1).play("1a")), "all its cards"),
+        (lambda: decide_deals([Position.deal(1)], free_cells=2), "its own game"),
+        (lambda: Position.from_deck(["AS"] * 52), "repeated"),
         (lambda: verify("lost"), "line 1"),
         (lambda: rate(0), "8,589,934,591"),
         (lambda: decide_deals(range(5)), "8,589,934,591"),
@@ -172,3 +180,43 @@ def test_ctrl_c_stops_a_search_and_harms_no_later_one(endless):
     signal.signal(signal.SIGINT, usual)
     assert set(threading.enumerate()) <= threads
     assert solve(Position.deal(617)) == expected
+
+
+def test_moves_are_judged_without_a_server():
+    start = Position.deal(1)
+    judged = review(start, "3a 6d 2b 5c 1a")
+    assert [each.verdict for each in judged.moves] == ["solvable"] * 3 + ["unsolvable"]
+    assert (judged.won, "already holds" in judged.violation) == (False, True)
+    losing = find_losing_move(start, ["3a", "6d", "2b", "5c"])
+    assert (losing.outcome, losing.index, str(losing.move)) == ("found", 3, "5c")
+    verdicts = {str(each.move): each.verdict for each in analyze_moves(play(start, ["3a", "6d", "2b"])).moves}
+    assert (verdicts["5c"], verdicts[str(losing.better)]) == ("unsolvable", "solvable")
+
+
+def test_a_pick_is_the_servers(server_address):
+    with freecell.Client(server_address) as client:
+        assert pick_deal("a day").number == client.pick_deal("a day").number
+        assert pick_deal("a day", min_score=90).score == client.pick_deal("a day", min_score=90).score
+
+
+def test_any_layout_goes_where_a_number_does():
+    columns = Position.deal(617).names().columns
+    layout = Position.from_deck(columns[at % 8][at // 8] for at in range(52))
+    assert (layout, rate(layout)) == (Position.deal(617), rate(617))
+    positions = [layout, Position.deal(11982), Position.deal(11982, free_cells=5), Position.deal(-1)]
+    table = pd.DataFrame(decide_deals(iter(positions)))
+    assert table.number.tolist() == [0, 1, 2, 3]
+    assert table.verdict.tolist() == ["solvable", "unsolvable"] * 2
+    assert layout.play("1a").key == layout.play("1b").key != layout.key
+
+
+def test_house_rules_reach_tables_and_proofs():
+    assert decide_deals([217703], numbering="pysolfc")["verdict"].tolist() == ["unsolvable"]
+    assert decide_deals([11982], rules=Rules(unlimited_runs=True))["verdict"].tolist() == ["solvable"]
+    lost = Position.deal(135, variant="seahaven")
+    check = verify(prove(lost, rules=Rules(take_back=True)).certificate)
+    assert (check.holds, check.position.key, check.rules) == (
+        True,
+        lost.key,
+        {"by-suit", "kings-only", "take-back"},
+    )

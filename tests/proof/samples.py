@@ -1,6 +1,6 @@
 """Positions, kinds and a certificate for the tests of proofs."""
 
-from freecell_service.game import DECK, Position, is_red, rank_of, suit_of
+from freecell_service.game import DECK, STANDARD_RULES, Position, is_red, rank_of, suit_of
 from freecell_service.proof import checker
 from freecell_service.proof.certificate import write_certificate
 
@@ -13,8 +13,8 @@ force yes
 """
 
 
-def parsed(position, remembered):
-    return checker.parse(write_certificate(position, remembered))
+def parsed(position, remembered, rules=STANDARD_RULES):
+    return checker.parse(write_certificate(position, remembered, rules))
 
 
 def any_kinds(rng):

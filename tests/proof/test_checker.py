@@ -5,35 +5,63 @@ import random
 import subprocess
 import sys
 from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 
-from freecell_service.game import DECK, Position, Setup
+from freecell_service.game import DECK, AutoPlay, Position, Rules, Setup, Variant
 from freecell_service.proof import checker
 from freecell_service.proof.certificate import write_certificate
+from tests.house_positions import CASES
 from tests.proof.samples import LOST, any_kinds, parsed, small_position
-from tests.solver.naive import can_be_won, endgame, successors, wander
+from tests.solver.naive import GAMES, HOUSE_RULES, can_be_won, endgame, rules_id, successors, wander
 
 
 def outcome(game, limit=checker.MAX_OUTLINES):
-    return checker.check(game, limit, lambda _: None)
+    return checker.check(game, limit, lambda *_: None)
 
 
 def test_deal_11982_is_lost_with_the_black_tens_remembered():
     assert outcome(checker.parse(LOST)) == (checker.HOLDS, 9_501)
 
 
-def test_every_legal_move_is_a_move_of_the_outline_game():
+@pytest.mark.parametrize("variant", ["freecell", "bakers_game", "ko_bakers_game", "super_challenge"])
+def test_every_legal_move_is_a_move_of_the_outline_game(variant):
     rng, changes = random.Random(1), 0
-    for _ in range(50):
-        kinds = any_kinds(rng)
-        for position in wander(rng, small_position(rng, 0, 9), 12):
-            game = parsed(position, kinds)._replace(force=False)
-            now = checker.first_outline(game)
-            real = {checker.first_outline(parsed(after, kinds)) for after in successors(position)} - {now}
-            assert real <= set(checker.Moves(game, now)), write_certificate(position, kinds)
+    for _ in range(40):
+        kinds, start = any_kinds(rng), replace(small_position(rng, 0, 9), variant=Variant.named(variant))
+        for position in wander(rng, start, 12):
+            game = checker.OutlineGame(parsed(position, kinds)._replace(force=False))
+            real = {checker.OutlineGame(parsed(after, kinds)).first() for after in successors(position)}
+            assert real - {game.first()} <= set(game.moves(game.first())), write_certificate(position, kinds)
             changes += len(real)
-    assert changes > 1500
+    assert changes > 700
+
+
+@pytest.mark.parametrize("rules", HOUSE_RULES, ids=rules_id)
+def test_the_real_game_has_just_the_legal_moves(rules):
+    def real_game(position):
+        return checker.RealGame(parsed(position, DECK, rules)._replace(force=False))
+
+    rng = random.Random(str(rules))
+    for setup in GAMES:
+        position = endgame(rng, replace(setup, free_cells=rng.randint(0, 4)), 2, 9)
+        for each in wander(rng, position, 4):
+            game = real_game(each)
+            assert set(game.moves(game.first())) == {
+                real_game(after).first() for after in successors(each, rules)
+            }
+
+
+def test_no_certificate_holds_for_a_position_that_a_house_rule_wins():
+    """Even if it claims every shortcut, and leaves out the auto-play."""
+    for position, rules, *_ in (case for case in CASES if case.is_won):
+        looser = Rules(take_back=rules.take_back, unlimited_runs=rules.unlimited_runs)
+        claims = [parsed(position.begin(rules), DECK, each) for each in (rules, looser)]
+        with suppress(checker.MalformedError):
+            claims.append(parsed(position, (), looser))
+        assert all(outcome(claim, 3000)[0] != checker.HOLDS for claim in claims), (position, rules)
 
 
 def test_only_lost_positions_have_a_certificate_and_all_of_them_do():
@@ -79,7 +107,17 @@ def test_the_check_stops_at_its_limit():
     ("old", "new", "message"),
     [
         (LOST, "", "line 1: expected 'freecell-loss', not 'the end of the file'"),
-        ("loss 1", "loss 2", "line 1: freecell-loss must be 1"),
+        ("loss 1", "loss 3", "line 1: freecell-loss must be 1/2"),
+        ("loss 1", "loss 2", "line 2: expected 'rules'"),
+        ("loss 1", "loss 2\nrules wrapping", "line 2: 'wrapping' is not a rule"),
+        ("loss 1", "loss 2\nrules auto-play-all auto-play-safe", "line 2: choose between"),
+        ("loss 1", "loss 2\nrules take-back", "line 5: under these rules, all 26 kinds"),
+        ("loss 1", "loss 2\nrules unlimited-runs", "line 5: under these rules, all 26 kinds"),
+        (
+            LOST,
+            write_certificate(Position.deal(1), DECK, Rules(auto_play=AutoPlay.ALL)).replace("no", "yes"),
+            "no move may be forced",
+        ),
         ("cells 4", "\n\ncells 9", "line 4: cells must be 0/1/2/3/4/5/6/7/8"),
         ("cells 4", "cells 4 4", "line 2: cells must be"),
         ("cells 4\n", "", "line 2: expected 'cells', not 'start'"),
@@ -91,10 +129,10 @@ def test_the_check_stops_at_its_limit():
         ("cells 4\nstart - AH", "cells 0\nstart AH ", r"line 3: more cards in cells \(1\) than cells \(0\)"),
         ("Tb", "TS", "line 4: 'TS' is not a kind"),
         ("force yes", "force", "line 5: force must be yes/no"),
-        ("force yes", "force yes\nforce no", "line 6: a certificate has only five lines"),
+        ("force yes", "force yes\nforce no", "line 6: nothing may follow"),
         ("force yes", " " * checker.MAX_BYTES, "too large"),
     ],
-    ids=range(15),
+    ids=range(21),
 )
 def test_a_malformed_file_is_refused_with_the_line_and_the_cause(old, new, message):
     with pytest.raises(checker.MalformedError, match=message):

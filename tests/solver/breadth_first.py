@@ -24,6 +24,11 @@ def _successors(columns, cells, variant, rules):
     piles, width = columns + cells, len(columns)
     # Empty piles sort first, and one of each kind stands for all.
     places = [at for at, pile in enumerate(piles) if at in (0, width) or pile]
+    for card, target in itertools.product(_tops(piles) if rules.take_back else (), places):
+        onto = piles[target]
+        fits = onto[-1] in variant.parents[card] if onto else card in variant.column_fillers
+        if not onto if target >= width else fits:
+            yield _sorted([pile + (card,) * (at == target) for at, pile in enumerate(piles)], width)
     for source in places:
         if piles[source] and _is_next(piles[source][-1], piles):
             yield _after(piles, source, None, 1, width, variant, rules)
@@ -33,7 +38,7 @@ def _successors(columns, cells, variant, rules):
                 is_legal = count == 1 and not onto
             else:
                 spare = columns.count(()) - (not onto)
-                room = rules.supermove.capacity(variant, cells.count(()), spare, to_empty_column=not onto)
+                room = rules.capacity(variant, cells.count(()), spare, to_empty_column=not onto)
                 fits = onto[-1] in variant.parents[card] if onto else card in variant.column_fillers
                 is_legal = fits and count <= room and source != target
             if is_legal:
@@ -51,10 +56,24 @@ def _is_next(card, piles):
     return not any(other < card and suit_of(other) == suit_of(card) for pile in piles for other in pile)
 
 
-def _is_spare(card, piles, variant):
-    other_colour = (suit_of(card) ^ 1, suit_of(card) ^ 2)
-    lower = (other for pile in piles for other in pile if rank_of(other) < rank_of(card))
-    return variant.builds_by_suit or rank_of(card) <= 2 or all(suit_of(c) not in other_colour for c in lower)
+def _reached(piles):
+    ranks = [(suit_of(card), rank_of(card) - 1) for pile in piles for card in pile]
+    return [min((rank for other, rank in ranks if other == suit), default=13) for suit in range(4)]
+
+
+def _tops(piles):
+    return [4 * (rank - 1) + suit for suit, rank in enumerate(_reached(piles)) if rank]
+
+
+def _is_automatic(card, piles, variant, rule):
+    reached, rank, suit = _reached(piles), rank_of(card), suit_of(card)
+    opposite = min(reached[suit ^ 1], reached[suit ^ 2])
+    microsoft, raymond = (
+        rank <= 2 or opposite >= rank - 1,
+        opposite >= rank - 2 and reached[suit ^ 3] >= rank - 3,
+    )
+    sends = {"MICROSOFT": microsoft, "RAYMOND": raymond, "SAFE": microsoft or raymond, "ALL": True}
+    return variant.builds_by_suit or sends[rule.name]
 
 
 def _after(piles, source, target, count, width, variant, rules):
@@ -62,10 +81,18 @@ def _after(piles, source, target, count, width, variant, rules):
     if target is not None:
         piles[target] += piles[source][-count:]
     piles[source] = piles[source][:-count]
-    changed = rules.auto_play is AutoPlay.MICROSOFT
+    changed = rules.auto_play is not AutoPlay.NONE
     while changed:
         changed = False
         for at, pile in enumerate(piles):
-            if pile and _is_next(pile[-1], piles) and _is_spare(pile[-1], piles, variant):
+            if (
+                pile
+                and _is_next(pile[-1], piles)
+                and _is_automatic(pile[-1], piles, variant, rules.auto_play)
+            ):
                 piles[at], changed = pile[:-1], True
+    return _sorted(piles, width)
+
+
+def _sorted(piles, width):
     return tuple(sorted(piles[:width])), tuple(sorted(piles[width:]))

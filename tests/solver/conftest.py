@@ -1,6 +1,7 @@
 import pytest
 
-from freecell_service.solver import MemoryBudget, Solver
+from freecell_service.game import STANDARD_RULES
+from freecell_service.solver import MemoryBudget, Solver, ruleset_of
 from freecell_service.solver.engine import DecidingEngine
 
 
@@ -11,4 +12,9 @@ def solver():
 
 @pytest.fixture
 def engine():
-    return DecidingEngine()
+    return _Engine()
+
+
+class _Engine(DecidingEngine):
+    def set_position(self, position, rules=STANDARD_RULES):
+        self.set_game(position, ruleset_of(position.setup, rules))

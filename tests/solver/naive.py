@@ -2,7 +2,7 @@
 
 import heapq
 
-from freecell_service.game import DECK, Position, Rules, Setup, Supermove, Variant, rank_of
+from freecell_service.game import DECK, AutoPlay, Position, Rules, Setup, Supermove, Variant, rank_of
 
 SINGLE_CARDS = Rules(supermove=Supermove.SINGLE_CARD)
 GAMES = [
@@ -11,6 +11,19 @@ GAMES = [
     Setup.of(Variant.BAKERS_GAME, columns=9),
     Setup.of(Variant.BAKERS_GAME_KINGS_ONLY, columns=6),
 ]
+
+
+HOUSE_RULES = [
+    Rules(supermove or Supermove.STANDARD, auto_play, take_back=take_back, unlimited_runs=supermove is None)
+    for supermove in (*Supermove, None)
+    for auto_play in AutoPlay
+    for take_back in (False, True)
+]
+
+
+def rules_id(rules):
+    runs = "UNLIMITED" if rules.unlimited_runs else rules.supermove.name
+    return f"{runs}-{rules.auto_play.name}" + "-take_back" * rules.take_back
 
 
 def name_of(setup):
@@ -34,7 +47,7 @@ def disorder(position):
     return 2 * above_lower - sum(position.foundations)
 
 
-def can_be_won(position, most):
+def can_be_won(position, most, rules=SINGLE_CARDS):
     """Tries every move, and forces none. Gives None after `most` positions."""
     seen, waiting = {identity(position)}, [(0, 0, position)]
     while waiting:
@@ -43,7 +56,7 @@ def can_be_won(position, most):
         *_, position = heapq.heappop(waiting)
         if position.is_won:
             return True
-        for successor in successors(position):
+        for successor in successors(position, rules):
             if identity(successor) not in seen:
                 seen.add(identity(successor))
                 heapq.heappush(waiting, (disorder(successor), -len(seen), successor))

@@ -11,11 +11,11 @@ from freecell_service.game import Game, Position, Rules, Supermove
 from freecell_service.proof import checker
 from freecell_service.solver import Limits, SolutionKind, Verdict
 from freecell_service.solver.abstraction.abstract_state import forget, list_abstract_moves
-from freecell_service.solver.entry import advance, start_search
 from freecell_service.solver.memory import RESIDENT_NODES, allocate
 from freecell_service.solver.model.moves import list_card_moves, listed_move, shift
 from freecell_service.solver.model.state import pack, set_up
 from freecell_service.solver.search.base import Status
+from freecell_service.solver.starts import rows_of
 from tests.proof.samples import any_kinds, parsed, small_position
 
 MEMORY = allocate(RESIDENT_NODES, 1000)
@@ -29,10 +29,10 @@ def as_set(cards):
 def run(engine, position, most, **task):
     """Searches with some of refinement's fields changed, and returns the status."""
     engine.set_position(position)
-    start_search(engine.box, MEMORY, most)
+    engine.decide(rows_of([position]), MEMORY, most, RESIDENT_NODES, steps=0)
     for name, value in task.items():
         setattr(engine.record.refinement, name, value)
-    return advance(engine.box, MEMORY, RESIDENT_NODES, 10**7)[0]
+    return engine.advance(MEMORY, RESIDENT_NODES, 10**7)[0]
 
 
 @numba.njit
@@ -55,7 +55,7 @@ def count_missing_moves(search, moves, remembered, picks):
 
 
 def test_every_real_move_is_a_move_of_the_outline_game(engine):
-    """The kernels' real moves are those of the plain rules, by test_kernels.py."""
+    """The kernels' real moves are those of the plain rules, by test_model.py."""
     rng, total = random.Random(1), 0
     for turn in range(400):
         forecell = Position.deal(turn + 1, variant="forecell", free_cells=rng.randint(4, 8))
@@ -69,12 +69,16 @@ def test_every_real_move_is_a_move_of_the_outline_game(engine):
 
 def unforced_outlines(game):
     """How many of the checker's outlines have no forced move, which are those that the kernels store."""
-    seen = [checker.first_outline(game)]
+    outlines = checker.OutlineGame(game)
+    seen = [outlines.first()]
     known, count = set(seen), 0
     for now in seen:
-        moves = checker.Moves(game, now)
-        count += not moves.forced_card()
-        seen += (new := set(moves) - known)
+        home, stems, _, heads, links = now
+        loose = checker.DECK - home - stems
+        movable = (heads | loose) & ~sum(parent for parent, _ in links)
+        safe = checker.each(movable & outlines.safe(home))
+        count += all(outlines.children[card] & loose & ~game.remembered for card in safe)
+        seen += (new := set(outlines.moves(now)) - known)
         known |= new
     return count
 
@@ -103,7 +107,7 @@ def test_no_position_along_a_win_is_called_lost(solver, engine, game):
 
 
 @pytest.mark.parametrize("game", GAMES, ids=str)
-def test_the_refinement_changes_no_verdict_of_the_exhaustive_alone(engine, game):
+def test_refinement_changes_no_verdict(engine, game):
     compared = 0
     for number in range(1, 41):
         position = Position.deal(number, **game)
@@ -126,7 +130,7 @@ def test_games_built_by_suit_have_no_outlines(engine):
     ("number", "cells", "most"),
     [(7544615715, 4, 200_000), (138026, 3, 100_000), (798194, 0, 300_000), (384243, 2, 1_000_000)],
 )
-def test_it_proves_losses_that_take_the_exhaustive_alone_millions_of_states(solver, number, cells, most):
+def test_it_proves_losses_that_take_exhaustive_search_millions_of_states(solver, number, cells, most):
     result = solver.solve(Position.deal(number, free_cells=cells), Rules(), Limits(most), SolutionKind.NONE)
     assert result.verdict is Verdict.UNSOLVABLE
 

@@ -8,17 +8,19 @@ import numba
 import numpy as np
 import pytest
 
-from freecell_service.game import DECK, LAST_DEAL, Position, Rules, is_red, rank_of, suit_of
-from freecell_service.solver import MemoryBudget
+from freecell_service.game import DECK, AutoPlay, Numbering, Position, Rules, is_red, rank_of, suit_of
+from freecell_service.solver import MemoryBudget, ruleset_of
+from freecell_service.solver.engine import Engine
 from freecell_service.solver.memory import Arena
 from freecell_service.solver.model import tree
-from freecell_service.solver.model.building_rule import forced_home
-from freecell_service.solver.model.cardsets import NO_CARD
-from freecell_service.solver.model.deals import deal
-from freecell_service.solver.model.moves import MAX_MOVES, list_card_moves, listed_move, shift
+from freecell_service.solver.model.board import add_other_moves
+from freecell_service.solver.model.forcing import forced_home, safe_home
+from freecell_service.solver.model.moves import MAX_MOVES, list_card_moves, listed_move, play, shift
 from freecell_service.solver.model.state import Key, pack, set_up, unpack
+from freecell_service.solver.optimal.astar import AStar
 from freecell_service.solver.search.scored_expansion import list_moves
-from tests.solver.naive import GAMES, endgame, identity, name_of, successors, wander
+from freecell_service.solver.starts import Dealing, rows_of
+from tests.solver.naive import GAMES, HOUSE_RULES, endgame, identity, name_of, rules_id, successors, wander
 
 
 @numba.njit
@@ -86,6 +88,35 @@ def test_moves_equal_the_games(engine, setup):
 
 
 @numba.njit
+def play_every_move(astar, key):
+    search, context = astar.search, astar.search.context
+    state = unpack(context, key)
+    count = add_other_moves(
+        search.moves, list_card_moves(search.moves, context, state), astar.board, context, state
+    )
+    states = [play(context, state, listed_move(search.moves, index)) for index in range(count)]
+    return [(pack(after), after) for after in states]
+
+
+@pytest.mark.parametrize(
+    "rules", [each for each in HOUSE_RULES if each.auto_play is not AutoPlay.NONE], ids=rules_id
+)
+def test_literal_moves_equal_the_games_with_their_automatic_moves(rules):
+    rng, engine = random.Random(str(rules)), Engine(AStar)
+    for setup in [each for each in GAMES if not (rules.take_back and each.variant.builds_by_suit)]:
+        position = start = endgame(rng, replace(setup, free_cells=rng.randint(0, 4)), 2, 9)
+        engine.set_game(start, ruleset_of(start.setup, rules))
+        key = first_key(engine.search)
+        for _ in range(6):
+            found = {identity_of(state, start): key for key, state in play_every_move(engine.record, key)}
+            legal = {identity(after): after for after in successors(position, rules)}
+            assert found.keys() - {identity(position)} == legal.keys() - {identity(position)}, position
+            if not (unfinished := [each for each in found if not legal[each].is_won]):
+                break
+            key, position = found[chosen := rng.choice(unfinished)], legal[chosen]
+
+
+@numba.njit
 def count_positions(decider, memory, worst_hash):
     """With `worst_hash`, all keys share four hashes, and the count ends before the index would double."""
     search = decider.search
@@ -121,36 +152,32 @@ def test_equal_hashes_do_not_make_equal_positions(engine):
     assert reached <= set(stored)
 
 
-def test_forced_cards_follow_the_rule_on_all_foundations(engine):
-    @numba.njit
-    def forced(context, homes):
-        return [forced_home(context, home) for home in homes]
+@numba.njit
+def forced(forcing, homes):
+    return [(forced_home(forcing, home), safe_home(home)) for home in homes]
 
+
+@pytest.mark.parametrize("rule", [each for each in AutoPlay if each is not AutoPlay.NONE])
+def test_forced_cards_follow_the_rule_on_all_foundations(rule):
+    engine = Engine(AStar)
+    engine.set_ruleset(ruleset_of(GAMES[0], Rules(auto_play=rule)))
     suits = [[sum(1 << 4 * rank + suit for rank in range(top)) for top in range(14)] for suit in range(4)]
     all_tops = list(np.ndindex(14, 14, 14, 14))
     homes = np.array([sum(suits[suit][top] for suit, top in enumerate(tops)) for tops in all_tops])
-    for tops, cards in zip(all_tops, forced(engine.search.context, homes), strict=True):
+    for tops, (cards, safe) in zip(all_tops, forced(engine.search.context.forcing, homes), strict=True):
         expected = 0
         for card in (4 * top + suit for suit, top in enumerate(tops) if top < 13):
             opposite = min(tops[suit] for suit in range(4) if is_red(suit) != is_red(card))
-            rank, twin = rank_of(card), tops[3 - suit_of(card)]
-            if opposite >= rank - 1 or (opposite >= rank - 2 and twin >= rank - 3):
-                expected |= 1 << card
+            expected |= rule.sends(rank_of(card), opposite, tops[3 - suit_of(card)]) << card
         assert cards == expected
+        assert rule is not AutoPlay.SAFE or safe == expected
 
 
-@numba.njit
-def piles_of(search, number):
-    deal(search.start, search.context, number)
-    return search.start.piles.copy()
-
-
-@pytest.mark.parametrize("setup", GAMES, ids=name_of)
-def test_deals_equal_the_games(engine, setup):
-    rng = random.Random(1)
-    engine.set_setup(setup)
-    edges = [1, 2**31 - 1, 2**31, 2**32 - 1, 2**32, LAST_DEAL]
-    for number in edges + [rng.randint(1, LAST_DEAL) for _ in range(50)]:
-        rows, position = piles_of(engine.search, number).tolist(), Position.from_deal(number, setup)
-        *columns, cells = (tuple(row[: row.index(NO_CARD)]) for row in [*rows[: setup.columns], rows[-1]])
-        assert (tuple(columns), set(cells)) == (position.columns, set(position.cells) - {None})
+@pytest.mark.parametrize("numbering", Numbering)
+def test_deals_equal_the_games(numbering):
+    rng, dealing, last = random.Random(1), Dealing(), min(numbering.last_deal, 2**63 - 1)
+    edges = [1, 31_999, 32_000, 2**31 - 1, 2**31, 2**32 - 1, 2**32, 2**32 + 1, last]
+    for setup in (replace(each, numbering=numbering) for each in GAMES):
+        numbers = [each for each in edges if each <= last] + [rng.randint(1, last) for _ in range(30)]
+        expected = rows_of(Position.from_deal(number, setup) for number in numbers)
+        assert dealing.rows_of(numbers, setup).tolist() == expected.tolist()

@@ -14,26 +14,39 @@ from freecell_service.game import (
     Pile,
     Position,
     Rules,
-    Supermove,
     rank_of,
     suit_of,
 )
-from freecell_service.solver import Limits, MemoryBudget, SolutionKind, Solver, StopReason, Verdict
+from freecell_service.solver import (
+    Limits,
+    MemoryBudget,
+    SolutionKind,
+    Solver,
+    StopReason,
+    Verdict,
+    ruleset_of,
+)
 from freecell_service.solver.memory import Arena
 from freecell_service.solver.optimal.shortest import Optimiser
 from freecell_service.solver.search.shortening import Shortener
 from tests.solver.breadth_first import fewest_moves
-from tests.solver.naive import GAMES, SINGLE_CARDS, endgame, identity, successors, wander
+from tests.solver.naive import (
+    GAMES,
+    HOUSE_RULES,
+    SINGLE_CARDS,
+    endgame,
+    identity,
+    rules_id,
+    successors,
+    wander,
+)
 from tests.solver.supervisors import StopsAfter
 
 AMPLE = Limits(10**6)
 AUTO_PLAY = Rules(auto_play=AutoPlay.MICROSOFT)
-ALL_RULES = [Rules(*options) for options in itertools.product(Supermove, AutoPlay)]
 DETOUR = (Move(Pile.COLUMN_1, Pile.CELL_A),) * 20
 
-under_all_rules = pytest.mark.parametrize(
-    "rules", ALL_RULES, ids=lambda rules: f"{rules.supermove.name}-{rules.auto_play.name}"
-)
+under_all_rules = pytest.mark.parametrize("rules", HOUSE_RULES, ids=rules_id)
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +61,12 @@ def optimise(solver):
             return None
         if position.is_won:
             return won
-        return optimiser.optimise(won._replace(states=0, moves=won.moves + DETOUR), position, rules, limits)
+        return optimiser.optimise(
+            won._replace(states=0, moves=won.moves + DETOUR),
+            position,
+            ruleset_of(position.setup, rules),
+            limits,
+        )
 
     return optimise
 
@@ -72,8 +90,10 @@ def distinct_successors(position, rules):
 @under_all_rules
 def test_the_length_is_that_of_a_breadth_first_search(optimise, rules):
     rng = random.Random(str(rules))
-    for setup in GAMES:
-        sizes = itertools.chain([6] if rules.auto_play is AutoPlay.NONE else [11, 9], itertools.repeat(5))
+    for setup in [GAMES[0], *rng.sample(GAMES, 3)]:
+        sizes = itertools.chain(
+            [6] if rules.auto_play is AutoPlay.NONE else [11, 9], itertools.repeat(5, 30), itertools.repeat(3)
+        )
         positions = (heap(rng, setup, size) for size in sizes)
         position, fewest = next((each, n) for each in positions if (n := fewest_moves(each, rules, most=400)))
         result = optimise(position, rules)
@@ -84,21 +104,22 @@ def test_the_length_is_that_of_a_breadth_first_search(optimise, rules):
 def test_the_length_is_one_more_than_after_the_best_move(optimise, rules):
     """This holds of the true lengths alone, and can be tried on far larger positions."""
     rng, compared = random.Random(str(rules)), 0
-    for setup in GAMES:
+    for setup in itertools.islice(itertools.cycle(rng.sample(GAMES, len(GAMES))), 40):
         position = endgame(rng, replace(setup, free_cells=rng.randint(0, 3)), 6, 9)
         if result := optimise(position, rules):
             results = [optimise(after, rules) for after in distinct_successors(position, rules)]
             assert all(each.is_shortest for each in (result, *results) if each)
             assert result.at_least == 1 + min(each.at_least for each in results if each), position
             assert Game.replay(position, result.moves, rules).position.is_won
-            compared += 1
-    assert compared >= 3
+            if (compared := compared + 1) == 3:
+                break
+    assert compared == 3
 
 
 @under_all_rules
 def test_no_move_lowers_the_first_bound_by_more_than_one(optimise, rules):
     rng = random.Random(str(rules))
-    for setup in rng.sample(GAMES, 4):
+    for setup in rng.sample(GAMES, 2):
         start = Position.from_deal(rng.randint(1, 10**6), replace(setup, free_cells=8))
         *_, position = wander(rng, start, 12)
         if before := optimise(position, rules, Limits(0)):

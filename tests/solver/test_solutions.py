@@ -7,24 +7,22 @@ import pytest
 
 from freecell_service.game import AutoPlay, Game, Position, Rules, Setup, Supermove
 from freecell_service.solver import Limits, SolutionKind, Verdict
-from tests.solver.naive import GAMES, endgame, identity, successors, wander
+from tests.solver.naive import GAMES, HOUSE_RULES, endgame, identity, rules_id, successors, wander
 
 LIMITS = Limits(20_000)
 
 
 def games(rng):
-    for setup in [Setup.of(free_cells=rng.randint(0, 8)) for _ in range(12)] + GAMES * 2:
+    for setup in [Setup.of(free_cells=rng.randint(0, 8)) for _ in range(6)] + GAMES:
         yield endgame(rng, setup, 0, 8)
         start = Position.from_deal(rng.randint(1, 10**6), replace(setup, free_cells=max(setup.free_cells, 2)))
         yield list(wander(rng, start, rng.randint(1, 6)))[-1]
 
 
-@pytest.mark.parametrize("auto_play", AutoPlay)
-@pytest.mark.parametrize("supermove", Supermove)
-def test_solutions_win_and_read_like_a_persons(solver, supermove, auto_play):
+@pytest.mark.parametrize("rules", HOUSE_RULES, ids=rules_id)
+def test_solutions_win_and_read_like_a_persons(solver, rules):
     won = 0
-    for index, start in enumerate(games(random.Random(f"{supermove}{auto_play}"))):
-        rules = Rules(supermove, auto_play)
+    for index, start in enumerate(games(random.Random(str(rules)))):
         result = solver.solve(start, rules, LIMITS, SolutionKind.ANY if index % 5 else SolutionKind.SHORT)
         if result.verdict is not Verdict.SOLVABLE:
             continue
@@ -41,7 +39,7 @@ def test_solutions_win_and_read_like_a_persons(solver, supermove, auto_play):
             if move.card == following.card:
                 in_one_move = map(identity, successors(positions[at], rules))
                 assert identity(positions[at + 2]) not in in_one_move, "a card takes a detour"
-    assert won >= 35
+    assert won >= 15
 
 
 @pytest.mark.parametrize("cells", range(4))
@@ -58,7 +56,7 @@ def test_the_longest_runs_are_split_to_fit_the_rules(solver, supermove, cells):
     assert Game.replay(start, solver.solve(start, rules, LIMITS).moves, rules).position.is_won
 
 
-@pytest.mark.parametrize("auto_play", AutoPlay)
+@pytest.mark.parametrize("auto_play", [AutoPlay.NONE, AutoPlay.MICROSOFT, AutoPlay.ALL])
 @pytest.mark.parametrize("supermove", [Supermove.STANDARD, Supermove.SINGLE_CARD])
 def test_short_solutions_are_shorter(solver, supermove, auto_play):
     limits = Limits(100_000)

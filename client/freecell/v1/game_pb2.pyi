@@ -134,7 +134,8 @@ class _SupermoveEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._Enum
 
 class Supermove(_Supermove, metaclass=_SupermoveEnumTypeWrapper):
     """The most cards that one move may carry, with f empty cells and e empty columns other than the destination.
-    Where only a king fills a column, e is 0. It changes which moves are legal, never whether a game can be won.
+    Where only a king fills a column, e is 0. It can change whether a game can be won only together with auto-play,
+    and then only under `AUTO_PLAY_ALL` or with `Rules.take_back`.
     """
 
 SUPERMOVE_UNSPECIFIED: Supermove.ValueType  # 0
@@ -160,23 +161,32 @@ class _AutoPlayEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumT
     AUTO_PLAY_NONE: _AutoPlay.ValueType  # 1
     """None: every move is the player's."""
     AUTO_PLAY_MICROSOFT: _AutoPlay.ValueType  # 2
-    """After each move, but not before the first, an exposed card (in a column or a cell) that is next on its
-    foundation goes there if it is an ace or a two, or if both foundations of the other colour have reached its
-    rank - 1. This repeats until no card qualifies. In a game built by suit, every card that can go does.
-    """
+    """An ace, a two, or a card of rank r once both foundations of the other colour have reached r - 1."""
+    AUTO_PLAY_RAYMOND: _AutoPlay.ValueType  # 3
+    """A card of rank r once both foundations of the other colour have reached r - 2, and the other of its own r - 3."""
+    AUTO_PLAY_SAFE: _AutoPlay.ValueType  # 4
+    """Whatever `AUTO_PLAY_MICROSOFT` or `AUTO_PLAY_RAYMOND` would send."""
+    AUTO_PLAY_ALL: _AutoPlay.ValueType  # 5
+    """Every card that can go. This can lose a game."""
 
 class AutoPlay(_AutoPlay, metaclass=_AutoPlayEnumTypeWrapper):
-    """Which cards go to the foundations by themselves."""
+    """Which cards go to the foundations by themselves. After each of the player's moves, an exposed card (in a column or
+    a cell) that is next on its foundation goes there if the rule says so, until no card qualifies. In a game built by
+    suit, every rule but `AUTO_PLAY_NONE` sends every card that can go.
+    """
 
 AUTO_PLAY_UNSPECIFIED: AutoPlay.ValueType  # 0
 """The default: `AUTO_PLAY_NONE`."""
 AUTO_PLAY_NONE: AutoPlay.ValueType  # 1
 """None: every move is the player's."""
 AUTO_PLAY_MICROSOFT: AutoPlay.ValueType  # 2
-"""After each move, but not before the first, an exposed card (in a column or a cell) that is next on its
-foundation goes there if it is an ace or a two, or if both foundations of the other colour have reached its
-rank - 1. This repeats until no card qualifies. In a game built by suit, every card that can go does.
-"""
+"""An ace, a two, or a card of rank r once both foundations of the other colour have reached r - 1."""
+AUTO_PLAY_RAYMOND: AutoPlay.ValueType  # 3
+"""A card of rank r once both foundations of the other colour have reached r - 2, and the other of its own r - 3."""
+AUTO_PLAY_SAFE: AutoPlay.ValueType  # 4
+"""Whatever `AUTO_PLAY_MICROSOFT` or `AUTO_PLAY_RAYMOND` would send."""
+AUTO_PLAY_ALL: AutoPlay.ValueType  # 5
+"""Every card that can go. This can lose a game."""
 global___AutoPlay = AutoPlay
 
 class _EmptyColumnMove:
@@ -231,9 +241,13 @@ class _VariantEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTy
     """Builds in alternating colours, and only a king fills a column. 8 columns and 4 cells, which are dealt the last
     cards.
     """
+    VARIANT_CHALLENGE: _Variant.ValueType  # 7
+    """Plays as FreeCell, but deals 2C 2S 2H 2D AC AS AH AD first, and then the other cards in the shuffle's order."""
+    VARIANT_SUPER_CHALLENGE: _Variant.ValueType  # 8
+    """The same, but only a king fills a column."""
 
 class Variant(_Variant, metaclass=_VariantEnumTypeWrapper):
-    """A game of the family. Each deals Microsoft's shuffle, card i to column i mod n, as pysol-cards does."""
+    """A game of the family. Each deals the numbering's shuffle, card i to column i mod n, as pysol-cards does."""
 
 VARIANT_UNSPECIFIED: Variant.ValueType  # 0
 """The default: `VARIANT_FREECELL`."""
@@ -251,7 +265,67 @@ VARIANT_FORECELL: Variant.ValueType  # 6
 """Builds in alternating colours, and only a king fills a column. 8 columns and 4 cells, which are dealt the last
 cards.
 """
+VARIANT_CHALLENGE: Variant.ValueType  # 7
+"""Plays as FreeCell, but deals 2C 2S 2H 2D AC AS AH AD first, and then the other cards in the shuffle's order."""
+VARIANT_SUPER_CHALLENGE: Variant.ValueType  # 8
+"""The same, but only a king fills a column."""
 global___Variant = Variant
+
+class _Numbering:
+    ValueType = typing.NewType("ValueType", builtins.int)
+    V: typing_extensions.TypeAlias = ValueType
+
+class _NumberingEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTypeWrapper[_Numbering.ValueType], builtins.type):
+    DESCRIPTOR: google.protobuf.descriptor.EnumDescriptor
+    NUMBERING_UNSPECIFIED: _Numbering.ValueType  # 0
+    """The default: the app's, or else `NUMBERING_MICROSOFT`."""
+    NUMBERING_MICROSOFT: _Numbering.ValueType  # 1
+    """1 to 8,589,934,591, and, where the deal is laid out whole in eight columns, -1 and -2."""
+    NUMBERING_PYSOLFC: _Numbering.ValueType  # 2
+    """1 to 10^20. Below 32,000 they are Microsoft's, and from there on shuffled by Python's `random.Random`."""
+    NUMBERING_KPATIENCE: _Numbering.ValueType  # 3
+    """1 to 2,147,483,647. The shuffle is Microsoft's, but a game that deals to cells gives them the first cards."""
+
+class Numbering(_Numbering, metaclass=_NumberingEnumTypeWrapper):
+    """How a deal's number becomes cards."""
+
+NUMBERING_UNSPECIFIED: Numbering.ValueType  # 0
+"""The default: the app's, or else `NUMBERING_MICROSOFT`."""
+NUMBERING_MICROSOFT: Numbering.ValueType  # 1
+"""1 to 8,589,934,591, and, where the deal is laid out whole in eight columns, -1 and -2."""
+NUMBERING_PYSOLFC: Numbering.ValueType  # 2
+"""1 to 10^20. Below 32,000 they are Microsoft's, and from there on shuffled by Python's `random.Random`."""
+NUMBERING_KPATIENCE: Numbering.ValueType  # 3
+"""1 to 2,147,483,647. The shuffle is Microsoft's, but a game that deals to cells gives them the first cards."""
+global___Numbering = Numbering
+
+class _App:
+    ValueType = typing.NewType("ValueType", builtins.int)
+    V: typing_extensions.TypeAlias = ValueType
+
+class _AppEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTypeWrapper[_App.ValueType], builtins.type):
+    DESCRIPTOR: google.protobuf.descriptor.EnumDescriptor
+    APP_UNSPECIFIED: _App.ValueType  # 0
+    """No app."""
+    APP_PYSOLFC: _App.ValueType  # 1
+    """`NUMBERING_PYSOLFC` and `take_back`."""
+    APP_KPATIENCE: _App.ValueType  # 2
+    """`NUMBERING_KPATIENCE`, `AUTO_PLAY_SAFE` and `auto_play_at_start`."""
+    APP_AISLERIOT: _App.ValueType  # 3
+    """`AUTO_PLAY_RAYMOND`; but in Seahaven Towers, `take_back` and no auto-play."""
+
+class App(_App, metaclass=_AppEnumTypeWrapper):
+    """An app whose default rules fill in the fields of `Rules` that are not set. A profile never changes."""
+
+APP_UNSPECIFIED: App.ValueType  # 0
+"""No app."""
+APP_PYSOLFC: App.ValueType  # 1
+"""`NUMBERING_PYSOLFC` and `take_back`."""
+APP_KPATIENCE: App.ValueType  # 2
+"""`NUMBERING_KPATIENCE`, `AUTO_PLAY_SAFE` and `auto_play_at_start`."""
+APP_AISLERIOT: App.ValueType  # 3
+"""`AUTO_PLAY_RAYMOND`; but in Seahaven Towers, `take_back` and no auto-play."""
+global___App = App
 
 class _GameState:
     ValueType = typing.NewType("ValueType", builtins.int)
@@ -294,13 +368,15 @@ class _ViolationReasonEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper
     VIOLATION_REASON_NO_SUCH_CELL: _ViolationReason.ValueType  # 2
     """The source or the destination is a cell beyond `Rules.free_cells`."""
     VIOLATION_REASON_FROM_FOUNDATION: _ViolationReason.ValueType  # 3
-    """Cards never leave a foundation."""
+    """Without `Rules.take_back`, cards never leave a foundation."""
     VIOLATION_REASON_SAME_PILE: _ViolationReason.ValueType  # 4
     """The source is the destination."""
     VIOLATION_REASON_SOURCE_EMPTY: _ViolationReason.ValueType  # 5
     """The source holds no card."""
     VIOLATION_REASON_WRONG_CARD: _ViolationReason.ValueType  # 6
-    """`Move.card` is not in the source, or disagrees with `Move.count`."""
+    """`Move.card` is not in the source, or disagrees with `Move.count`. Or a move from the foundation names no card,
+    and several or none could go to its destination.
+    """
     VIOLATION_REASON_CELL_OCCUPIED: _ViolationReason.ValueType  # 7
     """The destination is a cell that holds a card."""
     VIOLATION_REASON_TOO_MANY_CARDS: _ViolationReason.ValueType  # 8
@@ -333,13 +409,15 @@ VIOLATION_REASON_GAME_ALREADY_WON: ViolationReason.ValueType  # 1
 VIOLATION_REASON_NO_SUCH_CELL: ViolationReason.ValueType  # 2
 """The source or the destination is a cell beyond `Rules.free_cells`."""
 VIOLATION_REASON_FROM_FOUNDATION: ViolationReason.ValueType  # 3
-"""Cards never leave a foundation."""
+"""Without `Rules.take_back`, cards never leave a foundation."""
 VIOLATION_REASON_SAME_PILE: ViolationReason.ValueType  # 4
 """The source is the destination."""
 VIOLATION_REASON_SOURCE_EMPTY: ViolationReason.ValueType  # 5
 """The source holds no card."""
 VIOLATION_REASON_WRONG_CARD: ViolationReason.ValueType  # 6
-"""`Move.card` is not in the source, or disagrees with `Move.count`."""
+"""`Move.card` is not in the source, or disagrees with `Move.count`. Or a move from the foundation names no card,
+and several or none could go to its destination.
+"""
 VIOLATION_REASON_CELL_OCCUPIED: ViolationReason.ValueType  # 7
 """The destination is a cell that holds a card."""
 VIOLATION_REASON_TOO_MANY_CARDS: ViolationReason.ValueType  # 8
@@ -421,7 +499,7 @@ global___Position = Position
 
 @typing.final
 class Deal(google.protobuf.message.Message):
-    """A numbered deal, as Microsoft FreeCell, FreeCell Pro and fc-solve lay it out."""
+    """A numbered deal. By default it is laid out as Microsoft FreeCell, FreeCell Pro and fc-solve do."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -430,24 +508,26 @@ class Deal(google.protobuf.message.Message):
     TEXT_FIELD_NUMBER: builtins.int
     RULES_FIELD_NUMBER: builtins.int
     SCORE_FIELD_NUMBER: builtins.int
+    LONG_NUMBER_FIELD_NUMBER: builtins.int
     number: builtins.int
-    """1 to 8,589,934,591, -1 or -2. A number's layout never changes."""
+    """Its number, or 0 if that is in `long_number`. A number's layout in a `Numbering` never changes."""
     text: builtins.str
     """The layout in fc-solve's format: a line for each column, buried card first, under a "Freecells:" line only if
     cards are dealt to cells.
     """
     score: builtins.int
-    """As in `RateDealResponse`, but set only by a `PickDeal` that bounds the score. A server from before scores ignores
-    the bounds and leaves this unset, so check it.
-    """
+    """As in `RateDealResponse`, but set only by a `PickDeal` that bounds the score."""
+    long_number: builtins.str
+    """The number in decimal, if it does not fit `number`. Otherwise empty."""
     @property
     def position(self) -> global___Position:
         """The layout, with all of the game's cells."""
 
     @property
     def rules(self) -> global___Rules:
-        """The game that it is dealt for: `variant`, `columns` and `free_cells` are always set. A server from before
-        variants ignores a request's `rules` and leaves this unset, so check it.
+        """The game that it is dealt for: `variant`, `columns` and `free_cells` are always set. If the request has a house
+        rule, so is every other field but `app`, so a deal that is passed back as a game is the same game. The house
+        rules are the fields from `take_back` on, the Challenge variants, and auto-play other than Microsoft's.
         """
 
     def __init__(
@@ -458,9 +538,10 @@ class Deal(google.protobuf.message.Message):
         text: builtins.str = ...,
         rules: global___Rules | None = ...,
         score: builtins.int | None = ...,
+        long_number: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_score", b"_score", "position", b"position", "rules", b"rules", "score", b"score"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_score", b"_score", "number", b"number", "position", b"position", "rules", b"rules", "score", b"score", "text", b"text"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_score", b"_score", "long_number", b"long_number", "number", b"number", "position", b"position", "rules", b"rules", "score", b"score", "text", b"text"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_score", b"_score"]) -> typing.Literal["score"] | None: ...
 
 global___Deal = Deal
@@ -489,10 +570,12 @@ class Move(google.protobuf.message.Message):
     `Rules.empty_column_move` says; otherwise 1.
     """
     card: builtins.str
-    """The deepest card moved. Optional on input, where it implies the count and is checked against the source."""
+    """The deepest card moved. Optional on input, where it implies the count and is checked against the source. A
+    move from the foundation needs it, unless only one foundation's top card could go to the destination.
+    """
     notation: builtins.str
-    """The move as text, such as "3a" or "26v4". The count is written on every move from a column to an empty
-    column, so the text reads the same under every `EmptyColumnMove`. Ignored on input.
+    """The move as text, such as "3a", "26v4" or "h3:5H". The count is written on every move from a column to an
+    empty column, so the text reads the same under every `EmptyColumnMove`. Ignored on input.
     """
     def __init__(
         self,
@@ -509,8 +592,8 @@ global___Move = Move
 
 @typing.final
 class Rules(google.protobuf.message.Message):
-    """The game being played. Unset, it is standard FreeCell. An unknown field or enum value is refused, so that a
-    newer caller's variant never gets a standard game's verdict.
+    """The game being played. Unset, it is standard FreeCell. Every verdict, solution, hint and certificate is about the
+    game exactly as these rules define it, automatic moves included.
     """
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
@@ -521,6 +604,11 @@ class Rules(google.protobuf.message.Message):
     EMPTY_COLUMN_MOVE_FIELD_NUMBER: builtins.int
     VARIANT_FIELD_NUMBER: builtins.int
     COLUMNS_FIELD_NUMBER: builtins.int
+    TAKE_BACK_FIELD_NUMBER: builtins.int
+    UNLIMITED_RUNS_FIELD_NUMBER: builtins.int
+    AUTO_PLAY_AT_START_FIELD_NUMBER: builtins.int
+    NUMBERING_FIELD_NUMBER: builtins.int
+    APP_FIELD_NUMBER: builtins.int
     free_cells: builtins.int
     """The number of free cells, 0 to 8. Default: the variant's. A numbered deal needs the cells that it deals to."""
     supermove: global___Supermove.ValueType
@@ -533,6 +621,20 @@ class Rules(google.protobuf.message.Message):
     """Default `VARIANT_FREECELL`."""
     columns: builtins.int
     """The number of columns, 4 to 10. Default: the variant's. A variant that deals to cells takes no other."""
+    take_back: builtins.bool
+    """Whether a foundation's top card may move to an empty cell or, as any card may, to a column. No automatic move
+    follows that move, and a won game stays won. Default false.
+    """
+    unlimited_runs: builtins.bool
+    """Whether a run moves whatever the room. Only with `SUPERMOVE_STANDARD`. Default false."""
+    auto_play_at_start: builtins.bool
+    """Whether auto-play also runs before the first move, from any kind of start. `Deal.position` stays as dealt, and
+    `ValidateGame` with no moves gives the position after it. Default false.
+    """
+    numbering: global___Numbering.ValueType
+    """Default `NUMBERING_MICROSOFT`."""
+    app: global___App.ValueType
+    """Gives its values to the fields above that are not set, in place of their defaults. Default none."""
     def __init__(
         self,
         *,
@@ -542,13 +644,24 @@ class Rules(google.protobuf.message.Message):
         empty_column_move: global___EmptyColumnMove.ValueType = ...,
         variant: global___Variant.ValueType = ...,
         columns: builtins.int | None = ...,
+        take_back: builtins.bool | None = ...,
+        unlimited_runs: builtins.bool | None = ...,
+        auto_play_at_start: builtins.bool | None = ...,
+        numbering: global___Numbering.ValueType = ...,
+        app: global___App.ValueType = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_columns", b"_columns", "_free_cells", b"_free_cells", "columns", b"columns", "free_cells", b"free_cells"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_columns", b"_columns", "_free_cells", b"_free_cells", "auto_play", b"auto_play", "columns", b"columns", "empty_column_move", b"empty_column_move", "free_cells", b"free_cells", "supermove", b"supermove", "variant", b"variant"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_auto_play_at_start", b"_auto_play_at_start", "_columns", b"_columns", "_free_cells", b"_free_cells", "_take_back", b"_take_back", "_unlimited_runs", b"_unlimited_runs", "auto_play_at_start", b"auto_play_at_start", "columns", b"columns", "free_cells", b"free_cells", "take_back", b"take_back", "unlimited_runs", b"unlimited_runs"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_auto_play_at_start", b"_auto_play_at_start", "_columns", b"_columns", "_free_cells", b"_free_cells", "_take_back", b"_take_back", "_unlimited_runs", b"_unlimited_runs", "app", b"app", "auto_play", b"auto_play", "auto_play_at_start", b"auto_play_at_start", "columns", b"columns", "empty_column_move", b"empty_column_move", "free_cells", b"free_cells", "numbering", b"numbering", "supermove", b"supermove", "take_back", b"take_back", "unlimited_runs", b"unlimited_runs", "variant", b"variant"]) -> None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_auto_play_at_start", b"_auto_play_at_start"]) -> typing.Literal["auto_play_at_start"] | None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_columns", b"_columns"]) -> typing.Literal["columns"] | None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_free_cells", b"_free_cells"]) -> typing.Literal["free_cells"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_take_back", b"_take_back"]) -> typing.Literal["take_back"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_unlimited_runs", b"_unlimited_runs"]) -> typing.Literal["unlimited_runs"] | None: ...
 
 global___Rules = Rules
 
@@ -563,22 +676,26 @@ class Game(google.protobuf.message.Message):
     DEAL_NUMBER_FIELD_NUMBER: builtins.int
     POSITION_FIELD_NUMBER: builtins.int
     BOARD_TEXT_FIELD_NUMBER: builtins.int
+    LONG_DEAL_NUMBER_FIELD_NUMBER: builtins.int
     MOVES_FIELD_NUMBER: builtins.int
     MOVES_TEXT_FIELD_NUMBER: builtins.int
     RULES_FIELD_NUMBER: builtins.int
     deal_number: builtins.int
-    """A numbered deal: 1 to 8,589,934,591, or, where all cards are dealt to eight columns, -1 or -2."""
+    """A numbered deal, in the range of `Rules.numbering`."""
     board_text: builtins.str
     """Any position as text, at most 16 KiB: fc-solve's format (a line for each column, and optional
     "Foundations:" and "Freecells:" lines), or a fresh deal in rows or after "Deck:". What is ambiguous is
     refused.
     """
+    long_deal_number: builtins.str
+    """A numbered deal as text, like `GetDealRequest.long_number`."""
     moves_text: builtins.str
     """The same as text, at most 128 KiB and 10,000 moves. Default none. Not with `moves`.
 
     A move is its source, then its destination: columns "1"-"8", cells "a"-"g", "h" for the foundation. "v" and a
     count may follow, hexadecimal ("26vc") or decimal ("26v12"). Either case; separated by white space or commas;
-    "#" starts a comment. Columns "9" and "10" and cell "k" are piles only in a game that has them.
+    "#" starts a comment. Columns "9" and "10" and cell "k" are piles only in a game that has them. A move from the
+    foundation may name its card: "h3:5H".
     """
     @property
     def position(self) -> global___Position:
@@ -600,13 +717,14 @@ class Game(google.protobuf.message.Message):
         deal_number: builtins.int = ...,
         position: global___Position | None = ...,
         board_text: builtins.str = ...,
+        long_deal_number: builtins.str = ...,
         moves: collections.abc.Iterable[global___Move] | None = ...,
         moves_text: builtins.str = ...,
         rules: global___Rules | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["board_text", b"board_text", "deal_number", b"deal_number", "position", b"position", "rules", b"rules", "start", b"start"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["board_text", b"board_text", "deal_number", b"deal_number", "moves", b"moves", "moves_text", b"moves_text", "position", b"position", "rules", b"rules", "start", b"start"]) -> None: ...
-    def WhichOneof(self, oneof_group: typing.Literal["start", b"start"]) -> typing.Literal["deal_number", "position", "board_text"] | None: ...
+    def HasField(self, field_name: typing.Literal["board_text", b"board_text", "deal_number", b"deal_number", "long_deal_number", b"long_deal_number", "position", b"position", "rules", b"rules", "start", b"start"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["board_text", b"board_text", "deal_number", b"deal_number", "long_deal_number", b"long_deal_number", "moves", b"moves", "moves_text", b"moves_text", "position", b"position", "rules", b"rules", "start", b"start"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["start", b"start"]) -> typing.Literal["deal_number", "position", "board_text", "long_deal_number"] | None: ...
 
 global___Game = Game
 

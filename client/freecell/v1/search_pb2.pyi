@@ -386,3 +386,44 @@ class LosingMove(google.protobuf.message.Message):
     def ClearField(self, field_name: typing.Literal["better_move", b"better_move", "index", b"index", "move", b"move"]) -> None: ...
 
 global___LosingMove = LosingMove
+
+@typing.final
+class MoveReview(google.protobuf.message.Message):
+    """One move of a game, judged."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    MOVE_FIELD_NUMBER: builtins.int
+    VERDICT_FIELD_NUMBER: builtins.int
+    MOVES_TO_WIN_FIELD_NUMBER: builtins.int
+    COST_FIELD_NUMBER: builtins.int
+    BETTER_FIELD_NUMBER: builtins.int
+    verdict: global___Verdict.ValueType
+    """Whether the game can be won after it."""
+    moves_to_win: builtins.int
+    """The length of the shortest win found after it; 0 if the game is won, lost or undecided."""
+    cost: builtins.int
+    """If the game can still be won: 1 + `moves_to_win` - the same before the move. It is never negative, so a won game's
+    costs add up to its length less its par. It is an estimate, as the lengths are.
+    """
+    @property
+    def move(self) -> freecell.v1.game_pb2.Move:
+        """The move that was played."""
+
+    @property
+    def better(self) -> freecell.v1.game_pb2.Move:
+        """Set if the move has a cost, or loses a game that could be won: the first move of the shortest win found before it."""
+
+    def __init__(
+        self,
+        *,
+        move: freecell.v1.game_pb2.Move | None = ...,
+        verdict: global___Verdict.ValueType = ...,
+        moves_to_win: builtins.int = ...,
+        cost: builtins.int = ...,
+        better: freecell.v1.game_pb2.Move | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["better", b"better", "move", b"move"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["better", b"better", "cost", b"cost", "move", b"move", "moves_to_win", b"moves_to_win", "verdict", b"verdict"]) -> None: ...
+
+global___MoveReview = MoveReview

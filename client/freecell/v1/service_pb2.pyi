@@ -22,20 +22,24 @@ class GetDealRequest(google.protobuf.message.Message):
 
     NUMBER_FIELD_NUMBER: builtins.int
     RULES_FIELD_NUMBER: builtins.int
+    LONG_NUMBER_FIELD_NUMBER: builtins.int
     number: builtins.int
-    """1 to 8,589,934,591, or, where all cards are dealt to eight columns, -1 or -2. Required."""
+    """In the range of `Rules.numbering`: by default 1 to 8,589,934,591, -1 or -2. Either this or `long_number`."""
+    long_number: builtins.str
+    """The number as text, which may be too large for `number`. It may be written as people do: "#11,982"."""
     @property
     def rules(self) -> freecell.v1.game_pb2.Rules:
-        """The game to deal: its `variant`, `columns` and `free_cells`. Default: standard FreeCell."""
+        """The game to deal. Default: standard FreeCell."""
 
     def __init__(
         self,
         *,
         number: builtins.int = ...,
         rules: freecell.v1.game_pb2.Rules | None = ...,
+        long_number: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["rules", b"rules"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["number", b"number", "rules", b"rules"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["long_number", b"long_number", "number", b"number", "rules", b"rules"]) -> None: ...
 
 global___GetDealRequest = GetDealRequest
 
@@ -70,12 +74,12 @@ class StreamDealsRequest(google.protobuf.message.Message):
     LAST_FIELD_NUMBER: builtins.int
     RULES_FIELD_NUMBER: builtins.int
     first: builtins.int
-    """The first deal: 1 to 8,589,934,591. Required."""
+    """The first deal, from 1. Required."""
     last: builtins.int
-    """The last deal, inclusive: `first` to 8,589,934,591. Required."""
+    """The last deal, inclusive: `first` to the last of `Rules.numbering`. Required."""
     @property
     def rules(self) -> freecell.v1.game_pb2.Rules:
-        """The game to deal: its `variant`, `columns` and `free_cells`. Default: standard FreeCell."""
+        """The game to deal. Default: standard FreeCell."""
 
     def __init__(
         self,
@@ -133,7 +137,7 @@ class PickDealRequest(google.protobuf.message.Message):
     replica of one release. `DIFFICULTY_IMPOSSIBLE` is invalid.
     """
     max_number: builtins.int
-    """The highest number to pick: 1 to 8,589,934,591. Default 1,000,000."""
+    """The highest number to pick: 1 to the last of `Rules.numbering`. Default 1,000,000."""
     min_score: builtins.int
     """The lowest `RateDealResponse.score` to pick: 1 to 100. Default 0: no bound. With either bound, candidates are
     skipped as with a difficulty, so the deal is the same on every replica of one release.
@@ -142,8 +146,8 @@ class PickDealRequest(google.protobuf.message.Message):
     """The highest score to pick: `min_score` to 100. Default 0: no bound."""
     @property
     def rules(self) -> freecell.v1.game_pb2.Rules:
-        """The game in which the deal is to be winnable. Default: standard FreeCell, the only one with difficulties
-        and scores.
+        """The game in which the deal is to be winnable. Default: standard FreeCell. Only that has difficulties and
+        scores, which are of the layout under the standard rules, whatever the house rules.
         """
 
     def __init__(
@@ -510,9 +514,9 @@ class SolveDealsRequest(google.protobuf.message.Message):
     BUDGET_FIELD_NUMBER: builtins.int
     SOLUTION_KIND_FIELD_NUMBER: builtins.int
     first: builtins.int
-    """The first deal of a range: 1 to 8,589,934,591."""
+    """The first deal of a range, from 1."""
     last: builtins.int
-    """The last deal of the range, inclusive: `first` to 8,589,934,591."""
+    """The last deal of the range, inclusive: `first` to the last of `Rules.numbering`."""
     solution_kind: freecell.v1.search_pb2.SolutionKind.ValueType
     """Default `SOLUTION_KIND_NONE`."""
     @property
@@ -750,6 +754,72 @@ class FindLosingMoveResponse(google.protobuf.message.Message):
 global___FindLosingMoveResponse = FindLosingMoveResponse
 
 @typing.final
+class ReviewGameRequest(google.protobuf.message.Message):
+    """A game to judge move by move."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: builtins.int
+    BUDGET_FIELD_NUMBER: builtins.int
+    @property
+    def game(self) -> freecell.v1.game_pb2.Game:
+        """Required. Its moves need not be legal: it is reviewed up to the first that is not."""
+
+    @property
+    def budget(self) -> freecell.v1.search_pb2.Budget:
+        """For all the searches together. Default: the server's."""
+
+    def __init__(
+        self,
+        *,
+        game: freecell.v1.game_pb2.Game | None = ...,
+        budget: freecell.v1.search_pb2.Budget | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["budget", b"budget", "game", b"game"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["budget", b"budget", "game", b"game"]) -> None: ...
+
+global___ReviewGameRequest = ReviewGameRequest
+
+@typing.final
+class ReviewGameResponse(google.protobuf.message.Message):
+    """What each move did to the game."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    MOVES_FIELD_NUMBER: builtins.int
+    PAR_FIELD_NUMBER: builtins.int
+    WON_FIELD_NUMBER: builtins.int
+    VIOLATION_FIELD_NUMBER: builtins.int
+    STOP_REASON_FIELD_NUMBER: builtins.int
+    par: builtins.int
+    """The length of the shortest win found from the start, or 0 if none was. A shorter one may exist."""
+    won: builtins.bool
+    """Whether every move is legal and the game is won."""
+    stop_reason: freecell.v1.search_pb2.StopReason.ValueType
+    """Set if a limit left a verdict unknown, or the lengths rougher than usual."""
+    @property
+    def moves(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[freecell.v1.search_pb2.MoveReview]:
+        """One for each move before the first illegal one, in order."""
+
+    @property
+    def violation(self) -> freecell.v1.game_pb2.Violation:
+        """Set if a move is illegal. Its index is the number of `moves`."""
+
+    def __init__(
+        self,
+        *,
+        moves: collections.abc.Iterable[freecell.v1.search_pb2.MoveReview] | None = ...,
+        par: builtins.int = ...,
+        won: builtins.bool = ...,
+        violation: freecell.v1.game_pb2.Violation | None = ...,
+        stop_reason: freecell.v1.search_pb2.StopReason.ValueType = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["violation", b"violation"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["moves", b"moves", "par", b"par", "stop_reason", b"stop_reason", "violation", b"violation", "won", b"won"]) -> None: ...
+
+global___ReviewGameResponse = ReviewGameResponse
+
+@typing.final
 class ProveLossRequest(google.protobuf.message.Message):
     """A game that may be lost."""
 
@@ -759,7 +829,7 @@ class ProveLossRequest(google.protobuf.message.Message):
     BUDGET_FIELD_NUMBER: builtins.int
     @property
     def game(self) -> freecell.v1.game_pb2.Game:
-        """Required; its moves must be legal. It may have any columns and cells, but no variant other than FreeCell."""
+        """Required; its moves must be legal."""
 
     @property
     def budget(self) -> freecell.v1.search_pb2.Budget:
@@ -786,16 +856,19 @@ class ProveLossResponse(google.protobuf.message.Message):
     CERTIFICATE_FIELD_NUMBER: builtins.int
     STOP_REASON_FIELD_NUMBER: builtins.int
     SIMPLIFYING_STOPPED_FIELD_NUMBER: builtins.int
+    ESTIMATED_OUTLINES_FIELD_NUMBER: builtins.int
     verdict: freecell.v1.search_pb2.Verdict.ValueType
     """The verdict on the position after the game's moves."""
     certificate: builtins.str
-    """With `VERDICT_UNSOLVABLE`, five lines of text about that position, which `freecell verify` checks. Otherwise empty."""
+    """With `VERDICT_UNSOLVABLE`, a few lines about that position, which `freecell verify` checks. Otherwise empty."""
     stop_reason: freecell.v1.search_pb2.StopReason.ValueType
     """Set if the verdict is `VERDICT_UNKNOWN`."""
     simplifying_stopped: freecell.v1.search_pb2.StopReason.ValueType
     """Set if a limit ended the search for a certificate that is quick to check. The one given is still true, but it
     names the real game, and checking it may take very long.
     """
+    estimated_outlines: builtins.int
+    """Roughly how many outlines a check of the certificate visits, or 0 if that is not known."""
     def __init__(
         self,
         *,
@@ -803,8 +876,9 @@ class ProveLossResponse(google.protobuf.message.Message):
         certificate: builtins.str = ...,
         stop_reason: freecell.v1.search_pb2.StopReason.ValueType = ...,
         simplifying_stopped: freecell.v1.search_pb2.StopReason.ValueType = ...,
+        estimated_outlines: builtins.int = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["certificate", b"certificate", "simplifying_stopped", b"simplifying_stopped", "stop_reason", b"stop_reason", "verdict", b"verdict"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["certificate", b"certificate", "estimated_outlines", b"estimated_outlines", "simplifying_stopped", b"simplifying_stopped", "stop_reason", b"stop_reason", "verdict", b"verdict"]) -> None: ...
 
 global___ProveLossResponse = ProveLossResponse
 
@@ -816,12 +890,19 @@ class RateDealRequest(google.protobuf.message.Message):
 
     NUMBER_FIELD_NUMBER: builtins.int
     BUDGET_FIELD_NUMBER: builtins.int
+    GAME_FIELD_NUMBER: builtins.int
     number: builtins.int
-    """1 to 8,589,934,591, -1 or -2. Required."""
+    """1 to 8,589,934,591, -1 or -2. Either this or `game`."""
     @property
     def budget(self) -> freecell.v1.search_pb2.Budget:
         """`max_states` is for the searches for cells together, and for each of the score's, of which all but a rare one
         stop at 1,000 states. The time is for all. Default: the server's.
+        """
+
+    @property
+    def game(self) -> freecell.v1.game_pb2.Game:
+        """Any layout of FreeCell with four cells and all its cards in eight columns, without moves. It is rated under the
+        standard rules whatever its house rules, just as its number would be.
         """
 
     def __init__(
@@ -829,9 +910,10 @@ class RateDealRequest(google.protobuf.message.Message):
         *,
         number: builtins.int = ...,
         budget: freecell.v1.search_pb2.Budget | None = ...,
+        game: freecell.v1.game_pb2.Game | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["budget", b"budget"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["budget", b"budget", "number", b"number"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["budget", b"budget", "game", b"game"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["budget", b"budget", "game", b"game", "number", b"number"]) -> None: ...
 
 global___RateDealRequest = RateDealRequest
 

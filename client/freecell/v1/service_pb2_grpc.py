@@ -34,6 +34,11 @@ class FreeCellServiceStub(object):
 
     Streams answer in order, in chunks of no fixed size. Status OK means that every number was answered once. After
     DEADLINE_EXCEEDED or UNAVAILABLE, call again from after the last number received.
+
+    Meeting an older server: it refuses a field or an enum value of `Game` or `Rules` that it does not know, so a verdict
+    is never for other rules than those asked for. It ignores an unknown field of a request itself. So if you rely on
+    `rules` when dealing or picking, or on a bound on the score, check that `Deal.rules` or `Deal.score` is set. The
+    Python client does.
     """
 
     def __init__(self, channel):
@@ -102,6 +107,11 @@ class FreeCellServiceStub(object):
                 request_serializer=freecell_dot_v1_dot_service__pb2.FindLosingMoveRequest.SerializeToString,
                 response_deserializer=freecell_dot_v1_dot_service__pb2.FindLosingMoveResponse.FromString,
                 _registered_method=True)
+        self.ReviewGame = channel.unary_unary(
+                '/freecell.v1.FreeCellService/ReviewGame',
+                request_serializer=freecell_dot_v1_dot_service__pb2.ReviewGameRequest.SerializeToString,
+                response_deserializer=freecell_dot_v1_dot_service__pb2.ReviewGameResponse.FromString,
+                _registered_method=True)
         self.ProveLoss = channel.unary_unary(
                 '/freecell.v1.FreeCellService/ProveLoss',
                 request_serializer=freecell_dot_v1_dot_service__pb2.ProveLossRequest.SerializeToString,
@@ -128,6 +138,11 @@ class FreeCellServiceServicer(object):
 
     Streams answer in order, in chunks of no fixed size. Status OK means that every number was answered once. After
     DEADLINE_EXCEEDED or UNAVAILABLE, call again from after the last number received.
+
+    Meeting an older server: it refuses a field or an enum value of `Game` or `Rules` that it does not know, so a verdict
+    is never for other rules than those asked for. It ignores an unknown field of a request itself. So if you rely on
+    `rules` when dealing or picking, or on a bound on the score, check that `Deal.rules` or `Deal.score` is set. The
+    Python client does.
     """
 
     def GetDeal(self, request, context):
@@ -216,15 +231,22 @@ class FreeCellServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ReviewGame(self, request, context):
+        """Judges every move of a game: whether the game could still be won after it, and how many moves it cost.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ProveLoss(self, request, context):
-        """Decides a game of FreeCell and, if it is lost, gives a certificate that anyone can check without the solver.
+        """Decides a game and, if it is lost, gives a certificate that anyone can check without the solver.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def RateDeal(self, request, context):
-        """Finds the fewest free cells that win a numbered deal of FreeCell, and scores how hard people may find it.
+        """Finds the fewest free cells that win a deal of FreeCell, and scores how hard people may find it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -300,6 +322,11 @@ def add_FreeCellServiceServicer_to_server(servicer, server):
                     request_deserializer=freecell_dot_v1_dot_service__pb2.FindLosingMoveRequest.FromString,
                     response_serializer=freecell_dot_v1_dot_service__pb2.FindLosingMoveResponse.SerializeToString,
             ),
+            'ReviewGame': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReviewGame,
+                    request_deserializer=freecell_dot_v1_dot_service__pb2.ReviewGameRequest.FromString,
+                    response_serializer=freecell_dot_v1_dot_service__pb2.ReviewGameResponse.SerializeToString,
+            ),
             'ProveLoss': grpc.unary_unary_rpc_method_handler(
                     servicer.ProveLoss,
                     request_deserializer=freecell_dot_v1_dot_service__pb2.ProveLossRequest.FromString,
@@ -332,6 +359,11 @@ class FreeCellService(object):
 
     Streams answer in order, in chunks of no fixed size. Status OK means that every number was answered once. After
     DEADLINE_EXCEEDED or UNAVAILABLE, call again from after the last number received.
+
+    Meeting an older server: it refuses a field or an enum value of `Game` or `Rules` that it does not know, so a verdict
+    is never for other rules than those asked for. It ignores an unknown field of a request itself. So if you rely on
+    `rules` when dealing or picking, or on a bound on the score, check that `Deal.rules` or `Deal.score` is set. The
+    Python client does.
     """
 
     @staticmethod
@@ -648,6 +680,33 @@ class FreeCellService(object):
             '/freecell.v1.FreeCellService/FindLosingMove',
             freecell_dot_v1_dot_service__pb2.FindLosingMoveRequest.SerializeToString,
             freecell_dot_v1_dot_service__pb2.FindLosingMoveResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReviewGame(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/freecell.v1.FreeCellService/ReviewGame',
+            freecell_dot_v1_dot_service__pb2.ReviewGameRequest.SerializeToString,
+            freecell_dot_v1_dot_service__pb2.ReviewGameResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -26,6 +26,11 @@ class FreeCellServiceStub:
 
     Streams answer in order, in chunks of no fixed size. Status OK means that every number was answered once. After
     DEADLINE_EXCEEDED or UNAVAILABLE, call again from after the last number received.
+
+    Meeting an older server: it refuses a field or an enum value of `Game` or `Rules` that it does not know, so a verdict
+    is never for other rules than those asked for. It ignores an unknown field of a request itself. So if you rely on
+    `rules` when dealing or picking, or on a bound on the score, check that `Deal.rules` or `Deal.score` is set. The
+    Python client does.
     """
 
     def __init__(self, channel: typing.Union[grpc.Channel, grpc.aio.Channel]) -> None: ...
@@ -105,17 +110,23 @@ class FreeCellServiceStub:
     ]
     """Finds the move that threw a game away, and a better one."""
 
+    ReviewGame: grpc.UnaryUnaryMultiCallable[
+        freecell.v1.service_pb2.ReviewGameRequest,
+        freecell.v1.service_pb2.ReviewGameResponse,
+    ]
+    """Judges every move of a game: whether the game could still be won after it, and how many moves it cost."""
+
     ProveLoss: grpc.UnaryUnaryMultiCallable[
         freecell.v1.service_pb2.ProveLossRequest,
         freecell.v1.service_pb2.ProveLossResponse,
     ]
-    """Decides a game of FreeCell and, if it is lost, gives a certificate that anyone can check without the solver."""
+    """Decides a game and, if it is lost, gives a certificate that anyone can check without the solver."""
 
     RateDeal: grpc.UnaryUnaryMultiCallable[
         freecell.v1.service_pb2.RateDealRequest,
         freecell.v1.service_pb2.RateDealResponse,
     ]
-    """Finds the fewest free cells that win a numbered deal of FreeCell, and scores how hard people may find it."""
+    """Finds the fewest free cells that win a deal of FreeCell, and scores how hard people may find it."""
 
     GetServerInfo: grpc.UnaryUnaryMultiCallable[
         freecell.v1.service_pb2.GetServerInfoRequest,
@@ -132,6 +143,11 @@ class FreeCellServiceAsyncStub:
 
     Streams answer in order, in chunks of no fixed size. Status OK means that every number was answered once. After
     DEADLINE_EXCEEDED or UNAVAILABLE, call again from after the last number received.
+
+    Meeting an older server: it refuses a field or an enum value of `Game` or `Rules` that it does not know, so a verdict
+    is never for other rules than those asked for. It ignores an unknown field of a request itself. So if you rely on
+    `rules` when dealing or picking, or on a bound on the score, check that `Deal.rules` or `Deal.score` is set. The
+    Python client does.
     """
 
     GetDeal: grpc.aio.UnaryUnaryMultiCallable[
@@ -210,17 +226,23 @@ class FreeCellServiceAsyncStub:
     ]
     """Finds the move that threw a game away, and a better one."""
 
+    ReviewGame: grpc.aio.UnaryUnaryMultiCallable[
+        freecell.v1.service_pb2.ReviewGameRequest,
+        freecell.v1.service_pb2.ReviewGameResponse,
+    ]
+    """Judges every move of a game: whether the game could still be won after it, and how many moves it cost."""
+
     ProveLoss: grpc.aio.UnaryUnaryMultiCallable[
         freecell.v1.service_pb2.ProveLossRequest,
         freecell.v1.service_pb2.ProveLossResponse,
     ]
-    """Decides a game of FreeCell and, if it is lost, gives a certificate that anyone can check without the solver."""
+    """Decides a game and, if it is lost, gives a certificate that anyone can check without the solver."""
 
     RateDeal: grpc.aio.UnaryUnaryMultiCallable[
         freecell.v1.service_pb2.RateDealRequest,
         freecell.v1.service_pb2.RateDealResponse,
     ]
-    """Finds the fewest free cells that win a numbered deal of FreeCell, and scores how hard people may find it."""
+    """Finds the fewest free cells that win a deal of FreeCell, and scores how hard people may find it."""
 
     GetServerInfo: grpc.aio.UnaryUnaryMultiCallable[
         freecell.v1.service_pb2.GetServerInfoRequest,
@@ -237,6 +259,11 @@ class FreeCellServiceServicer(metaclass=abc.ABCMeta):
 
     Streams answer in order, in chunks of no fixed size. Status OK means that every number was answered once. After
     DEADLINE_EXCEEDED or UNAVAILABLE, call again from after the last number received.
+
+    Meeting an older server: it refuses a field or an enum value of `Game` or `Rules` that it does not know, so a verdict
+    is never for other rules than those asked for. It ignores an unknown field of a request itself. So if you rely on
+    `rules` when dealing or picking, or on a bound on the score, check that `Deal.rules` or `Deal.score` is set. The
+    Python client does.
     """
 
     @abc.abstractmethod
@@ -340,12 +367,20 @@ class FreeCellServiceServicer(metaclass=abc.ABCMeta):
         """Finds the move that threw a game away, and a better one."""
 
     @abc.abstractmethod
+    def ReviewGame(
+        self,
+        request: freecell.v1.service_pb2.ReviewGameRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[freecell.v1.service_pb2.ReviewGameResponse, collections.abc.Awaitable[freecell.v1.service_pb2.ReviewGameResponse]]:
+        """Judges every move of a game: whether the game could still be won after it, and how many moves it cost."""
+
+    @abc.abstractmethod
     def ProveLoss(
         self,
         request: freecell.v1.service_pb2.ProveLossRequest,
         context: _ServicerContext,
     ) -> typing.Union[freecell.v1.service_pb2.ProveLossResponse, collections.abc.Awaitable[freecell.v1.service_pb2.ProveLossResponse]]:
-        """Decides a game of FreeCell and, if it is lost, gives a certificate that anyone can check without the solver."""
+        """Decides a game and, if it is lost, gives a certificate that anyone can check without the solver."""
 
     @abc.abstractmethod
     def RateDeal(
@@ -353,7 +388,7 @@ class FreeCellServiceServicer(metaclass=abc.ABCMeta):
         request: freecell.v1.service_pb2.RateDealRequest,
         context: _ServicerContext,
     ) -> typing.Union[freecell.v1.service_pb2.RateDealResponse, collections.abc.Awaitable[freecell.v1.service_pb2.RateDealResponse]]:
-        """Finds the fewest free cells that win a numbered deal of FreeCell, and scores how hard people may find it."""
+        """Finds the fewest free cells that win a deal of FreeCell, and scores how hard people may find it."""
 
     @abc.abstractmethod
     def GetServerInfo(

@@ -1,11 +1,15 @@
-"""The questions that a game asks, answered by searches. What is not proved is reported as unknown."""
+"""The questions that a game asks, answered by searches. What is not proved is reported as unknown.
+
+It may import `game` and `solver`.
+"""
 
 from freecell_service.analysis.hints import Hint, get_hint
 from freecell_service.analysis.losing_move import LosingMove, Outcome, PostMortem, find_losing_move
 from freecell_service.analysis.move_verdicts import MoveAnalysis, MoveVerdict, analyze_moves
 from freecell_service.analysis.picking import DEFAULT_MAX_NUMBER, Pick, pick_deal
-from freecell_service.analysis.rating import Difficulty, Rating, rate_deal
+from freecell_service.analysis.rating import Difficulty, Rating, check_rateable, rate_deal
 from freecell_service.analysis.reasons import Purpose, Rationale
+from freecell_service.analysis.review import MoveReview, Review, review_game
 from freecell_service.analysis.scoring import SCORES, Measure, score_deal
 
 __all__ = [
@@ -16,6 +20,7 @@ __all__ = [
     "LosingMove",
     "Measure",
     "MoveAnalysis",
+    "MoveReview",
     "MoveVerdict",
     "Outcome",
     "Pick",
@@ -23,10 +28,13 @@ __all__ = [
     "Purpose",
     "Rating",
     "Rationale",
+    "Review",
     "analyze_moves",
+    "check_rateable",
     "find_losing_move",
     "get_hint",
     "pick_deal",
     "rate_deal",
+    "review_game",
     "score_deal",
 ]

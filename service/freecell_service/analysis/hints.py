@@ -55,7 +55,8 @@ def get_hint(solver: Solver, game: Game, limits: Limits) -> Hint:
         return Hint(Verdict.UNSOLVABLE)
     anchors = earlier_anchors(len(game.moves))
     for anchor, position in zip(anchors, game.positions_after(anchors), strict=True):
-        result, since = solver.solve(position, game.rules, limits), game.moves[anchor:]
+        since = game.moves[anchor:]
+        result = solver.solve(position, game.rules, limits, wanted_start=since)
         if result.moves[: len(since)] == since:
             return _hint_from(solver, game, limits, anchor, result.moves[len(since) :])
         # Only a state limit ends a search at the same point every time. Passing over an anchor for any

@@ -45,58 +45,60 @@ class PostMortem(NamedTuple):
 
 def find_losing_move(solver: Solver, game: Game, limits: Limits) -> PostMortem:
     """Finds the move from a position proved winnable to one proved lost. The limits cover the whole call."""
-    if game.position.is_won:
+    bounds = Bounds(game, Budget(solver, limits))
+    if stop_reason := bounds.narrow():
+        return PostMortem(Outcome.UNKNOWN, stop_reason=stop_reason)
+    index = bounds.last_winnable
+    if index < 0:
+        return PostMortem(Outcome.LOST_FROM_START)
+    if index == len(game.moves):
         return PostMortem(Outcome.STILL_WINNABLE)
-    bounds = _Bounds(game, Budget(solver, limits))
-    probe_states = FIRST_PROBE_STATES
-    while not bounds.have_met():
-        bounds.probe(probe_states)
-        if not bounds.have_met():
-            result = bounds.search(bounds.last_winnable + 1)
-            if result.verdict is Verdict.UNKNOWN:
-                return PostMortem(Outcome.UNKNOWN, stop_reason=result.stop_reason)
-            # If that was a win, the probes were too small for this game.
-            probe_states = 2 * max(probe_states, result.states)
-    return bounds.conclusion()
+    return PostMortem(Outcome.FOUND, LosingMove(index, game.moves[index], bounds.solution[0]))
 
 
-class _Bounds:
+class Bounds:
     """What is proved about a game's positions, each known by the number of moves that led to it."""
 
     def __init__(self, game: Game, budget: Budget) -> None:
-        self.last_winnable = -1
-        self._first_lost = len(game.moves) + 1
-        self._solution: tuple[Move, ...] = ()
+        self.last_winnable = len(game.moves) if game.position.is_won else -1
+        self.first_lost = len(game.moves) + 1
+        self.solution: tuple[Move, ...] = ()
+        """From the last winnable position."""
         self._game = game
         self._budget = budget
 
-    def have_met(self) -> bool:
-        return self.last_winnable + 1 == self._first_lost
+    def narrow(self) -> StopReason | None:
+        """Searches until the bounds meet, or else returns why they have not."""
+        probe_states = FIRST_PROBE_STATES
+        while not self._have_met():
+            self._probe(probe_states)
+            if not self._have_met():
+                result = self._search(self.last_winnable + 1)
+                if result.verdict is Verdict.UNKNOWN:
+                    return result.stop_reason
+                # If that was a win, the probes were too small for this game.
+                probe_states = 2 * max(probe_states, result.states)
+        return None
 
-    def probe(self, states: int) -> None:
+    def _have_met(self) -> bool:
+        return self.last_winnable + 1 == self.first_lost
+
+    def _probe(self, states: int) -> None:
         """Bisects with small searches, the first at the far end. An undecided one is likely a loss."""
-        doubtful = self._first_lost
+        doubtful = self.first_lost
         middle = doubtful - 1
         while middle > self.last_winnable:
             max_states = min(states, self._budget.states_left * PROBE_SHARE)
-            if self.search(middle, max_states).verdict is not Verdict.SOLVABLE:
+            if self._search(middle, max_states).verdict is not Verdict.SOLVABLE:
                 doubtful = middle
             middle = (self.last_winnable + doubtful) // 2
 
-    def search(self, moves_played: int, max_states: float | None = None) -> Result:
+    def _search(self, moves_played: int, max_states: float | None = None) -> Result:
         [position] = self._game.positions_after([moves_played])
         states = self._budget.states_left if max_states is None else max_states
         result = self._budget.solve(position, self._game.rules, max_states=states)
         if result.verdict is Verdict.SOLVABLE:
-            self.last_winnable, self._solution = moves_played, result.moves
+            self.last_winnable, self.solution = moves_played, result.moves
         elif result.verdict is Verdict.UNSOLVABLE:
-            self._first_lost = moves_played
+            self.first_lost = moves_played
         return result
-
-    def conclusion(self) -> PostMortem:
-        index, moves = self.last_winnable, self._game.moves
-        if index < 0:
-            return PostMortem(Outcome.LOST_FROM_START)
-        if index == len(moves):
-            return PostMortem(Outcome.STILL_WINNABLE)
-        return PostMortem(Outcome.FOUND, LosingMove(index, moves[index], self._solution[0]))

@@ -1,17 +1,28 @@
 """A verdict for every legal move, from as few searches as possible.
 
 Positions that can be reached from each other share a verdict, so the moves are grouped and each group is
-searched once. The position itself belongs to a group too, with all the moves that can be taken back.
+searched once. The position itself belongs to a group too, with all the moves that can be undone. Where
+auto-play can lose a game, no move is sure to be undone, and only equal positions are grouped.
 """
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from freecell_service.analysis.budget import Budget
-from freecell_service.game import AutoPlay, Card, Game, IllegalMoveError, Move, Pile, Position, Rules
-from freecell_service.solver import Limits, Result, SolutionKind, StopReason, Verdict
+from freecell_service.game import (
+    AutoPlay,
+    Game,
+    IllegalMoveError,
+    Move,
+    Pile,
+    Position,
+    Rules,
+    Supermove,
+)
+from freecell_service.solver import Limits, Result, Shortcut, SolutionKind, StopReason, Verdict, ruleset_of
 
 if TYPE_CHECKING:
     from freecell_service.solver import Solver
@@ -20,8 +31,8 @@ if TYPE_CHECKING:
 FIRST_ROUND_STATES = 4_000
 ROUND_GROWTH = 8
 
-_Group: TypeAlias = tuple[Card | None, Pile | None]
-_PRESENT: _Group = (None, None)
+_Group: TypeAlias = Hashable
+_PRESENT: _Group = "present"
 _BEST_FIRST = (Verdict.SOLVABLE, Verdict.UNKNOWN, Verdict.UNSOLVABLE)
 
 
@@ -52,11 +63,13 @@ class _Groups:
     """The groups of one position, and what has been proved about them."""
 
     def __init__(self, game: Game) -> None:
-        # Automatic moves never change a verdict, and without them more moves can be taken back.
-        self.rules = replace(game.rules, auto_play=AutoPlay.NONE)
-        self.of_move = {
-            move: _group_of(move, game.position) for move in game.position.legal_moves(self.rules)
-        }
+        position, self.rules = game.position, game.rules
+        if Shortcut.IGNORE_AUTO_PLAY in ruleset_of(position.setup, game.rules).shortcuts:
+            self.rules = rules = replace(game.rules, auto_play=AutoPlay.NONE)  # more moves can then be undone
+            self.of_move = {move: _group_of(move, position, rules) for move in position.legal_moves(rules)}
+        else:
+            keys = {move: position.play(move, game.rules).key for move in position.legal_moves(game.rules)}
+            self.of_move = {move: _PRESENT if key == position.key else key for move, key in keys.items()}
         self.positions = {_PRESENT: game.position}
         for move, group in self.of_move.items():
             if group not in self.positions:
@@ -80,8 +93,8 @@ class _Groups:
         return all(self.verdicts[group] is Verdict.UNSOLVABLE for group in self.of_move.values())
 
 
-def _group_of(move: Move, position: Position) -> _Group:
-    if _can_be_taken_back(move, position):
+def _group_of(move: Move, position: Position, rules: Rules) -> _Group:
+    if _can_be_undone(move, position, rules):
         return _PRESENT
     if move.destination == Pile.FOUNDATION:
         return move.card, move.destination
@@ -91,9 +104,9 @@ def _group_of(move: Move, position: Position) -> _Group:
     return move.card, None if is_anywhere else move.destination
 
 
-def _can_be_taken_back(move: Move, position: Position) -> bool:
+def _can_be_undone(move: Move, position: Position, rules: Rules) -> bool:
     # A standard supermove stands for moves of single cards, which all rules allow.
-    table = position.table(Rules())
+    table = position.table(replace(rules, supermove=Supermove.STANDARD))
     table.move(move)
     try:
         table.move(move._replace(source=move.destination, destination=move.source))

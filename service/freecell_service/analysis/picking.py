@@ -5,20 +5,21 @@ from __future__ import annotations
 import hashlib
 import secrets
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from freecell_service.analysis.rating import Difficulty
 from freecell_service.analysis.scoring import score_deal
 from freecell_service.game import (
-    LAST_DEAL,
     STANDARD_RULES,
     STANDARD_SETUP,
     DealNumberError,
     GameError,
     Position,
+    Rules,
     Setup,
 )
-from freecell_service.solver import Limits, SolutionKind, StopReason, Verdict
+from freecell_service.solver import Limits, Shortcut, SolutionKind, StopReason, Verdict, ruleset_of
 
 if TYPE_CHECKING:
     from freecell_service.solver import Solver
@@ -39,6 +40,14 @@ class Pick(NamedTuple):
     """Set if the deal was picked by its score."""
 
 
+class _Condition(NamedTuple):
+    """The verdict that a match has in some game."""
+
+    setup: Setup
+    rules: Rules
+    verdict: Verdict
+
+
 def pick_deal(
     solver: Solver,
     limits: Limits,
@@ -47,24 +56,28 @@ def pick_deal(
     max_number: int = DEFAULT_MAX_NUMBER,
     setup: Setup = STANDARD_SETUP,
     scores: range | None = None,
+    rules: Rules = STANDARD_RULES,
 ) -> Pick:
     """The first of the key's candidates that is proved to match. An empty key is a random one.
 
     `limits.max_states` applies to each search. The limits can make the pick fail, but never change its deal.
     """
-    if not 1 <= max_number <= LAST_DEAL:
-        raise DealNumberError(f"the highest deal to pick must be from 1 to {LAST_DEAL:,}, not {max_number}")
+    last = setup.numbering.last_deal
+    if not 1 <= max_number <= last:
+        raise DealNumberError(f"the highest deal to pick must be from 1 to {last:,}, not {max_number}")
     if difficulty is Difficulty.IMPOSSIBLE:
         raise ValueError("only winnable deals are picked, so the difficulty cannot be IMPOSSIBLE")
     is_classed = difficulty is not None or scores is not None
-    if is_classed and setup != STANDARD_SETUP:
+    if is_classed and not setup.is_standard:
         raise GameError("only deals of FreeCell with eight columns and four cells have a difficulty or score")
     may_skip = is_classed and limits.max_states >= CLASSING_STATES
     each_search = limits.part(CLASSING_STATES) if is_classed else limits
-    # A deal with a score is winnable.
-    conditions = [] if scores is not None and difficulty is None else _conditions(difficulty, setup)
+    conditions = _conditions(difficulty, setup)
+    # A deal with a class or a score has a standard win, and only harmful auto-play can take that away.
+    if not is_classed or Shortcut.IGNORE_AUTO_PLAY not in ruleset_of(setup, rules).shortcuts:
+        conditions.append(_Condition(setup, rules, Verdict.SOLVABLE))
     for number in _candidates(key or secrets.token_hex(), max_number):
-        pick = _consider(solver, number, scores, conditions, each_search)
+        pick = _consider(solver, number, setup, scores, conditions, each_search)
         is_skipped = may_skip and pick.stop_reason is StopReason.STATE_LIMIT
         if pick.number or (pick.stop_reason and not is_skipped):
             return pick
@@ -72,27 +85,31 @@ def pick_deal(
 
 
 def _consider(
-    solver: Solver, number: int, scores: range | None, conditions: list[tuple[Setup, Verdict]], limits: Limits
+    solver: Solver,
+    number: int,
+    setup: Setup,
+    scores: range | None,
+    conditions: list[_Condition],
+    limits: Limits,
 ) -> Pick:
     """The candidate, if it is proved to match. The score comes first, because its cost is small and even."""
     score = None
     if scores is not None:
-        score, stop_reason = score_deal(solver, number, limits)
+        score, stop_reason = score_deal(solver, Position.from_deal(number, setup), limits)
         if score not in scores:
             return Pick(None, stop_reason)
-    for setup, wanted in conditions:
-        result = solver.solve(Position.from_deal(number, setup), STANDARD_RULES, limits, SolutionKind.NONE)
+    for game, rules, wanted in conditions:
+        result = solver.solve(Position.from_deal(number, game), rules, limits, SolutionKind.NONE)
         if result.verdict is not wanted:
             return Pick(None, result.stop_reason)
     return Pick(number, score=score)
 
 
-def _conditions(difficulty: Difficulty | None, setup: Setup) -> list[tuple[Setup, Verdict]]:
-    """The verdict that a match has in each of some games."""
+def _conditions(difficulty: Difficulty | None, setup: Setup) -> list[_Condition]:
     if difficulty is None:
-        return [(setup, Verdict.SOLVABLE)]
-    won = (Setup.of(free_cells=difficulty.value), Verdict.SOLVABLE)
-    lost = (Setup.of(free_cells=difficulty.value - 1), Verdict.UNSOLVABLE)
+        return []
+    won = _Condition(replace(setup, free_cells=difficulty.value), STANDARD_RULES, Verdict.SOLVABLE)
+    lost = _Condition(replace(setup, free_cells=difficulty.value - 1), STANDARD_RULES, Verdict.UNSOLVABLE)
     return [won] if difficulty is Difficulty.EASY else [lost, won]
 
 

@@ -48,7 +48,7 @@ def _next_gain(position: Position, line: Sequence[Move], rules: Rules) -> tuple[
             return Purpose.FREE_CARD, move
         if move.source in COLUMNS and not table.piles[move.source]:
             return Purpose.EMPTY_COLUMN, move
-        if automatic := table.auto_play():
+        if automatic := table.auto_play(move):
             return Purpose.FREE_CARD, automatic[0]
     raise AssertionError(f"the line takes no card home from {position!r}")
 
@@ -72,6 +72,8 @@ def _emptying(position: Position, move: Move, gain: Move) -> str:
 
 def _cards_moved(move: Move) -> str:
     name, others = _name(_card_of(move)), move.count - 1
+    if move.source is Pile.FOUNDATION:
+        return f"{name} back from the foundation"
     if not others:
         return name
     return f"{name} and the {'card' if others == 1 else f'{others} cards'} on it"

@@ -52,17 +52,17 @@ class Measure(NamedTuple):
     """What kept a deal from being measured. None if it is lost."""
 
 
-def score_deal(solver: Solver, number: int, limits: Limits) -> Measure:
+def score_deal(solver: Solver, deal: Position, limits: Limits) -> Measure:
     """The percentile of the deal's effort. `limits.max_states` applies to each search."""
-    effort = measure_effort(solver, number, limits)
+    effort = measure_effort(solver, deal, limits)
     if effort.value is None:
         return effort
     return Measure(SCORES[bisect.bisect_left(_highest_efforts(), effort.value)])
 
 
-def measure_effort(solver: Solver, number: int, limits: Limits) -> Measure:
+def measure_effort(solver: Solver, deal: Position, limits: Limits) -> Measure:
     """The limits can withhold a deal's effort, but never change it."""
-    deal, states, won = Position.deal(number), [], False
+    states, won = [], False
     for opening in OPENINGS:
         result = solver.solve(
             _opened(deal, opening), STANDARD_RULES, limits.part(PATIENCE), SolutionKind.NONE
@@ -81,7 +81,7 @@ def measure_effort(solver: Solver, number: int, limits: Limits) -> Measure:
 
 def _opened(deal: Position, opening: Opening) -> Position:
     columns = list(map(list, deal.columns))
-    parked = [columns[index].pop() for index in opening.parked]
+    parked = [columns[index].pop() for index in opening.parked if columns[index]]
     return Position(tuple(map(tuple, columns)), (*parked, *[None] * (opening.cells - len(parked))))
 
 

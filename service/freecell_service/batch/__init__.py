@@ -1,6 +1,6 @@
 """All that stores results: sweep files, survey folders, and the lists of deals that they are for.
 
-It may import `game` and `library`. The commands in `cli` drive it, and do all the talking to the user.
+It may import `game`, `library` and the solver's traits. The commands in `cli` drive it, and talk to the user.
 """
 
 

@@ -6,13 +6,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
-import click
-
-from freecell_service.batch.deal_sets import Deals
+from freecell_service.batch.deal_sets import Deals, check_listable
 from freecell_service.batch.sweep_formats import DELIMITERS, column_names, split_row
-from freecell_service.cli.framework import CommandError
-from freecell_service.cli.inputs import decode_text
-from freecell_service.game import check_deal_number
+from freecell_service.game import Numbering
 from freecell_service.game.text.deal_numbers import find_deal_number, parse_deal_number
 
 LARGEST_FILE = 64 * 2**20
@@ -37,22 +33,17 @@ _MOST_LINES_IN_ROW = 200
 _FEW_COLUMNS = (2, 3)
 
 
-def read_deal_list(path: str) -> Deals:
-    """The path "-" is standard input."""
-    name = "standard input" if path == "-" else click.format_filename(path)
-    with click.open_file(path, "rb") as file:
-        data = file.read(LARGEST_FILE + 1)
-    if len(data) > LARGEST_FILE:
-        raise CommandError(f"{name}: a list of deals may have up to {LARGEST_FILE >> 20} MiB")
+def parse_deal_list(text: str, numbering: Numbering, warn: Callable[[str], None]) -> Deals:
+    """Raises `ValueError`, with the line and the cause."""
     try:
-        return _DealList(decode_text(data, name), lambda note: click.echo(f"{name}: {note}", err=True)).read()
-    except (ValueError, csv.Error) as error:
-        raise CommandError(f"{name}: {error}") from error
+        return _DealList(text, numbering, warn).read()
+    except csv.Error as error:
+        raise ValueError(error) from error
 
 
 class _DealList:
-    def __init__(self, text: str, warn: Callable[[str], None]) -> None:
-        self._text, self._warn = text, warn
+    def __init__(self, text: str, numbering: Numbering, warn: Callable[[str], None]) -> None:
+        self._text, self._numbering, self._warn = text, numbering, warn
         self._lines = _lines(text)
         self._line_number = 0
         self._has_noted_a_guess = False
@@ -160,8 +151,7 @@ class _DealList:
         number = parse_deal_number(word.strip("'").removesuffix("."))
         if number.could_be_fraction:
             self._note_guess(f"{word!r} is taken for deal {number.value}")
-        check_deal_number(number.value)
-        return number.value
+        return check_listable(number.checked(self._numbering))
 
     def _note_guess(self, guess: str) -> None:
         """Only the first, since a file is written in one style."""

@@ -5,7 +5,18 @@ import itertools
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
+from freecell_service.game import DealNumberError
+
+LAST_LISTED = 2**63 - 1
 _START = attrgetter("start")
+
+
+def check_listable(number: int) -> int:
+    if number > LAST_LISTED:
+        raise DealNumberError(
+            f"ranges and lists end at deal {LAST_LISTED:,}: ask about deal {number} by itself"
+        )
+    return number
 
 
 class Deals:

@@ -7,10 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TextIO, cast
 
-import click
-
+from freecell_service.batch import BatchError
 from freecell_service.batch.sweep_formats import encoding_of
-from freecell_service.cli.framework import CommandError
 
 if sys.platform != "win32":
     import fcntl
@@ -20,11 +18,9 @@ class GuardedFile:
     """The lock keeps other sweeps out. Editors ignore it, so each write first looks for their work."""
 
     def __init__(self, path: Path) -> None:
-        self.name = click.format_filename(path)
+        self.name = os.fsencode(path).decode(errors="replace")
         if path.exists() and not path.is_file():
-            raise CommandError(
-                f"{self.name} is not a regular file: leave out --output and redirect the output"
-            )
+            raise BatchError(f"{self.name} is not a regular file: leave out --output and redirect the output")
         self._path = path
         with path.open("a+b") as file:
             file.seek(0)
@@ -70,8 +66,8 @@ class GuardedFile:
         if not os.path.samestat(now, self._taken) or now.st_size != self.size:
             raise self.meddled_with("changed")
 
-    def meddled_with(self, how: str) -> CommandError:
-        return CommandError(f"another program {how} {self.name} during the sweep")
+    def meddled_with(self, how: str) -> BatchError:
+        return BatchError(f"another program {how} {self.name} during the sweep")
 
     def _take(self) -> None:
         self.stream = self._open(self._path, "a+")
@@ -80,7 +76,7 @@ class GuardedFile:
                 fcntl.flock(self.stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError as error:
                 self.stream.close()
-                raise CommandError(f"another sweep is writing {self.name}") from error
+                raise BatchError(f"another sweep is writing {self.name}") from error
         self._taken = os.fstat(self.stream.fileno())
         self.size = self._taken.st_size
 

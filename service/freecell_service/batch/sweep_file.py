@@ -14,10 +14,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-import click
-
+from freecell_service.batch import BatchError
 from freecell_service.batch.deal_sets import Deals
 from freecell_service.batch.guarded_file import GuardedFile
+from freecell_service.batch.house_rules import NONE, mismatch
 from freecell_service.batch.sweep_formats import (
     BOM,
     CsvFormat,
@@ -27,15 +27,15 @@ from freecell_service.batch.sweep_formats import (
     JsonLinesFormat,
     Lines,
 )
-from freecell_service.batch.sweep_rows import STANDARD_GAME, VERDICTS, Row, RowForm, Tally
-from freecell_service.cli.framework import CommandError
+from freecell_service.batch.sweep_rows import STANDARD_GAME, Row, RowForm
+from freecell_service.batch.tally import VERDICTS, Tally
 from freecell_service.game import Variant
 from freecell_service.game.text.deal_numbers import whole_number
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-_MISLEADING_SUFFIXES = (".parquet", ".pq", ".feather", ".xlsx", ".gz", ".bz2", ".xz", ".zst", ".zip")
 # 5.000 is five thousand, unless every number is shown with three decimals. The first row tells which.
 _PERHAPS_DECIMALS = re.compile(r"[0-9]{1,3}[.,]000")
+_HOUSE_RULE = re.compile(r"numbering=|take-back|unlimited-runs|auto-play[=-]")
 _VARIANTS = {variant.word for variant in Variant}
 _LONGEST_QUOTE = 20
 _ROWS_A_REPORT = 4096
@@ -65,10 +65,7 @@ def resume(
             rows = SweepFile(file, kind, columns)
             rows.read(tally, on_progress, retry_unknown=retry_unknown)
         except (ValueError, csv.Error) as error:
-            raise CommandError(f"cannot add to {file.name}: {error}") from error
-        if path.suffix.lower() in _MISLEADING_SUFFIXES:
-            advice = "For compressed Parquet, use `freecell survey`."
-            click.echo(f"Warning: {file.name} gets plain CSV, despite its name. {advice}", err=True)
+            raise BatchError(f"cannot add to {file.name}: {error}") from error
         try:
             yield rows
         finally:
@@ -160,9 +157,11 @@ class SweepFile:
 def _interpret(record: Fields, columns: RowForm) -> tuple[int, str]:
     number = _whole_number(record, "number")
     verdict = _word(record, "verdict")
-    if verdict not in VERDICTS.values():
+    if verdict not in VERDICTS:
         raise DamagedRowError(f"{verdict[:_LONGEST_QUOTE]!r} is not a verdict")
     wanted = columns.game | columns.settings
+    if "house_rules" in wanted and "house_rules" not in record and "cells" in record:
+        record = {**record, "house_rules": NONE}
     # Alone, a column called `variant` or `columns` may be the user's own.
     names_game = all(map(record.get, STANDARD_GAME)) or str(record.get("variant")) in _VARIANTS
     # All are read before any is compared, so that a word that a crash cut short is not taken for another.
@@ -171,12 +170,12 @@ def _interpret(record: Fields, columns: RowForm) -> tuple[int, str]:
         for column, value in wanted.items()
         if column not in STANDARD_GAME or (names_game and record.get(column))
     }
+    # A column of that name may be the user's own too, and then its words are not ours.
+    if "house_rules" not in wanted and _HOUSE_RULE.match(stored := str(record.get("house_rules")).lower()):
+        found["house_rules"], wanted = stored, wanted | {"house_rules": NONE}
     for column, value in wanted.items():
         if found[column] != value:
-            option = "--" + column.replace("_", "-")
-            raise ValueError(
-                f"it was swept with {option} {found[column]}, not {value}; use that, or another file"
-            )
+            raise ValueError(f"it was swept with {mismatch(column, found[column], value)}, or another file")
     return number, verdict
 
 

@@ -8,7 +8,8 @@ import re
 from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Protocol, TextIO, TypeAlias
 
-from freecell_service.batch.sweep_rows import STANDARD_GAME, VERDICTS, Row, RowForm, csv_line
+from freecell_service.batch.sweep_rows import STANDARD_GAME, Row, RowForm, csv_line
+from freecell_service.batch.tally import VERDICTS
 
 Fields: TypeAlias = Mapping[str, object]
 
@@ -17,7 +18,7 @@ DELIMITERS = ",;\t|"
 _LONGEST_LINE = 2**20
 _MOST_LINES_BEFORE_HEADER = 20
 _MOST_LINES_IN_ROW = 200
-_VERDICT = f"(?:{'|'.join(VERDICTS.values())})"
+_VERDICT = f"(?:{'|'.join(VERDICTS)})"
 _LIKE_A_ROW = re.compile(rf"(?im)(^|[{DELIMITERS}]) ?{_VERDICT}[{DELIMITERS}]|[{DELIMITERS}]{_VERDICT}\r?$")
 _UNCLOSED_QUOTE = 'a quote (") is not closed'
 _START_OF_JSON_ROW = '{"number": '
@@ -180,6 +181,8 @@ def _check_columns(columns: list[str], wanted: RowForm) -> None:
     _check_solutions(columns, wanted)
     if wanted.game != STANDARD_GAME and not STANDARD_GAME.keys() & columns:
         raise ValueError("it was swept with --variant freecell and --columns 8; use those, or another file")
+    if "house_rules" in wanted.names and "house_rules" not in columns:
+        raise ValueError("it was swept with no house rules; leave them out, or use another file")
     for column in wanted.names:
         if column not in columns:
             raise ValueError(f"the column {column!r} is missing")

@@ -1,55 +1,59 @@
-"""A sweep's rows: what they hold, how they are written, and what they add up to."""
+"""A sweep's rows: what they hold, and how they are written."""
 
-import bisect
 import csv
+import enum
 import io
-from collections import Counter
 from collections.abc import Iterable
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
-import freecell
-from freecell import AutoPlay, SolutionKind, StopReason, Supermove, Verdict
-from freecell_service.batch.deal_sets import Deals
-from freecell_service.cli.options import setup_of
-from freecell_service.cli.words import counted, word_for
+from freecell_service.batch.house_rules import NONE, house_rules
+from freecell_service.game import Rules, Setup
 
 Row: TypeAlias = dict[str, int | str]
 
-VERDICTS = {value: word_for(Verdict, value) for value in Verdict.values() if value}
 STANDARD_GAME: Row = {"variant": "freecell", "columns": 8}
 """What a row without these two columns is for."""
-_MOST_LISTED = 20
+
+
+class Finding(NamedTuple):
+    """What is known of a deal. The fields are the names of its columns."""
+
+    number: int
+    verdict: str
+    stop_reason: str
+    states_searched: int
+    solution: str
+    moves: int
+    at_least: int
 
 
 class RowForm:
     """Each row repeats the settings that its answer depends on, so that a file cannot mix two games."""
 
-    def __init__(self, rules: freecell.Rules, solutions: SolutionKind.ValueType | None) -> None:
-        self._solutions = solutions
+    def __init__(self, setup: Setup, rules: Rules, solutions: str | None) -> None:
+        """`solutions` is "any", "short" or "shortest"."""
         self.settings: Row = {}
         if solutions:
-            self.settings["supermove"] = word_for(Supermove, rules.supermove or Supermove.SUPERMOVE_STANDARD)
-            self.settings["auto_play"] = word_for(AutoPlay, rules.auto_play or AutoPlay.AUTO_PLAY_NONE)
-        setup = setup_of(rules)
+            self.settings |= {"supermove": _word(rules.supermove), "auto_play": _word(rules.auto_play)}
         self.game: Row = {"variant": setup.variant.word, "columns": setup.columns}
         if self.game != STANDARD_GAME:
             self.settings |= self.game
+        self.house_rules = house_rules(setup, rules, has_solutions=bool(solutions))
+        if self.house_rules != NONE:
+            self.settings["house_rules"] = self.house_rules
         # It comes last because it is one digit: a row that has it was written whole.
         self.settings["cells"] = setup.free_cells
-        self.names = list(self.row(freecell.DealVerdict(verdict=Verdict.VERDICT_UNKNOWN)))
+        last = "at_least" if solutions == "shortest" else "solution" if solutions else "states_searched"
+        self._found = Finding._fields[: Finding._fields.index(last) + 1]
+        self.names = [*self._found, *self.settings]
 
-    def row(self, result: freecell.DealVerdict) -> Row:
-        row: Row = {
-            "number": result.number,
-            "verdict": VERDICTS[result.verdict],
-            "stop_reason": word_for(StopReason, result.stop_reason) if result.stop_reason else "",
-            "states_searched": result.states_searched,
-        }
-        if self._solutions:
-            row["solution"] = result.solution.text
-        if self._solutions == SolutionKind.SOLUTION_KIND_SHORTEST:
-            row["moves"], row["at_least"] = len(result.solution.moves), result.solution.at_least
-        return row | self.settings
+    def row(self, finding: Finding) -> Row:
+        values: Iterable[int | str] = finding
+        return dict(zip(self._found, values, strict=False)) | self.settings
+
+
+def _word(value: enum.Enum) -> str:
+    return value.name.lower().replace("_", "-")
 
 
 def csv_line(cells: Iterable[object], delimiter: str = ",") -> str:
@@ -57,41 +61,3 @@ def csv_line(cells: Iterable[object], delimiter: str = ",") -> str:
     line = io.StringIO()
     csv.writer(line, delimiter=delimiter).writerow(cells)
     return line.getvalue().removesuffix("\r\n")
-
-
-class Tally:
-    """Counts the verdicts of a sweep's deals, and keeps the lowest numbers of the exceptional ones."""
-
-    def __init__(self, deals: Deals) -> None:
-        self.deals = deals
-        self.counts: Counter[str] = Counter()
-        self._lowest: dict[str, list[int]] = {"unsolvable": [], "unknown": []}
-
-    @property
-    def total(self) -> int:
-        return self.counts.total()
-
-    def add(self, number: int, verdict: str) -> None:
-        if number in self.deals:
-            self.counts[verdict] += 1
-            if verdict in self._lowest:
-                bisect.insort(self._lowest[verdict], number)
-                del self._lowest[verdict][_MOST_LISTED:]
-
-    def as_json(self) -> dict[str, object]:
-        counts = {verdict: self.counts[verdict] for verdict in VERDICTS.values()}
-        return {"first": self.deals.runs[0][0], "last": self.deals.runs[-1][-1], **counts}
-
-    def in_words(self, seconds: float, resumed: int) -> str:
-        counts = ", ".join(f"{self.counts[verdict]:,} {verdict}" for verdict in VERDICTS.values())
-        first, *others = self.deals.runs
-        title = counted(len(self.deals), "listed deal") if others else f"Deals {first[0]}-{first[-1]}"
-        lines = [f"{title}: {counts}."]
-        for verdict, numbers in self._lowest.items():
-            if numbers:
-                rest = self.counts[verdict] - len(numbers)
-                more = f" and {rest:,} more" if rest else ""
-                lines.append(f"{verdict.capitalize()}: {' '.join(map(str, numbers))}{more}")
-        earlier = f"; the file already had {resumed:,}" if resumed else ""
-        lines.append(f"Searched {counted(self.total - resumed, 'deal')} in {seconds:.1f} s{earlier}.")
-        return "\n".join(lines)

@@ -1,4 +1,7 @@
-"""The `freecell` command. It holds no rules: every answer comes through the client."""
+"""The `freecell` command. It holds no rules: every answer comes through the client.
+
+It has the commands and their presentation, and may import any other package but `analysis` and `library`.
+"""
 
 import click
 
@@ -7,6 +10,7 @@ from freecell_service.cli.dealing import deal, identify, pick, rate
 from freecell_service.cli.framework import Program
 from freecell_service.cli.play import play
 from freecell_service.cli.proving import prove, verify
+from freecell_service.cli.review import review
 from freecell_service.cli.serve import serve
 from freecell_service.cli.solving import analyze, hint, losing_move, solve
 from freecell_service.cli.survey import survey
@@ -16,7 +20,7 @@ __all__ = ["main"]
 
 _DEALING = [deal, pick, identify, rate]
 _CHECKING = [show, moves, move, check]
-_SOLVING = [solve, hint, analyze, losing_move, prove, verify, sweep, survey]
+_SOLVING = [solve, hint, analyze, losing_move, review, prove, verify, sweep, survey]
 
 
 @click.group(

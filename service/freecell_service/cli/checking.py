@@ -1,21 +1,16 @@
 """Commands that apply the rules, without searching."""
 
-import contextlib
-import copy
-import re
-from collections.abc import Iterator
-
 import click
 
 import freecell
 from freecell import Client, GameState
 from freecell_service.cli.connection import with_client
 from freecell_service.cli.framework import Command, Status
-from freecell_service.cli.inputs import GAME_HELP, GivenGame, with_game, with_game_and_moves
-from freecell_service.cli.options import WINDOWS, with_output
+from freecell_service.cli.games import advice, violation_in_words, with_game, with_game_and_moves
+from freecell_service.cli.inputs import GAME_HELP, GivenGame
+from freecell_service.cli.options import with_output
 from freecell_service.cli.output import STYLES, Output
-from freecell_service.cli.words import ENDINGS, counted, describe, describe_automatic, labelled, word_for
-from freecell_service.game import MAX_FREE_CELLS
+from freecell_service.cli.words import ENDINGS, counted, describe, describe_automatic, labelled
 
 
 @click.command(cls=Command, epilog=GAME_HELP)
@@ -57,7 +52,7 @@ def move(game: GivenGame, candidate: str, out: Output, client: Client) -> Status
     turn = client.validate_move(game.message(), candidate)
     out.data(turn)
     if not turn.legal:
-        out.aside(f"Illegal. {turn.violation.message}", STYLES[Status.NO])
+        out.aside(f"Illegal. {violation_in_words(turn.violation)}", STYLES[Status.NO])
         if out.is_terminal:
             out.board(turn.position)
         return Status.NO
@@ -91,10 +86,10 @@ def check(game: GivenGame, require_win: bool, out: Output, client: Client) -> St
     else:
         status = out.conclude(Status.NO if require_win else Status.YES, f"Legal, but not won after {played}.")
     out.board(replay.position)
-    advice = _advice(game, len(replay.position.cells), client)
-    out.data(replay, **({"advice": advice} if advice else {}))
-    if advice:
-        out.say(advice, STYLES[Status.UNKNOWN])
+    found = advice(game, replay, client)
+    out.data(replay, **({"advice": found} if found else {}))
+    if found:
+        out.say(found, STYLES[Status.UNKNOWN])
     return status
 
 
@@ -104,47 +99,3 @@ def _end(answer: freecell.ListLegalMovesResponse | freecell.ValidateMoveResponse
     elif answer.can_finish:
         out.aside("All the cards can go home now.")
     return Status.NO if answer.state == GameState.GAME_STATE_STUCK else Status.YES
-
-
-def _advice(game: GivenGame, cells: int, client: Client) -> str | None:
-    """For a game that does not win, the smallest change that makes it."""
-    for other, advice in _other_games(game, cells):
-        with contextlib.suppress(freecell.InvalidRequestError):  # a board may need its cells
-            if client.validate_game(other).won:
-                return f"These moves win {advice}."
-    return None
-
-
-def _other_games(game: GivenGame, cells: int) -> Iterator[tuple[freecell.Game, str]]:
-    """What a move to an empty column takes depends on the free cells, so fewer can win where more do not."""
-    conventions = _changed(game.rules, WINDOWS)
-    switch = "with --windows, the conventions of published solutions"
-    if conventions == game.rules:
-        conventions.ClearField("auto_play")
-        conventions.ClearField("empty_column_move")
-        switch = "without --windows"
-    yield game.message(conventions), switch
-    moves = game.listed_moves()
-    mended = [re.sub(r"f$", "h", move) for move in moves]
-    for rules, also in ((game.rules, ""), (conventions, f", and {switch}")):
-        if mended != moves:
-            yield game.after(mended).message(rules), f"with h for the foundation, since f is a cell{also}"
-        if moves[:1] == [str(game.start)]:
-            yield game.after(moves[1:]).message(rules), f"without the deal's number before them{also}"
-        for variant in freecell.Variant.values()[1:]:
-            word = word_for(freecell.Variant, variant)
-            yield (
-                game.message(_changed(rules, freecell.Rules(variant=variant))),
-                f"with --variant {word}{also}",
-            )
-        for count in (*reversed(range(cells)), *range(cells + 1, MAX_FREE_CELLS + 1)):
-            yield (
-                game.message(_changed(rules, freecell.Rules(free_cells=count))),
-                f"with --cells {count}{also}",
-            )
-
-
-def _changed(rules: freecell.Rules, change: freecell.Rules) -> freecell.Rules:
-    changed = copy.deepcopy(rules)
-    changed.MergeFrom(change)
-    return changed

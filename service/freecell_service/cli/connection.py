@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from pathlib import Path
+from typing import Any, cast
 
 import click
 
@@ -17,6 +18,7 @@ from freecell_service.cli.stops import note_remote_server
 from freecell_service.cli.values import SECONDS
 from freecell_service.settings import Settings
 
+_CLIENT = "freecell.client"
 _FIRST_CONTACT_SECONDS = 1.5
 _PEM_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _option = functools.partial(click.option, cls=Option, heading="Connection", show_envvar=True)
@@ -81,7 +83,16 @@ def with_client(*, searches: bool) -> Decorator:
         note_remote_server(_first_contact(client, server))
         return client
 
-    return bundle("client", connect, *_OPTIONS)
+    def connect_and_note(**options: Any) -> freecell.Client:
+        client = click.get_current_context().meta[_CLIENT] = connect(**options)
+        return client
+
+    return bundle("client", connect_and_note, *_OPTIONS)
+
+
+def current_client() -> freecell.Client:
+    """The one that the running command was given."""
+    return cast(freecell.Client, click.get_current_context().meta[_CLIENT])
 
 
 def _own_client(timeout: float, *, searches: bool) -> freecell.Client:

@@ -1,5 +1,7 @@
 """Commands about numbered deals."""
 
+import os
+from collections.abc import Sequence
 from functools import partial
 
 import click
@@ -15,28 +17,29 @@ from freecell_service.cli.options import (
     enum_option,
     setup_of,
     with_limits,
+    with_numbering,
     with_output,
-    with_setup,
+    with_rules,
 )
 from freecell_service.cli.output import Output
 from freecell_service.cli.progress import counting_deals
 from freecell_service.cli.stops import why_stopped
 from freecell_service.cli.values import COUNT, SCORES, TOP_SCORE, count, read_deals
-from freecell_service.cli.words import counted, word_for
+from freecell_service.cli.words import counted
 from freecell_service.game import Variant
 
 
 @click.command(cls=Command)
 @click.argument("deals", nargs=-1, required=True, metavar="NUMBER|FIRST-LAST")
 @with_output
-@with_setup
+@with_rules
 @with_client(searches=False)
 def deal(deals: tuple[str, ...], out: Output, rules: freecell.Rules, client: Client) -> None:
     """Lay out a numbered deal, or a range of them.
 
-    NUMBER is 1 to 8,589,934,591, -1 or -2. Piped, a deal is text that fc-solve reads.
+    By default NUMBER is 1 to 8,589,934,591, -1 or -2. Piped, a deal is text that fc-solve reads.
     """
-    numbers = read_deals(deals)
+    numbers = read_deals(deals, setup_of(rules).numbering)
     if not numbers[1:]:
         _lay_out(client.get_deal(numbers[0], rules=rules), out, titled=out.is_terminal)
         return
@@ -68,7 +71,7 @@ def deal(deals: tuple[str, ...], out: Output, rules: freecell.Rules, client: Cli
 )
 @click.option("--max-number", type=COUNT, help="The highest deal to pick. Default: 1,000,000.")
 @with_output
-@with_setup
+@with_rules
 @with_client(searches=True)
 def pick(
     key: str,
@@ -124,43 +127,60 @@ def identify(board: str | None, out: Output, client: Client) -> Status:
 
 
 @click.command(cls=Command)
-@click.argument("deals", nargs=-1, required=True, metavar="NUMBER|FIRST-LAST")
+@click.argument("deals", nargs=-1, required=True, metavar="NUMBER|FIRST-LAST|BOARD")
 @with_output
+@with_numbering
 @with_limits
 @with_client(searches=True)
-def rate(deals: tuple[str, ...], out: Output, limits: BudgetOptions, client: Client) -> Status:
-    """Rate a deal, or a range of them, by cells and by score.
+def rate(
+    deals: tuple[str, ...], out: Output, rules: freecell.Rules, limits: BudgetOptions, client: Client
+) -> Status:
+    """Rate a deal, a range of them, or a board file, by score and by cells.
 
-    It finds the fewest free cells that win. The score, from 1 to 100, estimates how hard people find the
-    deal. The limits are for each deal.
+    The score, from 1 to 100, estimates how hard people find the deal. It also finds the fewest free cells
+    with which a perfect player wins. The limits are for each deal.
     """
-    numbers, statuses = read_deals(deals), set()
-    for number in numbers:
-        rating = client.rate_deal(number, **limits)
-        out.data(rating, number=str(number))
-        out.say(_cells_in_words(number, rating) + _score_in_words(rating))
+    games, statuses = _games_to_rate(deals, rules), set()
+    for game in games:
+        is_board = isinstance(game, Source)
+        with naming_files(game):
+            start = game.text if isinstance(game, Source) else game
+            rating = client.rate_deal(start, rules=rules if rules.ListFields() else None, **limits)
+        out.data(rating, **({} if is_board else {"number": str(game)}))
+        subject = "The layout" if is_board else f"Deal {game}"
+        out.say(f"{subject} {_score_in_words(rating)} {_cells_in_words(rating)}")
         if rating.difficulty == Difficulty.DIFFICULTY_IMPOSSIBLE:
-            statuses.add(Status.YES if numbers[1:] else Status.NO)
+            statuses.add(Status.YES if games[1:] else Status.NO)
         else:
             statuses.add(Status.YES if rating.exact else Status.UNKNOWN)
     return max(statuses)
 
 
-def _cells_in_words(number: int, rating: freecell.RateDealResponse) -> str:
-    cells = counted(rating.cells_at_least, "free cell")
-    grade = f" is {word_for(Difficulty, rating.difficulty)}: it" if rating.difficulty else ""
-    if rating.exact:
-        return f"Deal {number}{grade} needs {cells if rating.cells_at_least else 'no free cell'}."
-    why = f"; {why_stopped(rating.stop_reason)}" if rating.stop_reason else ""
-    return f"Deal {number}{grade} needs at least {cells}{why}."
+def _games_to_rate(words: tuple[str, ...], rules: freecell.Rules) -> Sequence[int | Source]:
+    try:
+        return read_deals(words, setup_of(rules).numbering)
+    except click.UsageError:
+        if len(words) == 1 and (words[0] == "-" or os.path.lexists(words[0])):
+            return [read_start(words[0])]
+        raise
 
 
 def _score_in_words(rating: freecell.RateDealResponse) -> str:
     if rating.score:
-        return f" Its score is {rating.score} of {TOP_SCORE}."
-    if rating.score_stopped and rating.score_stopped != rating.stop_reason:
-        return f" It has no score: {why_stopped(rating.score_stopped)}."
-    return ""
+        return f"scores {rating.score} of {TOP_SCORE} for how hard people find it."
+    if rating.score_stopped:
+        return f"has no score: {why_stopped(rating.score_stopped)}."
+    return "has no score: it is impossible with four free cells."
+
+
+def _cells_in_words(rating: freecell.RateDealResponse) -> str:
+    cells = counted(rating.cells_at_least, "free cell")
+    if rating.exact:
+        return f"A perfect player needs {cells if rating.cells_at_least else 'no free cell'}."
+    is_new_cause = rating.stop_reason and rating.stop_reason != rating.score_stopped
+    return f"A perfect player needs at least {cells}" + (
+        f"; {why_stopped(rating.stop_reason)}." if is_new_cause else "."
+    )
 
 
 def _list_levels(deals: list[freecell.Deal], out: Output) -> None:
@@ -178,7 +198,9 @@ def _lay_out(dealt: freecell.Deal, out: Output, *, titled: bool) -> None:
     out.data(dealt)
     if titled:
         variant = setup_of(dealt.rules).variant
-        title = f"Deal {dealt.number}" + f" of {variant.title}" * (variant is not Variant.FREECELL)
+        title = f"Deal {dealt.long_number or dealt.number}" + f" of {variant.title}" * (
+            variant is not Variant.FREECELL
+        )
         out.say(f"{title}, score {dealt.score}" if dealt.score else title, "bold")
     if out.is_terminal:
         out.drawing(dealt.position)

@@ -2,7 +2,6 @@
 
 import enum
 import functools
-import inspect
 import itertools
 import os
 import re
@@ -13,6 +12,8 @@ from typing import Any, TypeAlias
 import click
 
 import freecell
+from freecell_service.batch import BatchError
+from freecell_service.game import GameError
 
 MINUS = "\N{MINUS SIGN}"
 Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -71,6 +72,8 @@ def _one_line(error: Exception) -> str:
     match error:
         case freecell.FreeCellError():
             return without_field(error)
+        case BatchError() | GameError():
+            return str(error)
         case OSError(filename=None):
             return error.strerror or str(error)
         case OSError():
@@ -111,7 +114,8 @@ class Command(click.Command):
 
 def bundle(name: str, build: Callable[..., object], *parameters: Decorator) -> Decorator:
     """Adds the parameters to a command, which receives what `build` makes of them as its argument `name`."""
-    wanted = inspect.signature(build).parameters
+    probe = click.command()(functools.reduce(lambda command, add: add(command), parameters, lambda: None))
+    wanted = [str(each.name) for each in probe.params]
 
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(command)

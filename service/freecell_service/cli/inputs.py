@@ -1,23 +1,23 @@
 """The GAME and MOVES arguments: numbers, files, standard input or text."""
 
-import functools
 import json
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import click
 
 import freecell
+from freecell_service.batch.deal_sets import LAST_LISTED
 from freecell_service.cli.framework import CommandError, without_field
-from freecell_service.cli.options import setup_of, with_rules
+from freecell_service.cli.options import setup_of
 from freecell_service.cli.values import is_file_name, read_deal
-from freecell_service.game import PositionError, parse_moves
+from freecell_service.game import CARD_NAMES, Numbering, PositionError, parse_moves
 from freecell_service.game.text.board_sources import refuse_saved_game
 
 GAME_HELP = (
@@ -25,9 +25,9 @@ GAME_HELP = (
     "the moves themselves (3a 32 7b), a file, or -."
 )
 
-_STANDARD_INPUT = "-"
+STANDARD_INPUT = "-"
 _LARGEST_FILE = 2**20  # more than the service takes, even in UTF-32
-_LIKE_A_MOVE = re.compile(r"[1-8a-h]{2}(v[0-9a-f]{1,2})?", re.IGNORECASE)
+_LIKE_A_MOVE = re.compile(r"[1-8a-h]{2}(v[0-9a-f]{1,2})?(:..)?", re.IGNORECASE)
 _NOT_TEXT = re.compile(r"[\0-\x06]|^\{\\rtf|^%PDF")
 _LIKE_A_PATH = re.compile(r"[^\s,]*[./\\][^\s,.]+")
 
@@ -47,7 +47,7 @@ class GivenGame:
     def message(self, rules: freecell.Rules | None = None) -> freecell.Game:
         game = freecell.Game(moves_text=self.moves.text, rules=self.rules if rules is None else rules)
         if isinstance(self.start, int):
-            game.deal_number = self.start
+            game.MergeFrom(_numbered(self.start))
         else:
             game.board_text = self.start.text
         return game
@@ -60,11 +60,22 @@ class GivenGame:
         return replace(self, moves=Source(" ".join(moves)))
 
 
+def _numbered(number: int) -> freecell.Game:
+    return (
+        freecell.Game(long_deal_number=str(number))
+        if number > LAST_LISTED
+        else freecell.Game(deal_number=number)
+    )
+
+
 def split_moves(text: str, rules: freecell.Rules) -> list[str]:
     """Each move of a text in its plain spelling. It tells the moves apart; only the service judges them."""
     return [
-        source.symbol + destination.symbol + (f"v{count}" if count else "")
-        for source, destination, count, _ in parse_moves(text, setup_of(rules))
+        source.symbol
+        + destination.symbol
+        + f"v{count}" * bool(count)
+        + ("" if card is None else f":{CARD_NAMES[card]}")
+        for source, destination, count, card in parse_moves(text, setup_of(rules))
     ]
 
 
@@ -72,16 +83,16 @@ def or_piped(argument: str | None) -> str:
     """Standard input stands in for a game that is left out, if it is not a terminal."""
     if argument is None and sys.stdin.isatty():
         raise click.UsageError("give a deal number, a board file, or - to paste a board")
-    return _STANDARD_INPUT if argument is None else argument
+    return STANDARD_INPUT if argument is None else argument
 
 
-def read_start(argument: str) -> int | Source:
+def read_start(argument: str, numbering: Numbering = Numbering.MICROSOFT) -> int | Source:
     """A number is always a deal; a file with such a name is ./617."""
-    if not is_file_name(argument) and (number := read_deal(argument)) is not None:
+    if not is_file_name(argument) and (number := read_deal(argument, numbering)) is not None:
         return number
     if "\n" in argument:
         return _typed(argument)
-    if argument != _STANDARD_INPUT and not os.path.lexists(argument):
+    if argument != STANDARD_INPUT and not os.path.lexists(argument):
         raise CommandError(f"{argument[:80]!r} is neither a deal number nor a file")
     return _read_file(argument)
 
@@ -89,7 +100,7 @@ def read_start(argument: str) -> int | Source:
 def read_moves(arguments: tuple[str, ...]) -> Source:
     """Something like 12 is always a move; a file with such a name is ./12."""
     match arguments:
-        case [word] if word == _STANDARD_INPUT or _LIKE_A_PATH.fullmatch(word):
+        case [word] if word == STANDARD_INPUT or _LIKE_A_PATH.fullmatch(word):
             return _read_file(word)
         case [word] if os.path.lexists(word) and not _LIKE_A_MOVE.fullmatch(word):
             return _read_file(word)
@@ -101,7 +112,7 @@ def _typed(argument: str) -> Source:
 
 
 def _read_file(path: str) -> Source:
-    if path == _STANDARD_INPUT:
+    if path == STANDARD_INPUT:
         name = "standard input"
         if sys.stdin.isatty():
             click.echo("Type or paste, then press Ctrl-D on a line of its own.", err=True)
@@ -130,9 +141,9 @@ def decode_text(data: bytes, name: str) -> str:
 
 
 def read_game(start: str, moves: tuple[str, ...], rules: freecell.Rules) -> GivenGame:
-    if start == _STANDARD_INPUT and moves == (_STANDARD_INPUT,):
+    if start == STANDARD_INPUT and moves == (STANDARD_INPUT,):
         raise click.UsageError("only one of the game and the moves can come from standard input")
-    return GivenGame(read_start(start), read_moves(moves), rules)
+    return GivenGame(read_start(start, setup_of(rules).numbering), read_moves(moves), rules)
 
 
 @contextmanager
@@ -146,29 +157,3 @@ def naming_files(board: int | Source, moves: Source | None = None) -> Iterator[N
         if isinstance(source, Source) and source.name:
             raise CommandError(f"{source.name}: {without_field(error)}") from error
         raise
-
-
-def with_game(command: Callable[..., Any], *, needs_moves: bool = False) -> Callable[..., Any]:
-    """Gives a command `game`, from the arguments GAME and MOVES and the options for rules.
-
-    With `needs_moves`, piped standard input stands in for moves that are left out, and an empty file is
-    an error.
-    """
-
-    @click.argument("start", metavar="GAME", required=False)
-    @click.argument("moves", nargs=-1)
-    @with_rules
-    @functools.wraps(command)
-    def run(start: str | None, moves: tuple[str, ...], rules: freecell.Rules, **values: object) -> object:
-        start = or_piped(start)
-        are_piped = needs_moves and not moves and start != _STANDARD_INPUT and not sys.stdin.isatty()
-        game = read_game(start, (_STANDARD_INPUT,) if are_piped else moves, rules)
-        if needs_moves and moves and game.moves.name and not game.moves.text.strip():
-            raise CommandError(f"{game.moves.name} is empty")
-        with naming_files(game.start, game.moves):
-            return command(game=game, **values)
-
-    return run
-
-
-with_game_and_moves = functools.partial(with_game, needs_moves=True)

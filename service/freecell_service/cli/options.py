@@ -1,6 +1,7 @@
 """The options that several commands share: rules, search limits and the form of the output."""
 
 import functools
+import re
 from typing import Any, TypedDict
 
 import click
@@ -10,7 +11,7 @@ from freecell_service.cli.framework import CommandError, Decorator, Option, bund
 from freecell_service.cli.output import Output
 from freecell_service.cli.values import COUNT, SECONDS
 from freecell_service.cli.words import word_for
-from freecell_service.game import MAX_COLUMNS, MAX_FREE_CELLS, MIN_COLUMNS, GameError, Setup, Variant
+from freecell_service.game import MAX_COLUMNS, MAX_FREE_CELLS, MIN_COLUMNS, Rules, Setup, Variant
 
 WINDOWS = freecell.Rules(
     auto_play=freecell.AutoPlay.AUTO_PLAY_MICROSOFT,
@@ -31,40 +32,40 @@ def enum_option(*names: str, enum: Any, without: object = None, **settings: Any)
     return click.option(*names, type=choices, callback=lambda _, __, word: values.get(word), **settings)
 
 
-def setup_of(rules: freecell.Rules) -> Setup:
-    return Setup.of(
-        word_for(freecell.Variant, rules.variant) if rules.variant else None,
-        rules.columns if rules.HasField("columns") else None,
-        rules.free_cells if rules.HasField("free_cells") else None,
-    )
+def resolved(rules: freecell.Rules) -> tuple[Setup, Rules]:
+    """As the service reads them. A command needs that only to read its input, and to label its output."""
+    from freecell_service.core import RefusalError
+    from freecell_service.core.calls.decode_rules import resolve
 
-
-def _game(variant: Variant | None, columns: int | None, cells: int | None) -> freecell.Rules:
-    """Only what was given is sent, so that an older server still plays standard FreeCell."""
-    rules = freecell.Rules(columns=columns, free_cells=cells)
-    if variant:
-        rules.variant = freecell.Variant.Value(f"VARIANT_{variant.name}")
     try:
-        setup_of(rules)
-    except GameError as error:
+        return resolve(rules, "")[:2]
+    except RefusalError as error:
         raise CommandError(str(error)) from None
-    return rules
 
 
-def _rules(
-    variant: Variant | None,
-    columns: int | None,
-    cells: int | None,
-    supermove: freecell.Supermove.ValueType | None,
-    auto_play: freecell.AutoPlay.ValueType | None,
-    empty_column_move: freecell.EmptyColumnMove.ValueType | None,
-    windows: bool,
-) -> freecell.Rules:
-    base = WINDOWS if windows else freecell.Rules()
-    rules = _game(variant, columns, cells)
-    rules.supermove = supermove or base.supermove
-    rules.auto_play = auto_play or base.auto_play
-    rules.empty_column_move = empty_column_move or base.empty_column_move
+def setup_of(rules: freecell.Rules) -> Setup:
+    return resolved(rules)[0]
+
+
+def _variant(name: str) -> freecell.Rules:
+    """fc-solve calls a variant with unlimited runs "relaxed"."""
+    strict = re.sub(r"(?i)^\W*relaxed", "", name)
+    variant = freecell.Variant.Value(f"VARIANT_{Variant.named(strict).name}")
+    return freecell.Rules(variant=variant, unlimited_runs=strict != name or None)
+
+
+def _numbering(numbering: Any, app: Any) -> freecell.Rules:
+    return freecell.Rules(numbering=numbering, app=app)
+
+
+def _rules(variant: freecell.Rules | None, cells: int | None, windows: bool, **fields: Any) -> freecell.Rules:
+    """Only what was given is sent, so that an older server still plays the games that it knows."""
+    rules = freecell.Rules()
+    for part in filter(
+        None, (WINDOWS if windows else None, variant, freecell.Rules(free_cells=cells, **fields))
+    ):
+        rules.MergeFrom(part)
+    resolved(rules)
     return rules
 
 
@@ -78,7 +79,12 @@ _limit = functools.partial(click.option, cls=Option, heading="Search limits")
 
 _VARIANTS = ", ".join(word_for(freecell.Variant, value) for value in freecell.Variant.values() if value)
 _GAME_OPTIONS = (
-    _rule("--variant", type=Variant.named, metavar="NAME", help=f"One of {_VARIANTS}. Default: freecell."),
+    _rule(
+        "--variant",
+        type=_variant,
+        metavar="NAME",
+        help=f"One of {_VARIANTS}; with relaxed- before it, runs are unlimited. Default: freecell.",
+    ),
     _rule(
         "--columns",
         type=click.IntRange(MIN_COLUMNS, MAX_COLUMNS),
@@ -92,12 +98,20 @@ _GAME_OPTIONS = (
         help="Free cells. Default: the variant's, which in FreeCell is 4.",
     ),
 )
-with_setup = bundle("rules", _game, *_GAME_OPTIONS)
-"""The rules that decide a deal's layout and its verdict."""
+_NUMBERING_OPTIONS = (
+    _enum_rule(
+        "--app", enum=freecell.App, help="Play by this app's numbering and rules, but for those given."
+    ),
+    _enum_rule(
+        "--numbering", enum=freecell.Numbering, help="How a number becomes cards. Default: microsoft."
+    ),
+)
+with_numbering = bundle("rules", _numbering, *_NUMBERING_OPTIONS)
 with_rules = bundle(
     "rules",
     _rules,
     *_GAME_OPTIONS,
+    *_NUMBERING_OPTIONS,
     _rule(
         "--windows",
         is_flag=True,
@@ -115,6 +129,13 @@ with_rules = bundle(
         "--empty-column-move",
         enum=freecell.EmptyColumnMove,
         help="What a move to an empty column takes if it gives no count. Default: one-card.",
+    ),
+    _rule("--take-back/--no-take-back", default=None, help="A card may come back from a foundation."),
+    _rule("--unlimited-runs/--no-unlimited-runs", default=None, help="A run moves whatever the room."),
+    _rule(
+        "--auto-play-at-start/--no-auto-play-at-start",
+        default=None,
+        help="Auto-play also runs before the first move.",
     ),
 )
 with_limits = bundle(

@@ -10,7 +10,8 @@ import freecell
 from freecell import Client, GameState
 from freecell_service.cli.connection import with_client
 from freecell_service.cli.framework import Command, Status
-from freecell_service.cli.inputs import GivenGame, naming_files, read_game, split_moves
+from freecell_service.cli.games import explaining_faults, violation_in_words
+from freecell_service.cli.inputs import GivenGame, read_game, split_moves
 from freecell_service.cli.options import with_rules
 from freecell_service.cli.output import STYLES, Output
 from freecell_service.cli.words import (
@@ -26,6 +27,7 @@ from freecell_service.game import NotationError
 _HELP = """\
 A move is where from, then where to: numbers are columns, letters free cells and h is home, as in 3a or 4h.
 To move several cards to an empty column, add v and how many: 26v3. A line may hold several moves.
+Where the rules let a card come back from home, name it: h3:5H.
 Also: hint, undo, moves (list the legal ones), par (how few moves win from here), finish (send all the
 cards home), help, quit."""
 _PAR_STATES = 300_000
@@ -110,7 +112,7 @@ class InteractiveGame:
         for candidate in candidates:
             turn = self._client.validate_move(self._so_far(), candidate)
             if not turn.legal:
-                refusal = f"{candidate} is illegal. {turn.violation.message}"
+                refusal = f"{candidate} is illegal. {violation_in_words(turn.violation)}"
                 break
             self._moves.append(turn.move.notation)
             moved = turn.move.card
@@ -151,7 +153,7 @@ def play(start: str | None, moves: tuple[str, ...], rules: freecell.Rules, clien
             "play reads your moves from standard input, so the game cannot come from there"
         )
     game = read_game(start or str(client.pick_deal(rules=rules).number), moves, rules)
-    with naming_files(game.start, game.moves):
+    with explaining_faults(game):
         interactive = InteractiveGame(game, client)
     _prepare_input()
     interactive.run()

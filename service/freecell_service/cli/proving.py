@@ -5,7 +5,8 @@ import click
 from freecell import Client, Verdict
 from freecell_service.cli.connection import with_client
 from freecell_service.cli.framework import Command, CommandError, Status
-from freecell_service.cli.inputs import GAME_HELP, GivenGame, with_game
+from freecell_service.cli.games import with_game
+from freecell_service.cli.inputs import GAME_HELP, GivenGame
 from freecell_service.cli.options import BudgetOptions, with_limits, with_output
 from freecell_service.cli.output import Output
 from freecell_service.cli.stops import why_stopped
@@ -13,6 +14,7 @@ from freecell_service.cli.values import COUNT
 from freecell_service.cli.words import verdict_in_words
 from freecell_service.proof import checker
 
+_LARGE_CERTIFICATE = 250_000
 _RESULTS = {checker.HOLDS: "holds", checker.FAILS: "fails", checker.UNDECIDED: "undecided"}
 
 
@@ -34,6 +36,10 @@ def prove(game: GivenGame, out: Output, limits: BudgetOptions, client: Client) -
     out.say(answer.certificate.rstrip())
     if answer.simplifying_stopped:
         out.aside(f"This certificate may take very long to check: {why_stopped(answer.simplifying_stopped)}.")
+    elif answer.estimated_outlines > _LARGE_CERTIFICATE:
+        size = f"about {answer.estimated_outlines:,} outlines"
+        limit = ", and a higher --max-outlines" if answer.estimated_outlines > checker.MAX_OUTLINES else ""
+        out.aside(f"This is a large certificate: it has {size}, so checking it may take minutes{limit}.")
     return Status.YES
 
 
@@ -61,6 +67,7 @@ def verify(file: str, max_outlines: int, out: Output) -> Status:
         raise CommandError(f"{name}: {error}") from error
     board = checker.board(game)
     out.say(board)
+    out.say(checker.rules_in_words(game))
     status, count = checker.check(game, max_outlines, checker.show_progress)
-    out.data({"result": _RESULTS[status], "outlines": count, "board": board})
+    out.data({"result": _RESULTS[status], "outlines": count, "board": board, "rules": sorted(game.rules)})
     return out.conclude(Status(status), checker.conclusion(game, status, count))

@@ -7,7 +7,8 @@ import freecell
 from freecell import Client, Outcome, Verdict
 from freecell_service.cli.connection import with_client
 from freecell_service.cli.framework import Command, Status
-from freecell_service.cli.inputs import GAME_HELP, GivenGame, with_game
+from freecell_service.cli.games import with_game
+from freecell_service.cli.inputs import GAME_HELP, GivenGame
 from freecell_service.cli.options import BudgetOptions, with_limits, with_output
 from freecell_service.cli.output import STYLES, Output, as_dict
 from freecell_service.cli.stops import why_stopped
@@ -127,16 +128,16 @@ def _show_steps(
     game: GivenGame, solution: freecell.Solution, out: Output, client: Client
 ) -> list[freecell.ValidateMoveResponse]:
     turns = []
-    position = client.validate_game(game.message()).position
-    out.board(position)
+    played = game.listed_moves()
+    out.board(client.validate_game(game.message()).position)
     for number, move in enumerate(solution.moves, 1):
-        turn = client.validate_move(position, move, rules=game.rules)
-        position = turn.position
+        turn = client.validate_move(game.after(played).message(), move)
+        played.append(move.notation)
         if not out.is_terminal:
             out.say()
         out.say(f"Move {number}. {labelled(turn.move)}", "bold")
         if turn.automatic_moves:
             out.say(describe_automatic(turn))
-        out.board(position, turn.move.card)
+        out.board(turn.position, turn.move.card)
         turns.append(turn)
     return turns

@@ -3,7 +3,6 @@
 import functools
 import math
 import time
-from collections import Counter
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,14 +10,14 @@ from typing import TYPE_CHECKING
 import click
 
 import freecell
-from freecell_service.batch.sweep_rows import VERDICTS
+from freecell_service.batch.deal_sets import LAST_LISTED
 from freecell_service.cli.framework import Command, CommandError, Status
-from freecell_service.cli.options import BudgetOptions, with_limits, with_output, with_rules
+from freecell_service.cli.options import BudgetOptions, resolved, with_limits, with_output, with_rules
 from freecell_service.cli.output import Output
 from freecell_service.cli.progress import compile_solver, counting_deals, reading
+from freecell_service.cli.summary import status_of, summary_as_json, summary_in_words
 from freecell_service.cli.values import OUTPUT_FOLDER, count, read_deals
-from freecell_service.cli.words import counted
-from freecell_service.game import LAST_DEAL, GameError, check_deal
+from freecell_service.game import check_deal
 from freecell_service.settings import Settings, default_threads
 
 if TYPE_CHECKING:
@@ -70,41 +69,30 @@ def survey(
     """
     if workers and scheduler:
         raise click.UsageError("--workers is for a local cluster; a --scheduler has its own")
-    numbers = read_deals(deals)
-    if not 1 <= numbers[0] <= numbers[-1] <= LAST_DEAL:
-        raise click.UsageError(f"the deals of a survey must be 1 to {LAST_DEAL:,}")
+    setup, game_rules = resolved(rules)
+    numbers = read_deals(deals, setup.numbering)
+    last = min(setup.numbering.last_deal, LAST_LISTED)
+    if not 1 <= numbers[0] <= numbers[-1] <= last:
+        raise click.UsageError(f"the deals of a survey must be 1 to {last:,}")
+    check_deal(numbers[0], setup)
     try:
-        from freecell_service.batch.survey import SurveyError, Terms, open_folder
+        from freecell_service.batch.survey import Terms, open_folder
     except ModuleNotFoundError as error:
         advice = "install the survey extra: pip install '.[survey]', or make install EXTRA=survey"
         raise CommandError(f"surveys need {error.name}; {advice}") from error
-    from freecell_service.core import RefusalError
-    from freecell_service.core.calls import decode
-
-    try:
-        setup, _ = decode.rules("rules", rules)
-        check_deal(numbers[0], setup)
-        time_limit = None if limits["time_limit"] == math.inf else limits["time_limit"]
-        terms = Terms(setup, keep, limits["max_states"] or Settings.default_states, time_limit)
-        with ExitStack() as stack:
-            with reading(output) as show:
-                folder = stack.enter_context(open_folder(output, numbers, terms, show))
-            resumed, started = folder.counts.total(), time.monotonic()
-            if folder.missing:
-                _fill(folder, terms, scheduler, workers or min(default_threads(), len(folder.missing)))
-    except (SurveyError, RefusalError, GameError) as error:
-        raise CommandError(str(error).removeprefix("rules: ")) from error
-    counts = {verdict: folder.counts[verdict] for verdict in VERDICTS.values()}
-    out.data(dict(counts))
-    out.say(f"Deals {numbers[0]}-{numbers[-1]}: {', '.join(f'{n:,} {word}' for word, n in counts.items())}.")
-    out.say(_win_rate(folder.counts))
-    if counts["unknown"]:
+    time_limit = None if limits["time_limit"] == math.inf else limits["time_limit"]
+    terms = Terms(setup, keep, limits["max_states"] or Settings.default_states, time_limit, game_rules)
+    with ExitStack() as stack:
+        with reading(output) as show:
+            folder = stack.enter_context(open_folder(output, numbers, terms, show))
+        resumed, started = folder.tally.total, time.monotonic()
+        if folder.missing:
+            _fill(folder, terms, scheduler, workers or min(default_threads(), len(folder.missing)))
+    out.data(summary_as_json(folder.tally))
+    out.say(summary_in_words(folder.tally, time.monotonic() - started, resumed, "folder"))
+    if folder.tally.counts["unknown"]:
         out.say("To try the unknown deals harder, sweep a list of their numbers with higher limits.")
-    earlier = f"; the folder already had {resumed:,}" if resumed else ""
-    out.say(
-        f"Searched {counted(len(numbers) - resumed, 'deal')} in {time.monotonic() - started:.1f} s{earlier}."
-    )
-    return Status.UNKNOWN if counts["unknown"] else Status.YES
+    return status_of(folder.tally)
 
 
 def _fill(folder: "Folder", terms: "Terms", scheduler: str | None, workers: int) -> None:
@@ -113,7 +101,7 @@ def _fill(folder: "Folder", terms: "Terms", scheduler: str | None, workers: int)
     if scheduler is None:
         compile_solver()  # once, not in every worker
     waiting = functools.cache(lambda: click.echo("Waiting for a worker to join the cluster.", err=True))
-    done = folder.counts.total()
+    done = folder.tally.total
     with (
         counting_deals(done, done + len(folder.missing), can_resume=True) as advance,
         connect(scheduler, workers) as client,
@@ -122,15 +110,3 @@ def _fill(folder: "Folder", terms: "Terms", scheduler: str | None, workers: int)
         for shard in shards:
             folder.add(shard)
             advance(len(shard.deals))
-
-
-def _win_rate(counts: Counter[str]) -> str:
-    """With enough digits to tell one deal from none."""
-    total = counts.total()
-    digits = max(0, len(str(total - 1)) - 2)
-    least, most = (f"{won / total:.{digits}%}" for won in (counts["solvable"], total - counts["unsolvable"]))
-    if counts["unknown"]:
-        return f"Win rate: {least} to {most}, as the unknown deals may go either way."
-    rare = min(("solvable", "unsolvable"), key=lambda verdict: counts[verdict])
-    odds = f"; one deal in {total / counts[rare]:,.0f} is {rare}" if 0 < counts[rare] <= total / 10 else ""
-    return f"Win rate: {least}{odds}."

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 import click
 
-from freecell_service.cli.framework import MINUS, CommandError
-from freecell_service.game import LAST_DEAL
+from freecell_service.cli.framework import MINUS
+from freecell_service.game import Numbering
 from freecell_service.game.text.deal_numbers import find_deal_number
 
 _Value = TypeVar("_Value", int, float)
@@ -36,25 +36,21 @@ def is_file_name(text: str) -> bool:
     return "." in text.replace("..", "") and os.path.lexists(text)
 
 
-def read_deal(text: str) -> int | None:
+def read_deal(text: str, numbering: Numbering) -> int | None:
     if (found := find_deal_number(text)) is None:
         return None
-    number = found.value
     if found.could_be_fraction:
-        click.echo(f"{text.strip()!r} is taken for deal {number}.", err=True)
-    if abs(number) > LAST_DEAL:
-        raise CommandError(
-            f"deal {number} is out of range: the last is {LAST_DEAL:,}. PySolFC's own numbers are other "
-            "deals, so export the board from there and give that"
-        )
-    return number
+        click.echo(f"{text.strip()!r} is taken for deal {found.value}.", err=True)
+    return found.checked(numbering)
 
 
-def read_deals(words: tuple[str, ...]) -> range:
+def read_deals(words: tuple[str, ...], numbering: Numbering) -> range:
     """Reads one deal, or a range: 1-100, 1..100 or 1 100."""
     text = " ".join(words).strip()
     match = _RANGE.fullmatch(text)
-    first, last = map(read_deal, match.groups()) if match else [read_deal(text)] * 2
+    first, last = (
+        [read_deal(end, numbering) for end in match.groups()] if match else [read_deal(text, numbering)] * 2
+    )
     if first is None or last is None:
         raise click.UsageError(f"{text!r} is neither a deal number nor a range such as 1-32000")
     if first > last:

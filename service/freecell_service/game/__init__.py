@@ -1,11 +1,14 @@
 """Cards, variants, deals, positions, rules and notation. The authority on what is legal.
 
+It is plain Python, and imports nothing else of ours.
+
 >>> position = Position.deal(617)
 >>> position = position.play("1a")
 >>> position.state()
 <GameState.PLAYING: 1>
 """
 
+from freecell_service.game.apps import App
 from freecell_service.game.cards import (
     CARD_NAMES,
     DECK,
@@ -47,6 +50,7 @@ from freecell_service.game.rules import (
     Supermove,
 )
 from freecell_service.game.text.board_text import format_deal
+from freecell_service.game.text.deal_numbers import parse_deal_number
 from freecell_service.game.text.move_text import format_move, parse_move, parse_moves, read_moves
 from freecell_service.game.variants import (
     MAX_COLUMNS,
@@ -55,6 +59,7 @@ from freecell_service.game.variants import (
     STANDARD_COLUMNS,
     STANDARD_FREE_CELLS,
     STANDARD_SETUP,
+    Numbering,
     Setup,
     Variant,
 )
@@ -74,6 +79,7 @@ __all__ = [
     "STANDARD_RULES",
     "STANDARD_SETUP",
     "SUITS",
+    "App",
     "AutoPlay",
     "Card",
     "DealNumberError",
@@ -85,6 +91,7 @@ __all__ = [
     "Move",
     "Names",
     "NotationError",
+    "Numbering",
     "Pile",
     "Position",
     "PositionError",
@@ -106,6 +113,7 @@ __all__ = [
     "is_red",
     "lay_out",
     "parse_card",
+    "parse_deal_number",
     "parse_move",
     "parse_moves",
     "rank_of",

@@ -1,19 +1,24 @@
-"""Numbered deals: Microsoft's, FreeCell Pro's extension of them, and the two jokes of Windows."""
+"""Numbered deals: Microsoft's with FreeCell Pro's extension and the two jokes of Windows, and PySolFC's."""
 
+import random
 import struct
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
-from freecell_service.game.cards import DECK, parse_cards
+from freecell_service.game.cards import DECK, RANKS, parse_cards
 from freecell_service.game.errors import DealNumberError, GameError
 from freecell_service.game.layout import Cells, Columns
 from freecell_service.game.moves import CELLS
-from freecell_service.game.variants import STANDARD_COLUMNS, Setup
+from freecell_service.game.variants import STANDARD_COLUMNS, Numbering, Setup
 
 _Face = TypeVar("_Face")
 _Blank = TypeVar("_Blank")
 
-LAST_DEAL = 2**33 - 1
+LAST_DEAL = Numbering.MICROSOFT.last_deal
+
+FIRST_OWN_PYSOLFC_DEAL = 32_000
+"""Below it, PySolFC deals as Microsoft does."""
+PYSOLFC_DECK = parse_cards(rank + suit for suit in "CSHD" for rank in RANKS)
 
 # The linear congruential generator of Microsoft's C library. A deal's number seeds it.
 MULTIPLIER = 214013
@@ -45,27 +50,37 @@ _SPECIAL_ROWS = {
 SPECIAL_DEALS = {number: parse_cards(rows.split()) for number, rows in _SPECIAL_ROWS.items()}
 """The cards of the deals that no shuffle makes, in the order dealt."""
 
+_LONGEST_NUMBER = 10**30
 _CARDS_LEFT = tuple(range(len(DECK), 0, -1))
 _SIDE_BY_SIDE = struct.Struct(f"<{len(DECK)}Q")
 
 
-def check_deal_number(number: int) -> None:
-    if not (1 <= number <= LAST_DEAL or number in SPECIAL_DEALS):
-        raise DealNumberError(f"there is no deal {number}: deals are 1 to {LAST_DEAL:,}, -1 and -2")
+def check_deal_number(number: int, numbering: Numbering = Numbering.MICROSOFT) -> None:
+    is_microsoft = numbering is Numbering.MICROSOFT
+    if 1 <= number <= numbering.last_deal or (is_microsoft and number in SPECIAL_DEALS):
+        return
+    message = f"deals are 1 to {numbering.last_deal:,}" + (
+        ", -1 and -2" if is_microsoft else " in this numbering"
+    )
+    if numbering.last_deal < number <= Numbering.PYSOLFC.last_deal:
+        message += "; if the number is PySolFC's, set that numbering (numbering, or --numbering)"
+    name = number if abs(number) < _LONGEST_NUMBER else "so large"
+    raise DealNumberError(f"there is no deal {name}: {message}")
 
 
 def check_deal(number: int, setup: Setup) -> None:
     """Raises unless this game has a deal of this number."""
-    check_deal_number(number)
-    if number in SPECIAL_DEALS and (setup.variant.dealt_cells or setup.columns != STANDARD_COLUMNS):
+    check_deal_number(number, setup.numbering)
+    variant = setup.variant
+    if number < 0 and (variant.dealt_cells or variant.dealt_first or setup.columns != STANDARD_COLUMNS):
         raise DealNumberError(
-            f"deal {number} is not shuffled, so only games that deal all cards to eight columns have it"
+            f"deal {number} is not shuffled, so only games that deal it whole to eight columns have it"
         )
     check_dealt_cells(setup)
 
 
 def check_dealt_cells(setup: Setup) -> None:
-    dealt_cells = setup.variant.dealt_cells
+    dealt_cells = setup.dealt_cells
     if dealt_cells and dealt_cells[-1] >= setup.free_cells:
         raise GameError(
             f"{setup.variant.title} deals a card to {CELLS[dealt_cells[-1]].in_words}, "
@@ -80,7 +95,13 @@ def deal_cards(number: int, setup: Setup) -> tuple[Columns, Cells]:
 def dealing_order(number: int, setup: Setup, deck: Sequence[_Face]) -> list[_Face]:
     """`deck` has something to stand for each card, such as its name."""
     check_deal(number, setup)
-    return _shuffle(number, deck) if number > 0 else [deck[card] for card in SPECIAL_DEALS[number]]
+    if number < 0:
+        return [deck[card] for card in SPECIAL_DEALS[number]]
+    is_pysolfcs = setup.numbering is Numbering.PYSOLFC and number >= FIRST_OWN_PYSOLFC_DEAL
+    cards = _shuffle_as_pysolfc(number, deck) if is_pysolfcs else _shuffle(number, deck)
+    if first := [deck[card] for card in setup.variant.dealt_first]:
+        return first + [card for card in cards if card not in first]
+    return cards
 
 
 def lay_out(
@@ -88,10 +109,20 @@ def lay_out(
 ) -> tuple[tuple[tuple[_Face, ...], ...], tuple[_Face | _Blank, ...]]:
     """Deals the cards in this order, using up the list. The game must pass `check_dealt_cells`."""
     cells: list[_Face | _Blank] = [blank] * setup.free_cells
-    for cell in reversed(setup.variant.dealt_cells):
-        cells[cell] = cards.pop()
+    for cell in reversed(setup.dealt_cells):
+        cells[cell] = cards.pop(cell if setup.numbering is Numbering.KPATIENCE else -1)
     dealt, width = tuple(cards), setup.columns
     return tuple([dealt[column::width] for column in range(width)]), tuple(cells)
+
+
+def _shuffle_as_pysolfc(number: int, deck: Sequence[_Face]) -> list[_Face]:
+    """Python promises that `random()` gives the same numbers for a seed in every version."""
+    cards, draw = [deck[card] for card in PYSOLFC_DECK], random.Random(number).random
+    for left in _CARDS_LEFT[:-1]:
+        pick, last = int(draw() * left), left - 1
+        cards[pick], cards[last] = cards[last], cards[pick]
+    cards.reverse()
+    return cards
 
 
 def _shuffle(number: int, deck: Sequence[_Face]) -> list[_Face]:

@@ -1,13 +1,13 @@
 """Lists the moves that `Table.move` would accept. Random play spends most of its time here."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from freecell_service.game.cards import DECK, Card, rank_of, suit_of
 from freecell_service.game.errors import GameError
-from freecell_service.game.layout import Cells, Columns, Layout
+from freecell_service.game.layout import Cells, Columns, Foundations, Layout, top_cards
 from freecell_service.game.moves import CELLS, COLUMNS, FOUNDATION, Move, Pile
-from freecell_service.game.rules import Supermove
+from freecell_service.game.rules import Rules
 from freecell_service.game.variants import Variant
 
 _HOME = tuple((suit_of(card), rank_of(card) - 1) for card in DECK)
@@ -32,11 +32,11 @@ class LegalMoves(list[Move]):
             return False
 
 
-def list_moves(layout: Layout, variant: Variant, supermove: Supermove) -> list[Move]:
+def list_moves(layout: Layout, variant: Variant, rules: Rules) -> list[Move]:
     """Every legal source, destination and count, resolved, and in that order."""
     columns, cells, foundations = layout
     sources, exposed, spaces, empty_cells = _sort_piles(columns, cells)
-    most = supermove.capacity(variant, len(empty_cells), len(spaces), to_empty_column=False)
+    most = rules.capacity(variant, len(empty_cells), len(spaces), to_empty_column=False)
     moves, parents = [], variant.parents
     for source, cards in sources:
         card = cards[-1]
@@ -51,14 +51,30 @@ def list_moves(layout: Layout, variant: Variant, supermove: Supermove) -> list[M
                 if parent in exposed:
                     moves.append(_move(source, exposed[parent], count, card))
             if spaces and card in variant.column_fillers:
-                room = supermove.capacity(variant, len(empty_cells), len(spaces) - 1, to_empty_column=True)
+                room = rules.capacity(variant, len(empty_cells), len(spaces) - 1, to_empty_column=True)
                 moves += [_move(source, space, count, card) for space in spaces if count <= room]
             if count == len(cards) or cards[-count - 1] not in parents[card] or count == most:
                 break
             count += 1
             card = cards[-count]
+    if rules.take_back and sources:
+        moves += _take_backs(foundations, variant, exposed, spaces, empty_cells)
     moves.sort()
     return moves
+
+
+def _take_backs(
+    foundations: Foundations,
+    variant: Variant,
+    exposed: dict[Card, Pile],
+    spaces: list[Pile],
+    empty_cells: list[Pile],
+) -> Iterator[Move]:
+    for card in top_cards(foundations):
+        if card is not None:
+            onto = [exposed[parent] for parent in variant.parents[card] if parent in exposed]
+            for pile in (*onto, *empty_cells, *(spaces if card in variant.column_fillers else ())):
+                yield _move(FOUNDATION, pile, 1, card)
 
 
 def _sort_piles(

@@ -62,9 +62,13 @@ class Move(NamedTuple):
     """The deepest card that moves."""
 
     def __str__(self) -> str:
-        """Such as "3a", or "26v3" for several cards."""
+        """Such as "3a", "26v3" for several cards, or "h3:5H" for a card that is taken back."""
+        return self.text(with_count=self.count > 1)
+
+    def text(self, *, with_count: bool) -> str:
+        text = SYMBOLS[self.source] + SYMBOLS[self.destination] + (f"v{self.count:x}" if with_count else "")
         return (
-            SYMBOLS[self.source] + SYMBOLS[self.destination] + (f"v{self.count:x}" if self.count > 1 else "")
+            f"{text}:{CARD_NAMES[self.card]}" if self.source is FOUNDATION and self.card is not None else text
         )
 
     def __repr__(self) -> str:

@@ -2,13 +2,13 @@
 
 import enum
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import NamedTuple, Self
 
 from freecell_service.game.cards import CARD_NAMES, KING, Card, parse_card, parse_cards
-from freecell_service.game.deals import deal_cards
+from freecell_service.game.deals import check_dealt_cells, deal_cards, lay_out
 from freecell_service.game.errors import NotationError, PositionError
 from freecell_service.game.finishing import blockers, finishing_order
 from freecell_service.game.layout import (
@@ -18,6 +18,7 @@ from freecell_service.game.layout import (
     Foundations,
     Layout,
     check_column_count,
+    check_deck,
     check_layout,
     fit_cells,
     foundations_under,
@@ -30,7 +31,7 @@ from freecell_service.game.rules import STANDARD_RULES, Rules
 from freecell_service.game.table import Table
 from freecell_service.game.text.board_text import format_board, parse_board
 from freecell_service.game.text.move_text import format_move, parse_move
-from freecell_service.game.variants import STANDARD_FREE_CELLS, STANDARD_SETUP, Setup, Variant
+from freecell_service.game.variants import STANDARD_FREE_CELLS, STANDARD_SETUP, Numbering, Setup, Variant
 
 _setup = cache(Setup)  # every call asks for its position's, and there are few
 
@@ -85,9 +86,28 @@ class Position:
         variant: Variant | str | None = None,
         columns: int | None = None,
         free_cells: int | None = None,
+        numbering: Numbering | str = Numbering.MICROSOFT,
     ) -> Self:
         """A numbered deal: of FreeCell, and with the variant's columns and cells, unless told otherwise."""
-        return cls.from_deal(operator.index(number), Setup.of(variant, columns, free_cells))
+        return cls.from_deal(operator.index(number), Setup.of(variant, columns, free_cells, numbering))
+
+    @classmethod
+    def from_deck(
+        cls,
+        cards: Iterable[str] | str,
+        *,
+        variant: Variant | str | None = None,
+        columns: int | None = None,
+        free_cells: int | None = None,
+        numbering: Numbering | str = Numbering.MICROSOFT,
+    ) -> Self:
+        """Deals the 52 cards, given by name, in this order. The game is given as for `deal`."""
+        setup = Setup.of(variant, columns, free_cells, numbering)
+        check_dealt_cells(setup)
+        deck = _read_places("the deck", cards.replace(",", " ").split() if isinstance(cards, str) else cards)
+        check_deck([("the deck", deck)])
+        piles, cells = lay_out([card for card in deck if card is not None], setup, None)
+        return cls(piles, cells, NO_FOUNDATIONS, setup.variant)
 
     @classmethod
     def parse(
@@ -103,7 +123,7 @@ class Position:
 
     @classmethod
     def from_deal(cls, number: int, setup: Setup) -> Self:
-        return cls(*deal_cards(number, setup), NO_FOUNDATIONS, setup.variant)
+        return cls._trusted((*deal_cards(number, setup), NO_FOUNDATIONS), setup.variant)
 
     @classmethod
     def from_text(cls, text: str, setup: Setup = STANDARD_SETUP) -> Self:
@@ -132,6 +152,11 @@ class Position:
         return _setup(self.variant, len(self.columns), len(self.cells))
 
     @property
+    def key(self) -> Hashable:
+        """Equal for positions that differ only in the order of their cells or columns."""
+        return self.variant, tuple(sorted(self.columns)), frozenset(self.cells), len(self.cells)
+
+    @property
     def is_won(self) -> bool:
         return min(self.foundations) == KING
 
@@ -156,20 +181,28 @@ class Position:
 
     def legal_moves(self, rules: Rules = STANDARD_RULES) -> LegalMoves:
         """Every legal source, destination and count, resolved. `in` finds a move given as text, too."""
-        moves = list_moves(self._layout(), self.variant, rules.supermove)
+        moves = list_moves(self._layout(), self.variant, rules)
         return LegalMoves(moves, partial(self._resolve, rules))
+
+    def begin(self, rules: Rules) -> "Position":
+        """The position before the first move of a game that starts here: after `rules.auto_play_at_start`."""
+        if not rules.auto_play_at_start:
+            return self
+        table = self.table(rules)
+        table.auto_play()
+        return self.after(table)
 
     def play(self, move: Move | str, rules: Rules = STANDARD_RULES) -> "Position":
         """The position after a move and the automatic ones that follow it. Raises `IllegalMoveError`."""
         table = self.table(rules)
-        table.move(self._read(move))
-        table.auto_play()
-        return self._after(table)
+        table.play(self._read(move))
+        return self.after(table)
 
     def turn(self, move: Move, rules: Rules = STANDARD_RULES) -> Turn:
         """Like `play`, and also tells what moved."""
         table = self.table(rules)
-        return Turn(table.move(move), tuple(table.auto_play()), self._after(table))
+        move = table.move(move)
+        return Turn(move, tuple(table.auto_play(move)), self.after(table))
 
     def notation(self, move: Move) -> str:
         """A resolved move from this position as text, which reads the same under all rules."""
@@ -192,10 +225,15 @@ class Position:
     def _resolve(self, rules: Rules, move: Move | str) -> Move:
         return self.table(rules).move(self._read(move))
 
-    def _after(self, table: Table) -> "Position":
-        """Moves lose no card, so this skips the check of the deck, which costs more than a move."""
-        position = object.__new__(Position)
-        for name, value in zip(self.__match_args__, (*table.layout(), self.variant), strict=True):
+    def after(self, table: Table) -> "Position":
+        """The position that a copy from `table` has come to."""
+        return self._trusted(table.layout(), self.variant)
+
+    @classmethod
+    def _trusted(cls, layout: Layout, variant: Variant) -> Self:
+        """Deals and moves lose no card, so this skips the check of the deck, which costs more than they."""
+        position = object.__new__(cls)
+        for name, value in zip(cls.__match_args__, (*layout, variant), strict=True):
             object.__setattr__(position, name, value)
         return position
 

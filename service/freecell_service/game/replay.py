@@ -1,7 +1,7 @@
 """Whole games: a start, the rules, and the player's moves since."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from freecell_service.game.errors import IllegalMoveError, Violation
@@ -15,9 +15,11 @@ class Game:
     """A game in which every move was legal. Build it with `replay` or `replay_legal_part`."""
 
     start: Position
+    """After the automatic moves, if the rules make any before the first move."""
     moves: tuple[Move, ...]
     """The player's moves, resolved. Automatic moves are not listed."""
     rules: Rules
+    """For play from any position of this game, so without `auto_play_at_start`."""
     position: Position
     """Where the moves lead."""
 
@@ -34,22 +36,23 @@ class Game:
         cls, start: Position, moves: Iterable[Move], rules: Rules = STANDARD_RULES
     ) -> tuple[Self, Violation | None]:
         """The game up to its first illegal move, and what is wrong with that move if there is one."""
-        table, played, violation = start.table(rules), [], None
+        if rules.auto_play_at_start:
+            start, rules = start.begin(rules), replace(rules, auto_play_at_start=False)
+        if not moves:
+            return cls(start, (), rules, start), None
+        table, violation = start.table(rules), None
+        played: list[Move] = []
         try:
-            for move in moves:
-                played.append(table.move(move))
-                table.auto_play()
+            played.extend(map(table.play, moves))
         except IllegalMoveError as error:
             violation = error.violation
-        position = Position(*table.layout(), start.variant) if played else start
-        return cls(start, tuple(played), rules, position), violation
+        return cls(start, tuple(played), rules, start.after(table)), violation
 
     def positions_after(self, move_counts: Iterable[int]) -> Iterator[Position]:
         """The position after each of these numbers of moves, which must ascend. 0 gives the start."""
         table, played = self.start.table(self.rules), 0
         for count in move_counts:
             for move in self.moves[played:count]:
-                table.move(move)
-                table.auto_play()
+                table.play(move)
             played = count
-            yield Position(*table.layout(), self.start.variant)
+            yield self.start.after(table)

@@ -1,8 +1,10 @@
-"""The conventions in which one program differs from another. None of them changes a verdict."""
+"""The rules in which one app differs from another, other than how the cards are laid out and built."""
 
 import enum
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
+from freecell_service.game.cards import KING
+from freecell_service.game.errors import GameError
 from freecell_service.game.variants import Variant
 
 
@@ -30,14 +32,32 @@ class Supermove(enum.Enum):
 
 
 class AutoPlay(enum.Enum):
-    """Which cards go to the foundations by themselves after each move."""
+    """Which cards go to the foundations by themselves after each move.
+
+    In a game built by suit, every rule but `NONE` sends every card that can go.
+    """
 
     NONE = enum.auto()
     MICROSOFT = enum.auto()
-    """Aces, twos, and any card once both foundations of the other colour have reached the rank below it.
+    """Aces, twos, and any card once both foundations of the other colour have reached the rank below it."""
+    RAYMOND = enum.auto()
+    """A card of rank r, once the other colour has reached r - 2, and the other suit of its own r - 3."""
+    SAFE = enum.auto()
+    """Whatever `MICROSOFT` or `RAYMOND` would send."""
+    ALL = enum.auto()
 
-    In a game built by suit, every card that can go.
-    """
+    def sends(self, rank: int, other_colour: int, twin_suit: int) -> bool:
+        """Of a card that is next on its foundation, given the ranks that the other foundations all have."""
+        by_microsoft = rank <= max(other_colour + 1, 2)
+        by_raymond = rank <= min(other_colour + 2, twin_suit + 3)
+        match self:
+            case AutoPlay.MICROSOFT:
+                return by_microsoft
+            case AutoPlay.RAYMOND:
+                return by_raymond
+            case AutoPlay.SAFE:
+                return by_microsoft or by_raymond
+        return self is AutoPlay.ALL
 
 
 class EmptyColumnMove(enum.Enum):
@@ -51,16 +71,33 @@ class EmptyColumnMove(enum.Enum):
 
 @dataclass(frozen=True, slots=True)
 class Rules:
+    """A new field or value also needs its row in `solver/traits.py`. Until then the solver refuses it."""
+
     supermove: Supermove = Supermove.STANDARD
     auto_play: AutoPlay = AutoPlay.NONE
     empty_column_move: EmptyColumnMove = EmptyColumnMove.ONE_CARD
+    take_back: bool = False
+    """Whether a foundation's top card may move to a cell or a column. No automatic move follows that."""
+    unlimited_runs: bool = False
+    """Whether a run moves whatever the room."""
+    auto_play_at_start: bool = False
+    """Whether auto-play also runs before the first move."""
 
     def __post_init__(self) -> None:
-        kinds = {"supermove": Supermove, "auto_play": AutoPlay, "empty_column_move": EmptyColumnMove}
-        for name, kind in kinds.items():
-            if not isinstance(value := getattr(self, name), kind):
-                choices = ", ".join(f"{kind.__name__}.{choice}" for choice in kind.__members__)
-                raise TypeError(f"{name} must be one of {choices}, not {value!r}")
+        for field in fields(self):
+            if not isinstance(value := getattr(self, field.name), wanted := type(field.default)):
+                choices = [True, False] if wanted is bool else list(wanted)  # type: ignore[call-overload]
+                raise TypeError(f"{field.name} must be one of {', '.join(map(str, choices))}, not {value!r}")
+        if self.unlimited_runs and self.supermove is not Supermove.STANDARD:
+            raise GameError("runs cannot be unlimited and have a supermove rule too: set only one of the two")
+
+    def capacity(
+        self, variant: Variant, empty_cells: int, empty_columns: int, *, to_empty_column: bool
+    ) -> int:
+        """The most cards in one move. `empty_columns` does not count the destination."""
+        if self.unlimited_runs:
+            return KING
+        return self.supermove.capacity(variant, empty_cells, empty_columns, to_empty_column=to_empty_column)
 
 
 STANDARD_RULES = Rules()

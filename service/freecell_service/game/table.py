@@ -1,5 +1,7 @@
 """The rules of play. `Position` and `Game` are immutable views; every move is judged and made here."""
 
+from functools import lru_cache
+
 from freecell_service.game import violations
 from freecell_service.game.cards import (
     BLACK_SUITS,
@@ -11,7 +13,7 @@ from freecell_service.game.cards import (
     rank_of,
     suit_of,
 )
-from freecell_service.game.errors import GameError, IllegalMoveError, NotationError, Violation
+from freecell_service.game.errors import IllegalMoveError, NotationError, Violation
 from freecell_service.game.layout import Layout, top_cards
 from freecell_service.game.moves import CELLS, COLUMNS, FOUNDATION, Move, Pile
 from freecell_service.game.rules import AutoPlay, EmptyColumnMove, Rules
@@ -22,7 +24,8 @@ _LAST_COLUMN = COLUMNS[-1]
 _RANK = tuple(map(rank_of, DECK))
 _SUIT = tuple(map(suit_of, DECK))
 _OPPOSITE_SUITS = tuple(BLACK_SUITS if is_red(card) else RED_SUITS for card in DECK)
-_ALWAYS_AUTOMATIC_RANK = 2
+_TWIN_SUIT = tuple(sum(RED_SUITS if is_red(card) else BLACK_SUITS) - suit_of(card) for card in DECK)
+_resolved = lru_cache(None, typed=True)(Move)  # finding one of the few thousand is quicker than making it
 
 
 class Table:
@@ -46,9 +49,9 @@ class Table:
         self._foundations = list(foundations)
         self._variant, self._parents = variant, variant.parents
         self._rules = rules
-        self._auto_plays = rules.auto_play is AutoPlay.MICROSOFT
+        self._auto_plays = rules.auto_play is not AutoPlay.NONE
         self.piles = dict(zip(COLUMNS[: len(columns)] + CELLS, self._columns + self._cells, strict=False))
-        self.piles[FOUNDATION] = []  # stays empty: no card is ever taken from it
+        self.piles[FOUNDATION] = []  # stays empty: `_foundations` has its cards
 
     def layout(self) -> Layout:
         cells = tuple([cell[0] if cell else None for cell in self._cells])
@@ -57,64 +60,95 @@ class Table:
     def is_won(self) -> bool:
         return min(self._foundations) == KING
 
+    def play(self, move: Move) -> Move:
+        """Like `move`, and then makes the automatic moves that follow."""
+        move = self.move(move)
+        if self._auto_plays:
+            self.auto_play(move)
+        return move
+
     def move(self, move: Move) -> Move:
         """Makes a player's move and returns it resolved, or raises `IllegalMoveError` and changes nothing."""
         source, destination, count, card = move
         origin, target = self.piles.get(source), self.piles.get(destination)
         try:
             if not origin or target is None or origin is target:
-                raise self._wrong_piles(source, destination)
-            if count != 1 or card != origin[-1]:
-                return self._move_any(move, origin, target)
-            if destination == FOUNDATION:
-                suit = _SUIT[card]
-                if self._foundations[suit] + 1 != _RANK[card]:
-                    raise violations.not_next_on_foundation(card, self._foundations[suit])
-                self._foundations[suit] += 1
-            elif destination > _LAST_COLUMN:
-                if target:
-                    raise violations.cell_occupied(destination, target[-1])
-                target.append(card)
-            else:
-                self._check_fit(card, target)
-                target.append(card)
+                self._check_piles(source, destination)
+                return self._take_back(move)
+            top = origin[-1]
+            if card is not None:
+                count = 1 if card == top and count == 1 else _depth_of(card, move, origin)
+            elif not count:
+                count = 1 if destination > _LAST_COLUMN else self._implied_count(origin, target)
+            if count != 1:
+                return self._move_run(source, destination, count)
+            self._put(top, destination, target)
         except IllegalMoveError as error:
             raise IllegalMoveError(self._with_cards(error.violation, move)) from None
         del origin[-1]
-        return move
+        return _resolved(source, destination, 1, top)
 
-    def auto_play(self) -> list[Move]:
-        """Makes and returns the moves that the rules make by themselves after a player's move."""
+    def auto_play(self, after: Move | None = None) -> list[Move]:
+        """Makes and returns the moves that the rules make by themselves after a move, or at the start."""
         moves: list[Move] = []
-        foundations, searching = self._foundations, self._auto_plays
+        foundations, searching = (
+            self._foundations,
+            self._auto_plays and not (after and after.source == FOUNDATION),
+        )
         while searching:
             searching = False
             for source, cards in self.piles.items():
                 if (
                     cards
                     and foundations[_SUIT[card := cards[-1]]] + 1 == _RANK[card]
-                    and self._is_spare(card)
+                    and self._is_automatic(card)
                 ):
-                    moves.append(self.move(Move(source, FOUNDATION, 1, card)))
+                    moves.append(self.move(_resolved(source, FOUNDATION, 1, card)))
                     searching = True
         return moves
 
-    def _move_any(self, move: Move, origin: list[Card], target: list[Card]) -> Move:
-        """Makes a move of several cards, or one that leaves its count or card to the rules."""
-        source, destination, count, card = move
-        if card is not None:
-            count = _depth_of(card, move, origin)
-        elif not count:
-            count = self._implied_count(origin, destination, target)
-        if count == 1:
-            return self.move(Move(source, destination, 1, origin[-1]))
-        self._check_run(source, destination, count)
-        card = origin[-count]
-        target += origin[-count:]
-        del origin[-count:]
-        return Move(source, destination, count, card)
+    def _put(self, card: Card, destination: Pile, target: list[Card]) -> None:
+        if destination == FOUNDATION:
+            suit = _SUIT[card]
+            if self._foundations[suit] + 1 != _RANK[card]:
+                raise violations.not_next_on_foundation(card, self._foundations[suit])
+            self._foundations[suit] += 1
+            return
+        if destination > _LAST_COLUMN:
+            if target:
+                raise violations.cell_occupied(destination, target[-1])
+        elif not target or target[-1] not in self._parents[card]:
+            self._check_fit(card, target)
+        target.append(card)
 
-    def _check_run(self, source: Pile, destination: Pile, count: int) -> None:
+    def _take_back(self, move: Move) -> Move:
+        _, destination, count, card = move
+        target, tops = (
+            self.piles[destination],
+            [top for top in top_cards(tuple(self._foundations)) if top is not None],
+        )
+        if not tops:
+            raise violations.nothing_home()
+        if card is None:
+            fitting = [top for top in tops if self._could_go(top, destination)]
+            if len(fitting) != 1:
+                raise violations.unclear_take_back(fitting, destination)
+            [card] = fitting
+        elif card not in tops:
+            raise violations.not_on_top(card)
+        if count not in (0, 1):
+            raise violations.one_card_only("from", FOUNDATION)
+        self._put(card, destination, target)
+        self._foundations[_SUIT[card]] -= 1
+        return _resolved(FOUNDATION, destination, 1, card)
+
+    def _could_go(self, card: Card, destination: Pile) -> bool:
+        target = self.piles[destination]
+        if destination > _LAST_COLUMN:
+            return not target
+        return target[-1] in self._parents[card] if target else card in self._variant.column_fillers
+
+    def _move_run(self, source: Pile, destination: Pile, count: int) -> Move:
         origin, target = self.piles[source], self.piles[destination]
         if destination > _LAST_COLUMN:
             if target:
@@ -122,11 +156,14 @@ class Table:
             raise violations.one_card_only("to", destination)
         if source > _LAST_COLUMN:
             raise violations.one_card_only("from", source)
-        if not 0 < count <= (run := self._run_length(origin)):
+        if (run := self._run_length(origin)) < count or count < 1:
             raise violations.not_a_run(self._variant, source, count, run)
         self._check_fit(origin[-count], target)
         if count > (capacity := self._capacity(target)):
             raise violations.no_room(count, capacity)
+        target += origin[-count:]
+        del origin[-count:]
+        return _resolved(source, destination, count, target[-count])
 
     def _check_fit(self, card: Card, column: list[Card]) -> None:
         if not column:
@@ -142,13 +179,12 @@ class Table:
             length += 1
         return length
 
-    def _implied_count(self, origin: list[Card], destination: Pile, target: list[Card]) -> int:
-        if destination > _LAST_COLUMN:
-            return 1
-        run = self._run_length(origin)
+    def _implied_count(self, origin: list[Card], target: list[Card]) -> int:
+        """How many cards go to a column, if the move does not say."""
         if target:
             count = _RANK[target[-1]] - _RANK[origin[-1]]
-            return count if 1 <= count <= run else 1
+            return count if count > 1 and count <= self._run_length(origin) else 1
+        run = self._run_length(origin)
         match self._rules.empty_column_move:
             case EmptyColumnMove.ONE_CARD:
                 return 1
@@ -159,44 +195,48 @@ class Table:
 
     def _capacity(self, target: list[Card]) -> int:
         other_empty_columns = self._columns.count([]) - (not target)
-        return self._rules.supermove.capacity(
+        return self._rules.capacity(
             self._variant, self._cells.count([]), other_empty_columns, to_empty_column=not target
         )
 
-    def _is_spare(self, card: Card) -> bool:
-        """Whether no card that is still in play could need to be put on this one."""
+    def _is_automatic(self, card: Card) -> bool:
+        """Of a card that is next on its foundation."""
         if self._variant.builds_by_suit:
-            return True  # its one child is home
-        one, other = _OPPOSITE_SUITS[card]
-        reached = min(self._foundations[one], self._foundations[other])
-        return _RANK[card] <= max(reached + 1, _ALWAYS_AUTOMATIC_RANK)
+            return True
+        foundations, (one, other) = self._foundations, _OPPOSITE_SUITS[card]
+        reached = min(foundations[one], foundations[other])
+        return self._rules.auto_play.sends(_RANK[card], reached, foundations[_TWIN_SUIT[card]])
 
     def _with_cards(self, violation: Violation, move: Move) -> Violation:
         """Adds the deepest card that the move would take and the card that it would meet, where known."""
         source, destination, count, card = move
         origin, target = self.piles.get(source), self.piles.get(destination)
         if card is None and origin:
-            count = count or (1 if target is None else self._implied_count(origin, destination, target))
+            count = count or (
+                1 if target is None or destination > _LAST_COLUMN else self._implied_count(origin, target)
+            )
             card = origin[-count] if 0 < count <= len(origin) else None
         if destination == FOUNDATION and card is not None:
             _, _, foundations = self.layout()
             return violation._replace(card=card, target=top_cards(foundations)[_SUIT[card]])
         return violation._replace(card=card, target=target[-1] if target and target is not origin else None)
 
-    def _wrong_piles(self, source: Pile, destination: Pile) -> GameError:
+    def _check_piles(self, source: Pile, destination: Pile) -> None:
+        """For a move that takes no card from a cell or a column. It passes only if it may take one back."""
         for pile in (source, destination):
             if pile in COLUMNS and pile not in self.piles:
-                return NotationError(f"there is no {pile.in_words}: this game has {len(self._columns)}")
+                raise NotationError(f"there is no {pile.in_words}: this game has {len(self._columns)}")
         if self.is_won():
-            return violations.game_already_won()
+            raise violations.game_already_won()
         for pile in (source, destination):
             if pile not in self.piles:
-                return violations.no_such_cell(pile, len(self._cells))
-        if source == FOUNDATION:
-            return violations.from_foundation()
+                raise violations.no_such_cell(pile, len(self._cells))
+        if source == FOUNDATION and not self._rules.take_back:
+            raise violations.from_foundation()
         if source == destination:
-            return violations.same_pile(source)
-        return violations.source_empty(source)
+            raise violations.same_pile(source)
+        if source != FOUNDATION:
+            raise violations.source_empty(source)
 
 
 def _depth_of(card: Card, move: Move, origin: list[Card]) -> int:

@@ -4,7 +4,7 @@ import enum
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
-from freecell_service.game.cards import DECK, KING, Card, is_red, rank_of, suit_of
+from freecell_service.game.cards import DECK, KING, Card, is_red, parse_cards, rank_of, suit_of
 from freecell_service.game.errors import GameError, quote
 from freecell_service.game.moves import CELLS, COLUMNS, FOUNDATION, Pile
 
@@ -12,8 +12,12 @@ STANDARD_COLUMNS, STANDARD_FREE_CELLS = 8, 4
 MIN_COLUMNS, MAX_COLUMNS = 4, len(COLUMNS)
 MAX_FREE_CELLS = len(CELLS)
 
+_TWOS_AND_ACES = parse_cards(["2C", "2S", "2H", "2D", "AC", "AS", "AH", "AD"])
 
-class _Traits(NamedTuple):
+
+class Definition(NamedTuple):
+    """A new field also needs its row in `solver/traits.py`. Until then the solver refuses the game."""
+
     title: str
     peer_name: str
     builds_by_suit: bool = False
@@ -21,36 +25,43 @@ class _Traits(NamedTuple):
     columns: int = STANDARD_COLUMNS
     free_cells: int = STANDARD_FREE_CELLS
     dealt_cells: tuple[int, ...] = ()
+    dealt_first: tuple[Card, ...] = ()
 
 
 class Variant(enum.Enum):
     """A game of the family. The rules and the solver know nothing of one but its attributes."""
 
-    FREECELL = _Traits("FreeCell", "freecell")
-    BAKERS_GAME = _Traits("Baker's Game", "bakers_game", builds_by_suit=True)
-    BAKERS_GAME_KINGS_ONLY = _Traits(
+    FREECELL = Definition("FreeCell", "freecell")
+    BAKERS_GAME = Definition("Baker's Game", "bakers_game", builds_by_suit=True)
+    BAKERS_GAME_KINGS_ONLY = Definition(
         "Kings-only Baker's Game", "ko_bakers_game", builds_by_suit=True, kings_only=True
     )
-    EIGHT_OFF = _Traits(
+    EIGHT_OFF = Definition(
         "Eight Off", "eight_off", builds_by_suit=True, kings_only=True, free_cells=8, dealt_cells=(0, 2, 4, 6)
     )
-    SEAHAVEN_TOWERS = _Traits(
+    SEAHAVEN_TOWERS = Definition(
         "Seahaven Towers", "seahaven", builds_by_suit=True, kings_only=True, columns=10, dealt_cells=(1, 2)
     )
-    FORECELL = _Traits("ForeCell", "forecell", kings_only=True, dealt_cells=(0, 1, 2, 3))
+    FORECELL = Definition("ForeCell", "forecell", kings_only=True, dealt_cells=(0, 1, 2, 3))
+    CHALLENGE = Definition("Challenge FreeCell", "challenge_freecell", dealt_first=_TWOS_AND_ACES)
+    SUPER_CHALLENGE = Definition(
+        "Super Challenge FreeCell", "super_challenge_freecell", kings_only=True, dealt_first=_TWOS_AND_ACES
+    )
 
     def __init__(self, *values: object) -> None:
-        traits = _Traits._make(values)
-        self.title = traits.title
-        self.peer_name = traits.peer_name
+        self.definition = row = Definition._make(values)
+        self.title = row.title
+        self.peer_name = row.peer_name
         """The game's name in fc-solve and pysol-cards."""
-        self.builds_by_suit = traits.builds_by_suit
+        self.builds_by_suit = row.builds_by_suit
         """If not, runs alternate in colour."""
-        self.kings_only = traits.kings_only
+        self.kings_only = row.kings_only
         """Whether only a king, or a run that starts with one, may fill an empty column."""
-        self.columns, self.free_cells = traits.columns, traits.free_cells
-        self.dealt_cells = traits.dealt_cells
+        self.columns, self.free_cells = row.columns, row.free_cells
+        self.dealt_cells = row.dealt_cells
         """The cells, counted from 0, that get the last cards of a deal."""
+        self.dealt_first = row.dealt_first
+        """The cards that a numbered deal takes out of the shuffle, and deals before the others."""
         any_count = range(MIN_COLUMNS, MAX_COLUMNS + 1)
         self.column_counts = range(self.columns, self.columns + 1) if self.dealt_cells else any_count
         self.parents = tuple(frozenset(c for c in DECK if self._builds_on(card, c)) for card in DECK)
@@ -66,6 +77,10 @@ class Variant(enum.Enum):
     def word(self) -> str:
         """Its name on the command line and in stored files, such as `bakers-game`."""
         return self.name.lower().replace("_", "-")
+
+    @classmethod
+    def of(cls, variant: "Variant | str") -> "Variant":
+        return variant if isinstance(variant, Variant) else cls.named(str(variant))
 
     @classmethod
     def named(cls, name: str) -> "Variant":
@@ -85,6 +100,32 @@ def _letters(name: str) -> str:
     return "".join(filter(str.isalnum, name.lower()))
 
 
+class Numbering(enum.Enum):
+    """How a number becomes cards. Each value is the last deal."""
+
+    MICROSOFT = 2**33 - 1
+    PYSOLFC = 10**20
+    KPATIENCE = 2**31 - 1
+
+    __hash__ = object.__hash__
+
+    def __repr__(self) -> str:
+        return f"Numbering.{self.name}"
+
+    @property
+    def last_deal(self) -> int:
+        return self.value
+
+    @classmethod
+    def of(cls, numbering: "Numbering | str") -> "Numbering":
+        if isinstance(numbering, Numbering):
+            return numbering
+        if (name := str(numbering).upper()) not in cls.__members__:
+            choices = ", ".join(cls.__members__).lower()
+            raise GameError(f"there is no numbering {quote(str(numbering))}: choose from {choices}")
+        return cls[name]
+
+
 class Stated(enum.Enum):
     """What a caller has said about the number of cells. It decides how many a board may list."""
 
@@ -95,12 +136,13 @@ class Stated(enum.Enum):
 
 @dataclass(frozen=True, slots=True)
 class Setup:
-    """Which game is played: all that a verdict depends on, but for where the cards lie."""
+    """Which game is played, on how many piles, and how its numbered deals are laid out."""
 
     variant: Variant
     columns: int
     free_cells: int
     stated: Stated = field(default=Stated.CELLS, compare=False, repr=False)
+    numbering: Numbering = Numbering.MICROSOFT
 
     def __post_init__(self) -> None:
         variant, columns, cells = self.variant, self.columns, self.free_cells
@@ -112,18 +154,37 @@ class Setup:
 
     @classmethod
     def of(
-        cls, variant: Variant | str | None = None, columns: int | None = None, free_cells: int | None = None
+        cls,
+        variant: Variant | str | None = None,
+        columns: int | None = None,
+        free_cells: int | None = None,
+        numbering: Numbering | str = Numbering.MICROSOFT,
     ) -> Self:
         """FreeCell unless a variant is given, with the variant's columns and cells unless those are."""
         stated = Stated.NOTHING if variant is None else Stated.VARIANT
-        if not isinstance(variant, Variant):
-            variant = Variant.FREECELL if variant is None else Variant.named(str(variant))
+        variant = Variant.FREECELL if variant is None else Variant.of(variant)
         return cls(
             variant,
             variant.columns if columns is None else columns,
             variant.free_cells if free_cells is None else free_cells,
             stated if free_cells is None else Stated.CELLS,
+            Numbering.of(numbering),
         )
+
+    @property
+    def is_standard(self) -> bool:
+        """Whether it is FreeCell with eight columns and four cells, in any numbering."""
+        return (self.variant, self.columns, self.free_cells) == (
+            Variant.FREECELL,
+            STANDARD_COLUMNS,
+            STANDARD_FREE_CELLS,
+        )
+
+    @property
+    def dealt_cells(self) -> tuple[int, ...]:
+        """The cells, counted from 0, that a deal fills."""
+        cells = self.variant.dealt_cells
+        return tuple(range(len(cells))) if self.numbering is Numbering.KPATIENCE else cells
 
     @property
     def piles(self) -> tuple[Pile, ...]:

@@ -12,7 +12,7 @@ from freecell_service.game.cards import (
     suit_of,
 )
 from freecell_service.game.errors import IllegalMoveError, Violation, ViolationReason
-from freecell_service.game.moves import Pile
+from freecell_service.game.moves import Move, Pile
 from freecell_service.game.variants import Variant
 
 
@@ -28,6 +28,24 @@ def no_such_cell(cell: Pile, free_cells: int) -> IllegalMoveError:
 
 def from_foundation() -> IllegalMoveError:
     return _error(ViolationReason.FROM_FOUNDATION, "a card cannot be taken back from the foundation")
+
+
+def nothing_home() -> IllegalMoveError:
+    return _error(ViolationReason.SOURCE_EMPTY, "no card is on the foundations")
+
+
+def not_on_top(card: Card) -> IllegalMoveError:
+    return _error(ViolationReason.WRONG_CARD, f"{card_in_words(card)} is not on top of its foundation")
+
+
+def unclear_take_back(fitting: list[Card], destination: Pile) -> IllegalMoveError:
+    if not fitting:
+        return _error(
+            ViolationReason.WRONG_CARD, f"no foundation's top card can go to {destination.in_words}"
+        )
+    example = Move(Pile.FOUNDATION, destination, 1, fitting[0])
+    message = f"several cards could be taken back to {destination.in_words}: name one, as in {example}"
+    return _error(ViolationReason.WRONG_CARD, message)
 
 
 def same_pile(pile: Pile) -> IllegalMoveError:

@@ -1,22 +1,48 @@
-"""The library's functions that search, in the caller's own thread. `freecell_service` exports them."""
+"""The library's functions that search, in the caller's own thread. `freecell_service` exports them.
 
-from freecell_service.library.answers import Answer, Check, Hint, Proof, Rating
+It may import `game`, `solver`, `analysis`, `proof` and the settings.
+"""
+
+from freecell_service.library.answers import (
+    Analysis,
+    Answer,
+    Check,
+    Hint,
+    LosingMove,
+    MoveReview,
+    MoveVerdict,
+    Pick,
+    Proof,
+    Rating,
+    Review,
+)
 from freecell_service.library.certificates import prove, verify
-from freecell_service.library.questions import hint, rate, solve
+from freecell_service.library.judging import analyze_moves, find_losing_move, review
+from freecell_service.library.questions import hint, pick_deal, rate, solve
 from freecell_service.library.tables import decide_deals
 from freecell_service.solver import Verdict
 
 __all__ = [
+    "Analysis",
     "Answer",
     "Check",
     "Hint",
+    "LosingMove",
+    "MoveReview",
+    "MoveVerdict",
+    "Pick",
     "Proof",
     "Rating",
+    "Review",
     "Verdict",
+    "analyze_moves",
     "decide_deals",
+    "find_losing_move",
     "hint",
+    "pick_deal",
     "prove",
     "rate",
+    "review",
     "solve",
     "verify",
 ]

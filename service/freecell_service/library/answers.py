@@ -34,6 +34,62 @@ class Hint:
 
 
 @dataclass(frozen=True, kw_only=True)
+class MoveVerdict:
+    move: Move
+    verdict: Verdict
+    """Of the position after the move."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis:
+    verdict: Verdict
+    moves: tuple[MoveVerdict, ...]
+    """Every legal move, those that keep the win first."""
+    stop_reason: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class LosingMove:
+    outcome: str
+    """One of "found", "still-winnable", "lost-from-start" and "unknown". Only the first has a move."""
+    index: int | None
+    """The move's place in the game, from 0."""
+    move: Move | None
+    better: Move | None
+    stop_reason: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class MoveReview(MoveVerdict):
+    moves_to_win: int
+    """The length of the shortest win found after the move; 0 if the game is won, lost or undecided."""
+    cost: int
+    """How many moves it added to the shortest known win."""
+    better: Move | None
+    """Set if the move has a cost, or loses a game that could be won."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Review:
+    moves: tuple[MoveReview, ...]
+    par: int
+    """The length of the shortest win found from the start, or 0 if none was."""
+    won: bool
+    violation: str | None
+    """Why the move after the last of `moves` is illegal, if it is."""
+    stop_reason: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pick:
+    number: int | None
+    """None if no deal was proved to match."""
+    score: int | None
+    """Set if the deal was picked by its score."""
+    stop_reason: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Rating:
     cells_at_least: int
     """The deal is proved lost with fewer free cells."""
@@ -62,8 +118,10 @@ class Check:
     holds: bool | None
     """None if the check reached its limit."""
     position: Position
-    """What the certificate calls lost."""
+    """What the certificate calls lost. Its variant is one that plays as the certificate says."""
     outlines: int
+    rules: frozenset[str] = frozenset()
+    """The words of the certificate's rules, such as "take-back". Standard FreeCell has none."""
 
     def __bool__(self) -> bool:
         return self.holds is True

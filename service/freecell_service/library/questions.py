@@ -1,22 +1,23 @@
 """Questions about one position or deal."""
 
 import functools
-import operator
 
 from freecell_service import analysis
-from freecell_service.game import STANDARD_RULES, Game, Position, Rules
-from freecell_service.library.answers import Answer, Hint, Rating, word_for
+from freecell_service.game import STANDARD_RULES, Game, Numbering, Position, Rules, Setup, Variant
+from freecell_service.library.answers import Answer, Hint, Pick, Rating, word_for
 from freecell_service.library.searching import (
     DEFAULT_STATES,
     Moves,
     checked,
+    game_of,
     limits_of,
     own_solver,
-    read_moves,
 )
+from freecell_service.settings import Settings
 from freecell_service.solver import SolutionKind
 
 _KINDS = {word_for(kind): kind for kind in SolutionKind}
+_DIFFICULTIES = {word_for(each): each for each in (None, *analysis.Difficulty)}
 _HINTS_REMEMBERED = 4096
 
 
@@ -61,10 +62,12 @@ def hint(
     if moves is None:
         game = _game_that_led_to(checked(position), rules)[0]
     else:
-        game = Game.replay(position, read_moves(moves, checked(position)), rules)
+        game = game_of(position, moves, rules)
     found = analysis.get_hint(own_solver(), game, limits_of(max_states, time_limit))
     if moves is None and found.move is not None:
-        followed = Game(game.start, (*game.moves, found.move), rules, position.play(found.move, rules))
+        followed = Game(
+            game.start, (*game.moves, found.move), game.rules, game.position.play(found.move, rules)
+        )
         _game_that_led_to(followed.position, rules)[0] = followed
     return Hint(
         verdict=found.verdict,
@@ -75,12 +78,15 @@ def hint(
     )
 
 
-def rate(number: int, *, max_states: int = DEFAULT_STATES, time_limit: float | None = None) -> Rating:
-    """How hard a numbered deal of standard FreeCell is."""
-    solver, number = own_solver(), operator.index(number)
-    limits = limits_of(max_states, time_limit)
-    score = analysis.score_deal(solver, number, limits)  # first: the rating may take all the time
-    rating = analysis.rate_deal(solver, number, limits)
+def rate(
+    number: int | Position, *, max_states: int = DEFAULT_STATES, time_limit: float | None = None
+) -> Rating:
+    """How hard a deal of standard FreeCell is, given by its number or as any layout."""
+    layout = number if isinstance(number, Position) else Position.deal(number)
+    analysis.check_rateable(layout)
+    solver, limits = own_solver(), limits_of(max_states, time_limit)
+    score = analysis.score_deal(solver, layout, limits)  # first: the rating may take all the time
+    rating = analysis.rate_deal(solver, layout, limits)
     return Rating(
         cells_at_least=rating.cells_at_least,
         exact=rating.exact,
@@ -88,6 +94,37 @@ def rate(number: int, *, max_states: int = DEFAULT_STATES, time_limit: float | N
         score=score.value,
         stop_reason=word_for(rating.stop_reason or score.stop_reason),
     )
+
+
+def pick_deal(
+    key: str = "",
+    *,
+    difficulty: str | None = None,
+    min_score: int | None = None,
+    max_score: int | None = None,
+    max_number: int = analysis.DEFAULT_MAX_NUMBER,
+    variant: Variant | str | None = None,
+    columns: int | None = None,
+    free_cells: int | None = None,
+    numbering: Numbering | str = Numbering.MICROSOFT,
+    rules: Rules = STANDARD_RULES,
+    max_states: int = Settings.max_states,
+    time_limit: float | None = None,
+) -> Pick:
+    """A deal that is proved winnable: the one that a server picks for this key, or a random one without."""
+    if difficulty not in _DIFFICULTIES:
+        raise ValueError(
+            f"difficulty must be one of {', '.join(map(repr, _DIFFICULTIES))}, not {difficulty!r}"
+        )
+    low, high = min_score or analysis.SCORES[0], max_score or analysis.SCORES[-1]
+    if not analysis.SCORES[0] <= low <= high <= analysis.SCORES[-1]:
+        raise ValueError(f"the scores must rise within 1 to 100, not be {low} to {high}")
+    scores = range(low, high + 1) if min_score or max_score else None
+    setup, limits = Setup.of(variant, columns, free_cells, numbering), limits_of(max_states, time_limit)
+    found = analysis.pick_deal(
+        own_solver(), limits, key, _DIFFICULTIES[difficulty], max_number, setup, scores, rules
+    )
+    return Pick(number=found.number, score=found.score, stop_reason=word_for(found.stop_reason))
 
 
 @functools.lru_cache(_HINTS_REMEMBERED)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TypeAlias
 
 from freecell_service import cgroups
-from freecell_service.game import Move, Position, parse_move, parse_moves
+from freecell_service.game import Game, Move, Position, Rules, parse_move, parse_moves
 from freecell_service.settings import MOST_DEFAULT_MEMORY, Settings
 from freecell_service.solver import Limits, MemoryBudget, Solver, Supervisor
 
@@ -49,6 +49,11 @@ def checked(position: Position) -> Position:
             f"expected Position.deal(number) or Position.parse(text), not {type(position).__name__}"
         )
     return position
+
+
+def game_of(start: Position, moves: Moves, rules: Rules) -> Game:
+    """Raises `IllegalMoveError`."""
+    return Game.replay(start, read_moves(moves, checked(start)), rules)
 
 
 def read_moves(moves: Moves, start: Position) -> list[Move]:

@@ -1,4 +1,4 @@
-"""Verdicts for many numbered deals at once, as columns."""
+"""Verdicts for many numbered deals or positions at once, as columns."""
 
 import itertools
 import math
@@ -10,9 +10,19 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from freecell_service.game import LAST_DEAL, STANDARD_RULES, DealNumberError, Setup, Variant, check_deal
-from freecell_service.library.searching import DEFAULT_STATES, limits_of, own_solver
-from freecell_service.solver import Limits, Supervisor, Verdict
+from freecell_service.game import (
+    STANDARD_RULES,
+    STANDARD_SETUP,
+    DealNumberError,
+    Numbering,
+    Position,
+    Rules,
+    Setup,
+    Variant,
+    check_deal,
+)
+from freecell_service.library.searching import DEFAULT_STATES, checked, limits_of, own_solver
+from freecell_service.solver import Limits, Result, Supervisor, Verdict
 
 DealTable: TypeAlias = dict[str, NDArray[Any]]
 
@@ -33,21 +43,26 @@ class _Abandonment(Supervisor):
 
 
 def decide_deals(
-    numbers: Iterable[int],
+    numbers: Iterable[int] | Iterable[Position],
     *,
     variant: Variant | str | None = None,
     columns: int | None = None,
     free_cells: int | None = None,
+    numbering: Numbering | str = Numbering.MICROSOFT,
+    rules: Rules = STANDARD_RULES,
     max_states: int = DEFAULT_STATES,
     time_limit: float | None = None,
     threads: int = 1,
 ) -> DealTable:
-    """The arrays "number", "verdict" and "states", in the order given. The limits are for each deal."""
+    """The arrays "number", "verdict" and "states", in the order given. The limits are for each deal.
+
+    It takes positions in place of numbers too. Each then brings its own game, and its "number" is its index.
+    """
     if threads < 1:
         raise ValueError(f"threads must be at least 1, not {threads!r}")
-    setup, abandonment = Setup.of(variant, columns, free_cells), _Abandonment()
+    setup, abandonment = Setup.of(variant, columns, free_cells, numbering), _Abandonment()
     limits = limits_of(max_states, time_limit, abandonment)
-    deals = _checked(numbers, setup)
+    deals, positions = _read(numbers, setup)
     table: DealTable = {
         "number": deals,
         "verdict": np.empty(len(deals), object),
@@ -56,7 +71,12 @@ def decide_deals(
     size = min(_LARGEST_BATCH, len(deals) // (threads * _BATCHES_A_THREAD) + 1)
 
     def fill(start: int) -> None:
-        for name, values in decide_some(deals[start : start + size].tolist(), setup, limits).items():
+        part = slice(start, start + size)
+        if positions:
+            results = _decide_positions(positions[part], rules, limits)
+        else:
+            results = own_solver().solve_deals(deals[part].tolist(), setup, rules, limits)
+        for name, values in _columns(results).items():
             table[name][start : start + len(values)] = values
 
     pool = ThreadPoolExecutor(threads)
@@ -69,30 +89,58 @@ def decide_deals(
     return table
 
 
-def decide_some(numbers: Sequence[int], setup: Setup, limits: Limits, seconds: float = math.inf) -> DealTable:
+def decide_some(
+    numbers: Sequence[int], setup: Setup, rules: Rules, limits: Limits, seconds: float = math.inf
+) -> DealTable:
     """The table of the first deal, and of as many more as are begun within `seconds`."""
-    results = own_solver().solve_deals(numbers, setup, STANDARD_RULES, limits, pause_after=seconds)
+    results = own_solver().solve_deals(numbers, setup, rules, limits, pause_after=seconds)
+    return {"number": np.fromiter(numbers, np.int64, len(results)), **_columns(results)}
+
+
+def _decide_positions(positions: list[Position], rules: Rules, limits: Limits) -> list[Result]:
+    games = itertools.groupby(positions, operator.attrgetter("setup"))
+    return [
+        result for _, alike in games for result in own_solver().decide_positions(list(alike), rules, limits)
+    ]
+
+
+def _columns(results: list[Result]) -> DealTable:
     return {
-        "number": np.fromiter(numbers, np.int64, len(results)),
         "verdict": np.array([_WORDS[result.verdict] for result in results], object),
         "states": np.array([result.states for result in results], np.int64),
     }
+
+
+def _read(games: Iterable[Any], setup: Setup) -> tuple[NDArray[np.int64], list[Position]]:
+    """The table's numbers, and its positions if it was given those."""
+    if isinstance(games, range):
+        return _checked(games, setup), []
+    first = list(itertools.islice(games := iter(games), 1))
+    if not any(isinstance(each, Position) for each in first):
+        return _checked(itertools.chain(first, games), setup), []
+    if setup != STANDARD_SETUP:
+        raise ValueError(
+            "a position brings its own game: leave out variant, columns, free_cells and numbering"
+        )
+    positions = list(map(checked, itertools.islice(itertools.chain(first, games), MOST_DEALS + 1)))
+    return _checked(range(1, len(positions) + 1), setup) - 1, positions
 
 
 def _checked(numbers: Iterable[int], setup: Setup) -> NDArray[np.int64]:
     too_many = ValueError(f"a table has up to {MOST_DEALS:,} deals: for more, use `freecell survey`")
     if isinstance(numbers, range) and numbers[MOST_DEALS:]:
         raise too_many
+    last = min(setup.numbering.last_deal, np.iinfo(np.int64).max)
     # A part at a time, since Ctrl-C cannot interrupt NumPy.
     values, parts = map(operator.index, itertools.islice(numbers, MOST_DEALS + 1)), [np.empty(0, np.int64)]
     try:
         while len(part := np.fromiter(itertools.islice(values, _READ_AT_ONCE), np.int64)):
             parts.append(part)
     except OverflowError:
-        raise DealNumberError(f"a number is far out of range: deals are 1 to {LAST_DEAL:,}") from None
+        raise DealNumberError(f"a number is far out of range: a table's deals end at {last:,}") from None
     deals = np.concatenate(parts)
     if len(deals) > MOST_DEALS:
         raise too_many
-    for doubtful in np.unique(deals[(deals < 1) | (deals > LAST_DEAL)]):
+    for doubtful in np.unique(deals[(deals < 1) | (deals > last)]):
         check_deal(int(doubtful), setup)
     return deals

@@ -1,1 +1,1 @@
-"""Certificates that a position is lost. `checker` checks one, and stands apart from all else."""
+"""Certificates that a position is lost. It may import `game` and `solver`, but `checker` imports nothing."""

@@ -1,5 +1,7 @@
 """The solver: whether a position can be won, and how. docs/solver.md explains the search.
 
+It may import `game`, NumPy and Numba.
+
 `Solver`, `warm_up` and `is_compiled` load Numba when they are first asked for, which takes a second. A module
 that only annotates with `Solver` therefore imports it for type checking alone.
 """
@@ -9,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from freecell_service.solver.limits import Limits, MemoryBudget, Supervisor
 from freecell_service.solver.results import Result, SolutionKind, StopReason, Verdict
+from freecell_service.solver.traits import Shortcut, ruleset_of
 
 if TYPE_CHECKING:
     from freecell_service.solver.solver import Solver
@@ -18,12 +21,14 @@ __all__ = [
     "Limits",
     "MemoryBudget",
     "Result",
+    "Shortcut",
     "SolutionKind",
     "Solver",
     "StopReason",
     "Supervisor",
     "Verdict",
     "is_compiled",
+    "ruleset_of",
     "warm_up",
 ]
 

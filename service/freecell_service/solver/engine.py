@@ -6,21 +6,24 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from freecell_service.game import STANDARD_SETUP, AutoPlay, Position, Rules, Setup, Supermove, Variant
-from freecell_service.solver.entry import expand_path, find_path, goal_depth
+from freecell_service.game import AutoPlay, Position, Rules, Variant
+from freecell_service.solver.entry import decide_all, expand_path, find_path, goal_depth
 from freecell_service.solver.jit.records import Array, Record, zeros
-from freecell_service.solver.model.cardsets import CARDS, NO_CARD, RANKS
+from freecell_service.solver.model.cardsets import CARDS, RANKS
 from freecell_service.solver.model.context import MAX_CELLS, MAX_COLUMNS
+from freecell_service.solver.model.forcing import FORCINGS
 from freecell_service.solver.model.tree import Memory
 from freecell_service.solver.search.base import Search
 from freecell_service.solver.search.decide import Decider
 from freecell_service.solver.solution.supermoves import MOST_STEPS_PER_RUN
+from freecell_service.solver.starts import ROW_BYTES, flattened
+from freecell_service.solver.traits import Ruleset, Shortcut
 
 _Record = TypeVar("_Record", bound=Record)
 
 WEIGHTS = Path(__file__).with_name("weights")
 
-_END_OF_PILE = bytes([NO_CARD])
+_NO_STARTS = np.empty((0, ROW_BYTES), np.uint8)
 
 
 @functools.cache
@@ -36,18 +39,22 @@ def best_first_network(variant: Variant) -> str:
     return "best_first_kings_only_by_suit" if variant.builds_by_suit else "best_first_kings_only"
 
 
-@functools.cache
-def _capacities(variant: Variant, supermove: Supermove) -> Array:
-    """The rule as a table, in the shape of `Context.capacity`."""
+@functools.lru_cache
+def _capacities(variant: Variant, rules: Rules) -> Array:
+    """The limit on runs as a table, in the shape of `Context.capacity`."""
     table = np.empty((2, MAX_CELLS + 1, MAX_COLUMNS + 1), np.int8)
     for to_empty, cells, columns in np.ndindex(table.shape):
-        most = supermove.capacity(variant, cells, columns, to_empty_column=bool(to_empty))
-        table[to_empty, cells, columns] = min(most, RANKS)
+        table[to_empty, cells, columns] = min(
+            rules.capacity(variant, cells, columns, to_empty_column=bool(to_empty)), RANKS
+        )
     return table
 
 
 class Engine(Generic[_Record]):
-    """Holds a record with a `Search` in its field `search`, such as a `Decider` or a `Beam`."""
+    """Holds a record with a `Search` in its field `search`, such as a `Beam` or an `AStar`.
+
+    Its searches count the player's moves, so they take no shortcut that could change the length of a win.
+    """
 
     def __init__(self, record_type: type[_Record]) -> None:
         self.box = zeros(1, record_type.dtype())
@@ -57,61 +64,92 @@ class Engine(Generic[_Record]):
         # Reaching into a record is slow from Python, so the parts that change often are looked up once.
         self._piles = self.search.start.piles.data.cast("B")
         self._capacity = self.search.context.capacity
-        self._supermove = Supermove.STANDARD
-        self._auto_plays = False
-        self._write_setup(STANDARD_SETUP)
+        self._ruleset: Ruleset | None = None
 
-    def set_position(self, position: Position) -> None:
-        self.set_setup(position.setup)
-        unused = [()] * (MAX_COLUMNS - len(position.columns))
-        piles = (*position.columns, *unused, [card for card in position.cells if card is not None])
-        self._piles[:] = b"".join([bytes(pile).ljust(CARDS + 1, _END_OF_PILE) for pile in piles])
+    def set_game(self, position: Position, ruleset: Ruleset) -> None:
+        self.set_ruleset(ruleset)
+        self._piles[:] = flattened(position.columns, position.cells)
 
-    def set_setup(self, setup: Setup) -> None:
-        """For numbered deals. A position brings its own."""
-        if setup != self._setup:
-            self._write_setup(setup)
+    def set_ruleset(self, ruleset: Ruleset) -> None:
+        if ruleset is not self._ruleset:
+            self._write(ruleset, self._shortcuts(ruleset))
+            self._ruleset = ruleset
 
-    def set_supermove(self, supermove: Supermove) -> None:
-        self._supermove = supermove
-        self._capacity[:] = _capacities(self._setup.variant, supermove)
+    def _shortcuts(self, ruleset: Ruleset) -> frozenset[Shortcut]:
+        return ruleset.shortcuts - {Shortcut.IGNORE_AUTO_PLAY, Shortcut.IGNORE_RUNS}
 
-    def set_rules(self, rules: Rules) -> None:
-        """For a search that counts the player's moves."""
-        self.set_supermove(rules.supermove)
-        self.search.context.auto_plays = self._auto_plays = rules.auto_play is AutoPlay.MICROSOFT
-
-    def _write_setup(self, setup: Setup) -> None:
-        self._setup, context, variant = setup, self.search.context, setup.variant
+    def _write(self, ruleset: Ruleset, shortcuts: frozenset[Shortcut]) -> None:
+        context, setup, rules, variant = (
+            self.search.context,
+            ruleset.setup,
+            ruleset.rules,
+            ruleset.setup.variant,
+        )
         context.columns, context.cell_count = setup.columns, setup.free_cells
-        context.by_suit, context.dealt_to_cells = variant.builds_by_suit, len(variant.dealt_cells)
-        context.fillers = sum(1 << card for card in variant.column_fillers)
-        self.set_supermove(self._supermove)
+        context.by_suit, context.fillers = (
+            variant.builds_by_suit,
+            sum(1 << card for card in variant.column_fillers),
+        )
+        context.takes_back = Shortcut.NEVER_TAKE_BACK not in shortcuts
+        context.needs_runs = Shortcut.IGNORE_RUNS not in shortcuts
+        context.prunes_untidy = Shortcut.TIDY_POSITIONS in shortcuts
+        context.abstracts = Shortcut.ABSTRACTION in shortcuts
+        self._auto_plays = rules.auto_play is not AutoPlay.NONE and Shortcut.IGNORE_AUTO_PLAY not in shortcuts
+        context.auto_plays, context.settles_start = (
+            self._auto_plays,
+            not self._auto_plays or rules.auto_play_at_start,
+        )
+        # By suit, every auto-play rule sends all that can go.
+        rule = rules.auto_play if self._auto_plays and not variant.builds_by_suit else ruleset.forcing
+        assert rule is not None, "a game without auto-play has a rule for forcing"
+        self._search_box["context"]["forcing"][0] = FORCINGS[rule]
+        self._allowed = _capacities(variant, rules)
+        self._searched = self._allowed if context.needs_runs else _capacities(variant, Rules())
+        self._capacity[:] = self._searched
 
-    def winning_steps(self, memory: Memory, supermove: Supermove) -> Array:
-        """All the steps of a search that has won, with its runs split to fit this rule."""
+    def winning_steps(self, memory: Memory) -> Array:
+        """All the steps of a search that has won."""
         path = np.empty((goal_depth(self._search_box, memory), 2), np.int64)
-        path = path[: find_path(path, self._search_box, memory)]
-        self.set_supermove(supermove)  # only now: the path is traced under the rule of the search
-        return self.steps_of(path)
+        return self.steps_of(path[: find_path(path, self._search_box, memory)])
 
     def steps_of(self, path: Array) -> Array:
-        """A path with the forced moves that the player must make, and its runs split to fit the rule."""
+        """A path with the forced moves that the player must make, and its runs split to fit the rules."""
         if self._auto_plays:
             return path
         steps = np.empty((len(path) * MOST_STEPS_PER_RUN + CARDS, 2), np.int64)
-        return steps[: expand_path(steps, path, self._search_box)]
+        self._capacity[:] = self._allowed
+        count = expand_path(steps, path, self._search_box)
+        self._capacity[:] = self._searched
+        return steps[:count]
 
 
 class DecidingEngine(Engine[Decider]):
-    """Best-first searches with the network that was trained for the game at hand."""
+    """It needs only some win, so it takes every shortcut, and the network that was trained for the game."""
 
     def __init__(self) -> None:
-        self._network = ""
         super().__init__(Decider)
+        self._network = ""
 
-    def _write_setup(self, setup: Setup) -> None:
-        super()._write_setup(setup)
-        if (network := best_first_network(setup.variant)) != self._network:
+    def decide(
+        self, starts: Array, memory: Memory, max_states: int, room: int, steps: int
+    ) -> list[tuple[int, int]]:
+        """The status and the states of the first start, and of as many more as fit in the steps."""
+        outcomes = np.empty((max(len(starts), 1), 2), np.int64)
+        count = decide_all(outcomes, starts, self.box, memory, max_states, room, steps)
+        return outcomes[:count].tolist()  # type: ignore[no-any-return]
+
+    def advance(self, memory: Memory, room: int, steps: int) -> tuple[int, int]:
+        """Takes the last search on."""
+        return self.decide(_NO_STARTS, memory, 0, room, steps)[0]
+
+    def _shortcuts(self, ruleset: Ruleset) -> frozenset[Shortcut]:
+        return ruleset.shortcuts
+
+    def _write(self, ruleset: Ruleset, shortcuts: frozenset[Shortcut]) -> None:
+        super()._write(ruleset, shortcuts)
+        self._load_network(ruleset.setup.variant)
+
+    def _load_network(self, variant: Variant) -> None:
+        if (network := best_first_network(variant)) != self._network:
             self._network = network
             self.record.expander.evaluator.weights[:] = load_weights(network)

@@ -1,55 +1,46 @@
 """The kernels that Python calls. Those that search return the status and the number of states.
 
 Each takes its record in a *box*, an array of one, which Numba unwraps twenty times faster than a record:
-a `Decider`, a `Beam`, an `AStar`, or for a solution the `Search` inside any of them.
+a `Dealer`, a `Decider`, a `Beam`, an `AStar`, or for a solution the `Search` inside any of them.
 """
-
-import numpy as np
 
 from freecell_service.solver.jit.decorators import entry_point
 from freecell_service.solver.jit.records import Array
-from freecell_service.solver.model import deals
+from freecell_service.solver.model import context, deals
 from freecell_service.solver.model.tree import Memory
 from freecell_service.solver.optimal import astar
 from freecell_service.solver.search import beam, decide
 from freecell_service.solver.search.base import Status
 from freecell_service.solver.solution import path, supermoves
 
-_UNDER_WAY = 0
-"""In place of a deal's number: the search that has been started."""
+
+@entry_point
+def deal_all(starts: Array, numbers: Array, box: Array) -> None:
+    """Each row of `starts` is a `Start.piles`, flattened."""
+    for index in range(len(numbers)):
+        deals.deal(starts[index], box[0], numbers[index])
 
 
 @entry_point
-def start_search(box: Array, memory: Memory, max_states: int) -> None:
-    decide.start(box[0], memory, max_states)
-
-
-def advance(box: Array, memory: Memory, room: int, steps: int) -> tuple[int, int]:
-    """Goes by way of `decide_deals`, since each entry point has its own copy of the kernels to compile."""
-    outcome = np.empty((1, 2), np.int64)
-    decide_deals(outcome, np.array([_UNDER_WAY], np.int64), box, memory, 0, room, steps)
-    return outcome.item(0), outcome.item(1)
-
-
-@entry_point
-def decide_deals(
-    outcomes: Array, numbers: Array, box: Array, memory: Memory, max_states: int, room: int, steps: int
+def decide_all(
+    outcomes: Array, starts: Array, box: Array, memory: Memory, max_states: int, room: int, steps: int
 ) -> int:
-    """Writes a row of (status, states) for each deal, until about `steps` are spent. Returns how many.
+    """Writes a row of (status, states) for each start, until about `steps` are spent. Returns how many.
 
-    The search of the last one may be unfinished, and can be taken on with `advance`.
+    The last search may be unfinished, and a call without starts takes it on. That is no entry point of its
+    own, since each would have its own copy of the kernels to compile.
     """
     decider = box[0]
-    for index in range(len(numbers)):
-        if numbers[index] != _UNDER_WAY:
-            deals.deal(decider.search.start, decider.search.context, numbers[index])
+    for index in range(max(len(starts), 1)):
+        if len(starts):
+            context.copy_piles(decider.search.start, starts[index])
             decide.start(decider, memory, max_states)
         status, states = decide.advance(decider, memory, room, steps)
         outcomes[index, 0], outcomes[index, 1] = status, states
         steps -= states
         if steps <= 0 or status in (Status.RUNNING.value, Status.NEEDS_MEMORY.value):
-            return index + 1
-    return len(numbers)
+            break
+    return index + 1
 
 
 @entry_point

@@ -21,6 +21,10 @@ class Supervisor:
         """Called every few milliseconds, and may make the search wait. Says whether it must stop."""
         return False
 
+    def make_room(self) -> bool:
+        """Called when the search cannot have the memory that it needs. Says whether to ask again."""
+        return False
+
 
 class Limits:
     """A call's limits. Their clock starts when they are made, and all the call's searches share it."""
@@ -38,6 +42,9 @@ class Limits:
         if self._supervisor.check_in():
             return StopReason.STOPPED
         return StopReason.TIME_LIMIT if self._seconds_left() <= 0 else None
+
+    def make_room(self) -> bool:
+        return self._supervisor.make_room()
 
     def part(self, max_states: float = math.inf, time_share: float = 1) -> "Limits":
         """Limits for one search of several: at most `max_states`, and a share of the time that is left."""
@@ -61,6 +68,7 @@ class MemoryBudget:
         self.used = 0
         self._cap_for_large = cap - min(small_searches * SMALL_SEARCH_BYTES, cap // 2)
         self._small = min(SMALL_SEARCH_BYTES, cap // 2)
+        self.most_for_one = max(self._cap_for_large, self._small)
         self._used_by_large = 0
         self._lock = threading.Lock()
 

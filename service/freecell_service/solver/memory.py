@@ -3,7 +3,7 @@
 import numpy as np
 
 from freecell_service.solver.jit.records import zeros
-from freecell_service.solver.limits import MemoryBudget
+from freecell_service.solver.limits import Limits, MemoryBudget
 from freecell_service.solver.model.moves import MAX_MOVES
 from freecell_service.solver.model.tree import FIRST_SLOTS, SLOTS_PER_NODE, Memory, Node
 from freecell_service.solver.search.best_first import LONGEST_BEST_FIRST
@@ -29,11 +29,11 @@ class Arena:
         self._resident_nodes = self.room = resident_nodes
         """How many nodes the search may store."""
 
-    def grow(self, most_nodes: int) -> bool:
+    def grow(self, most_nodes: int, limits: Limits) -> bool:
         """Makes more room for the running search, which will never need more than `most_nodes`."""
         most_nodes = min(most_nodes, self._budget.cap // _NODE.itemsize, MOST_NODES)
         room = min(int(self.room * _GROWTH), most_nodes)
-        if room <= self.room or not self._take(_table_bytes(room)):
+        if room <= self.room or not self._take(_table_bytes(room), limits):
             return False
         if self.memory is self._resident:
             if not self._move_to(most_nodes, LONGEST_BEST_FIRST + 1):
@@ -43,7 +43,7 @@ class Arena:
         self.room = room
         return True
 
-    def reserve(self, nodes: int, frontier: int, queued: int) -> bool:
+    def reserve(self, nodes: int, frontier: int, queued: int, limits: Limits) -> bool:
         """Gives a new search all that it may need at once, and room to queue the moves of so many nodes."""
         self.release()
         if nodes <= self._resident_nodes and frontier <= len(self._resident.frontier):
@@ -53,16 +53,18 @@ class Arena:
             + frontier * _FRONTIER_NODE.itemsize
             + queued * MAX_MOVES * _QUEUED_MOVE.itemsize
         )
-        return self._take(size) and self._move_to(nodes, frontier, queued)
+        return self._take(size, limits) and self._move_to(nodes, frontier, queued)
 
     def release(self) -> None:
         self.memory, self.room = self._resident, self._resident_nodes
         if self._taken:
-            self._take(0)
+            self._budget.resize(self._taken, 0)
+            self._taken = 0
 
-    def _take(self, total: int) -> bool:
-        if not self._budget.resize(self._taken, total):
-            return False
+    def _take(self, total: int, limits: Limits) -> bool:
+        while not self._budget.resize(self._taken, total):
+            if total > self._budget.most_for_one or not limits.make_room():
+                return False
         self._taken = total
         return True
 

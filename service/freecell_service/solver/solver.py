@@ -1,24 +1,27 @@
 """The facade: it runs the kernels a few milliseconds at a time, and minds the limits in between."""
 
-import itertools
+import functools
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
-import numpy as np
-
-from freecell_service.game import STANDARD_RULES, Position, Rules, Setup, Supermove, check_deal
+from freecell_service.game import Move, Position, Rules, Setup, Supermove
+from freecell_service.solver import starts
 from freecell_service.solver.abstraction.kinds import Kinds, choose_kinds
 from freecell_service.solver.engine import DecidingEngine
-from freecell_service.solver.entry import advance, decide_deals, start_search
+from freecell_service.solver.jit.records import Array
 from freecell_service.solver.limits import Limits, MemoryBudget
 from freecell_service.solver.memory import MOST_NODES, Arena
 from freecell_service.solver.optimal.shortest import Optimiser
 from freecell_service.solver.results import Result, SolutionKind, StopReason, Verdict
 from freecell_service.solver.search.base import Status
 from freecell_service.solver.search.decide import HEADROOM
-from freecell_service.solver.search.shortening import WIDE_BEAM, Shortener
-from freecell_service.solver.solution.replay import perform
+from freecell_service.solver.search.shortening import WIDE_BEAM, Shortener, states_per_width
+from freecell_service.solver.solution.replay import Replay
+from freecell_service.solver.traits import Ruleset, ruleset_of
+
+_Start = TypeVar("_Start")
 
 STEPS_IN_FIRST_SLICE = 32
 """Enough for 99 deals in 100, and over in a fraction of a millisecond whatever the game.
@@ -26,10 +29,11 @@ STEPS_IN_FIRST_SLICE = 32
 `solve` checks in once before each slice, so a supervisor can allow it this one alone.
 """
 STEPS_PER_SLICE = 3000
-DEALS_PER_SLICE = 256
+STARTS_AT_ONCE = 250
 
 _VERDICTS: dict[int, Verdict] = {Status.WON: Verdict.SOLVABLE, Status.EXHAUSTED: Verdict.UNSOLVABLE}
-_UNFINISHED = (Status.RUNNING, Status.NEEDS_MEMORY)
+_UNFINISHED = (Status.RUNNING.value, Status.NEEDS_MEMORY.value)
+_CACHED_RESULTS = 4096
 
 
 class Solver:
@@ -38,32 +42,44 @@ class Solver:
     def __init__(self, memory: MemoryBudget) -> None:
         self._arena = Arena(memory)
         self._engine = DecidingEngine()
+        self._dealing = starts.Dealing()
         self._shortener = Shortener(self._arena)
         self._optimiser = Optimiser(memory, self._shortener)
 
     def solve(
-        self, position: Position, rules: Rules, limits: Limits, kind: SolutionKind = SolutionKind.ANY
+        self,
+        position: Position,
+        rules: Rules,
+        limits: Limits,
+        kind: SolutionKind = SolutionKind.ANY,
+        *,
+        wanted_start: Sequence[Move] = (),
     ) -> Result:
-        """The verdict depends on the position alone. The rules shape only the solution."""
+        """Decides the game that starts here. A solution that lacks the `wanted_start` may be left out."""
+        position, ruleset = position.begin(rules), ruleset_of(position.setup, rules)
         if position.is_won:
             return Result(Verdict.SOLVABLE, 0)
         if reason := limits.interruption() or (StopReason.STATE_LIMIT if limits.max_states < 1 else None):
             return Result(Verdict.UNKNOWN, 0, stop_reason=reason)
-        engine, arena = self._engine, self._arena
-        engine.set_position(position)
-        engine.set_supermove(Supermove.STANDARD)
+        self._engine.set_ruleset(ruleset)
         try:
-            start_search(engine.box, arena.memory, _state_limit(limits))
-            status, states = advance(engine.box, arena.memory, arena.room, STEPS_IN_FIRST_SLICE)
-            result = self._finish(status, states, limits)
+            result = self._finish(
+                *self._start(starts.rows_of([position]), limits, STEPS_IN_FIRST_SLICE)[0], limits
+            )
             if result.verdict is not Verdict.SOLVABLE or kind is SolutionKind.NONE:
                 return result
-            steps = engine.winning_steps(arena.memory, rules.supermove)
-            result = Result(Verdict.SOLVABLE, result.states, *perform(steps, position, rules))
-            arena.release()
-            return self._improve(result, position, rules, limits, kind)
+            replay = Replay(self._engine.winning_steps(self._arena.memory), position, ruleset)
         finally:
-            arena.release()
+            self._arena.release()
+        if rules.supermove is Supermove.STANDARD and kind is SolutionKind.ANY:
+            return (
+                Result(Verdict.SOLVABLE, result.states, *replay.whole())
+                if replay.may_start_with(wanted_start)
+                else result
+            )
+        return self._improve(
+            Result(Verdict.SOLVABLE, result.states, *replay.whole()), position, ruleset, limits, kind
+        )
 
     def solve_deals(
         self,
@@ -78,64 +94,88 @@ class Solver:
 
         It ends early, with at least one result, once `pause_after` seconds are over or it is told to stop.
         """
-        results: list[Result] = []
         pause = time.monotonic() + pause_after
-        while len(results) < len(numbers):
-            done, limits = len(results), limits.renewed()
-            if kind is SolutionKind.NONE and numbers[done] > 0:
-                results += self._decide_some(numbers[done : done + DEALS_PER_SLICE], setup, limits)
-            else:
-                results.append(self.solve(Position.from_deal(numbers[done], setup), rules, limits, kind))
-            if time.monotonic() >= pause or limits.interruption() is StopReason.STOPPED:
+        if kind is SolutionKind.NONE:
+            lay_out = functools.partial(self._dealing.rows_of, setup=setup)
+            return self._decide_each(numbers, lay_out, ruleset_of(setup, rules), limits, pause)
+        results = []
+        for number in numbers:
+            results.append(self.solve(Position.from_deal(number, setup), rules, limits.renewed(), kind))
+            if _should_pause(pause, limits):
                 break
         return results
 
-    def prove(self, position: Position, limits: Limits) -> tuple[Result, Kinds]:
-        """The verdict on a position of FreeCell and, for a loss, the kinds that its certificate needs."""
-        result = self.solve(position, STANDARD_RULES, limits, SolutionKind.NONE)
-        if result.verdict is not Verdict.UNSOLVABLE:
-            return result, Kinds()
-        rest = limits.part(limits.max_states - result.states)
-        return result, choose_kinds(self._engine.record.refinement, self._refine_alone, rest)
+    def decide_positions(self, positions: Sequence[Position], rules: Rules, limits: Limits) -> list[Result]:
+        """Like `solve_deals` without solutions, for positions that all have one setup."""
+        return self._decide_each(
+            positions, starts.rows_of, ruleset_of(positions[0].setup, rules), limits, math.inf
+        )
 
-    def _refine_alone(self, given: int, candidates: int, limits: Limits) -> Result:
-        """On the position of the last search."""
+    def beam_search(
+        self, position: Position, rules: Rules, length: int, width: int, limits: Limits
+    ) -> Result:
+        """Looks for a short win, of at most `length` moves. Finding none proves nothing."""
+        return self._shortener.search(position, ruleset_of(position.setup, rules), length, width, limits)
+
+    def beam_states(self, position: Position, rules: Rules, length: int) -> int:
+        """The most states that `beam_search` takes for each unit of its width."""
+        return states_per_width(length, position, ruleset_of(position.setup, rules))
+
+    def prove(self, position: Position, rules: Rules, limits: Limits) -> tuple[Result, Kinds]:
+        """The verdict and, for a loss, the kinds that an abstract game must remember to lose it too."""
+        result = self.solve(position, rules, limits, SolutionKind.NONE)
         refinement = self._engine.record.refinement
-        start_search(self._engine.box, self._arena.memory, _state_limit(limits))
-        refinement.given, refinement.candidates, refinement.is_alone = given, candidates, True
-        try:
-            return self._finish(Status.RUNNING, 0, limits)
-        finally:
-            self._arena.release()
+        if result.verdict is not Verdict.UNSOLVABLE or not refinement.trials:
+            return result, Kinds(states=result.states)
+
+        def refine_alone(given: int, candidates: int, limits: Limits) -> Result:
+            self._start(starts.rows_of([position]), limits, steps=0)
+            refinement.given, refinement.candidates, refinement.is_alone = given, candidates, True
+            try:
+                return self._finish(Status.RUNNING, 0, limits)
+            finally:
+                self._arena.release()
+
+        return result, choose_kinds(refinement, refine_alone, limits.part(limits.max_states - result.states))
 
     def _improve(
-        self, won: Result, position: Position, rules: Rules, limits: Limits, kind: SolutionKind
+        self, won: Result, position: Position, ruleset: Ruleset, limits: Limits, kind: SolutionKind
     ) -> Result:
-        if rules.supermove is not Supermove.STANDARD:  # under which best-first searches search
-            won = self._shortener.tidy(won, position, rules, limits)
+        if ruleset.rules.supermove is not Supermove.STANDARD:
+            won = self._shortener.tidy(won, position, ruleset, limits)
         if kind is SolutionKind.SHORT:
-            return self._shortener.shorten(won, position, rules, WIDE_BEAM, limits)
+            return self._shortener.shorten(won, position, ruleset, WIDE_BEAM, limits)
         if kind is SolutionKind.SHORTEST:
-            return self._optimiser.optimise(won, position, rules, limits)
+            return self._optimiser.optimise(won, position, ruleset, limits)
         return won
 
-    def _decide_some(self, numbers: Sequence[int], setup: Setup, limits: Limits) -> list[Result]:
-        """Decides the first of these deals, and as many more shuffled ones as fit in a slice."""
-        engine, arena = self._engine, self._arena
-        shuffled = np.fromiter(itertools.takewhile(lambda number: number > 0, numbers), np.int64)
-        check_deal(int(shuffled.max()), setup)
-        outcomes = np.empty((len(shuffled), 2), np.int64)
-        engine.set_setup(setup)
-        engine.set_supermove(Supermove.STANDARD)
-        count = decide_deals(
-            outcomes, shuffled, engine.box, arena.memory, _state_limit(limits), arena.room, STEPS_PER_SLICE
-        )
-        reached = outcomes[:count].tolist()
-        limits = limits.renewed()  # only the last deal can have more to do
-        try:
-            return [self._finish(status, states, limits) for status, states in reached]
-        finally:
-            arena.release()
+    def _decide_each(
+        self,
+        games: Sequence[_Start],
+        lay_out: Callable[[Sequence[_Start]], Array],
+        ruleset: Ruleset,
+        limits: Limits,
+        pause: float,
+    ) -> list[Result]:
+        self._engine.set_ruleset(ruleset)
+        results: list[Result] = []
+        while len(results) < len(games):
+            rows = lay_out(games[len(results) : len(results) + STARTS_AT_ONCE])
+            while len(rows):
+                *ended, last = self._start(rows, limits, STEPS_PER_SLICE)
+                results += [_result(status, states) for status, states in ended]
+                try:
+                    results.append(self._finish(*last, limits.renewed()))
+                finally:
+                    self._arena.release()
+                if _should_pause(pause, limits):
+                    return results
+                rows = rows[len(ended) + 1 :]
+        return results
+
+    def _start(self, rows: Array, limits: Limits, steps: int) -> list[tuple[int, int]]:
+        arena = self._arena
+        return self._engine.decide(rows, arena.memory, min(limits.max_states, MOST_NODES), arena.room, steps)
 
     def _finish(self, status: int, states: int, limits: Limits) -> Result:
         """Takes a search on from its last slice to its end."""
@@ -143,13 +183,19 @@ class Solver:
         while status in _UNFINISHED:
             if reason := limits.interruption():
                 return Result(Verdict.UNKNOWN, states, stop_reason=reason)
-            if status == Status.NEEDS_MEMORY and not arena.grow(limits.max_states + HEADROOM):
+            if status == Status.NEEDS_MEMORY and not arena.grow(limits.max_states + HEADROOM, limits):
                 return Result(Verdict.UNKNOWN, states, stop_reason=StopReason.MEMORY_LIMIT)
-            status, states = advance(self._engine.box, arena.memory, arena.room, STEPS_PER_SLICE)
-        if status in _VERDICTS:
-            return Result(_VERDICTS[status], states)
-        return Result(Verdict.UNKNOWN, states, stop_reason=StopReason.STATE_LIMIT)
+            status, states = self._engine.advance(arena.memory, arena.room, STEPS_PER_SLICE)
+        return _result(status, states)
 
 
-def _state_limit(limits: Limits) -> int:
-    return min(limits.max_states, MOST_NODES)
+@functools.lru_cache(_CACHED_RESULTS)
+def _result(status: int, states: int) -> Result:
+    """Of a search that has ended. Most are alike, and finding one is quicker than making it."""
+    if status in _VERDICTS:
+        return Result(_VERDICTS[status], states)
+    return Result(Verdict.UNKNOWN, states, stop_reason=StopReason.STATE_LIMIT)
+
+
+def _should_pause(pause: float, limits: Limits) -> bool:
+    return time.monotonic() >= pause or limits.interruption() is StopReason.STOPPED

@@ -1,6 +1,6 @@
 """Getting the kernels ready before the first caller waits for them."""
 
-from freecell_service.game import STANDARD_RULES, Position
+from freecell_service.game import STANDARD_RULES, STANDARD_SETUP, Position
 from freecell_service.solver.jit.cache import CACHE_DIRECTORY
 from freecell_service.solver.limits import Limits, MemoryBudget
 from freecell_service.solver.results import SolutionKind
@@ -13,6 +13,7 @@ _MEMORY = 1 << 24
 def warm_up() -> None:
     """Compiles every kernel, or loads it from the cache, by solving a deal in each way."""
     solver = Solver(MemoryBudget(_MEMORY))
+    solver.solve_deals([1], STANDARD_SETUP, STANDARD_RULES, _LIMITS)
     solver.solve(Position.deal(1), STANDARD_RULES, _LIMITS, SolutionKind.SHORT)
     solver.solve(Position.deal(1), STANDARD_RULES, _LIMITS, SolutionKind.SHORTEST)
 

@@ -2,6 +2,6 @@
 
 from freecell_service.batch.survey.cluster import connect, decide
 from freecell_service.batch.survey.folder import Folder, open_folder
-from freecell_service.batch.survey.shards import SurveyError, Terms
+from freecell_service.batch.survey.shards import Terms
 
-__all__ = ["Folder", "SurveyError", "Terms", "connect", "decide", "open_folder"]
+__all__ = ["Folder", "Terms", "connect", "decide", "open_folder"]

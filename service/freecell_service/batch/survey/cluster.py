@@ -10,8 +10,9 @@ from typing import Any
 import dask.config
 import distributed
 
+from freecell_service.batch import BatchError
 from freecell_service.batch.deal_sets import Deals
-from freecell_service.batch.survey.shards import Shard, SurveyError, Terms, make_shard
+from freecell_service.batch.survey.shards import Shard, Terms, make_shard
 
 LARGEST_SHARD = 100_000
 SHARD_SECONDS = 10
@@ -53,7 +54,7 @@ def connect(scheduler: str | None, workers: int) -> Iterator[distributed.Client]
                 distributed.comm.get_address_host_port(scheduler)  # a client would hang on to a bad one
             client = distributed.Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
-            raise SurveyError(f"cannot reach a Dask scheduler at {target}: {error}") from error
+            raise BatchError(f"cannot reach a Dask scheduler at {target}: {error}") from error
         yield stack.enter_context(client)
 
 
@@ -65,7 +66,7 @@ def _check_releases(client: distributed.Client) -> None:
         for package in ("distributed", "freecell-service"):
             if (theirs := peer["packages"].get(package)) != ours[package]:
                 has = f"{package} {theirs}" if theirs else f"no {package}"
-                raise SurveyError(
+                raise BatchError(
                     f"{name} has {has}, but this command has {ours[package]}; install that on all"
                 )
 
@@ -91,13 +92,13 @@ def decide(
             if running:
                 with client.as_current(), suppress(TimeoutError):
                     distributed.wait(list(running), _LOOK_FOR_WORKERS_SECONDS, "FIRST_COMPLETED")
-    except SurveyError:
+    except BatchError:
         raise
     except (Exception, asyncio.CancelledError) as error:
         if client.status != "running":
-            raise SurveyError("the connection to the Dask scheduler was lost") from error
+            raise BatchError("the connection to the Dask scheduler was lost") from error
         cause = str(error).strip().splitlines() or [""]
-        raise SurveyError(f"the cluster failed: {type(error).__name__}: {cause[0]}") from error
+        raise BatchError(f"the cluster failed: {type(error).__name__}: {cause[0]}") from error
 
 
 def _collect(running: dict[Any, range], backlog: "_Backlog") -> Iterator[Shard]:
@@ -129,7 +130,7 @@ class _Backlog:
     def try_smaller(self, part: range) -> None:
         """Dask gives a task up when its fourth worker dies. Halving it tells bad luck from a deadly deal."""
         if len(part) == 1:
-            raise SurveyError(
+            raise BatchError(
                 f"workers keep dying on deal {part[0]}; give them more memory, or lower --max-states"
             )
         self._runs.extendleft([part[len(part) // 2 :], part[: len(part) // 2]])

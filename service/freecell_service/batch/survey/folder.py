@@ -6,15 +6,16 @@ crashed survey cannot double a deal. Parquet readers skip the lock and the draft
 
 import itertools
 import os
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import locket
 
+from freecell_service.batch import BatchError
 from freecell_service.batch.deal_sets import Deals
-from freecell_service.batch.survey.shards import Shard, SurveyError, Terms, read_shard, shard_name
+from freecell_service.batch.survey.shards import Shard, Terms, read_shard, shard_name
+from freecell_service.batch.tally import Tally
 
 _HIDDEN = (".", "_")
 
@@ -28,13 +29,13 @@ def open_folder(
     with ExitStack() as stack:
         try:
             if _visible(path) and not any(path.glob("*.parquet")):
-                raise SurveyError("it holds other files; give a new or empty folder")
+                raise BatchError("it holds other files; give a new or empty folder")
             stack.enter_context(locket.lock_file(path / ".lock", timeout=0))
             folder = Folder(path, deals, terms, on_progress)
         except locket.LockError:
-            raise SurveyError(f"another survey is writing {path}") from None
-        except SurveyError as error:
-            raise SurveyError(f"cannot add to {path}: {error}") from error
+            raise BatchError(f"another survey is writing {path}") from None
+        except BatchError as error:
+            raise BatchError(f"cannot add to {path}: {error}") from error
         yield folder
 
 
@@ -42,7 +43,7 @@ class Folder:
     def __init__(
         self, path: Path, deals: range, terms: Terms, on_progress: Callable[[int, int], None]
     ) -> None:
-        self.counts: Counter[str] = Counter()
+        self.tally = Tally(Deals([deals]))
         """The verdicts of those of the deals that have one."""
         self._path = path
         names = [name for name in _visible(path) if name.endswith(".parquet")]
@@ -50,11 +51,11 @@ class Folder:
         for index, name in enumerate(names, 1):
             shard, counts = read_shard(path / name, terms, deals)
             covered.append((shard.start, shard.stop, name))
-            self.counts += counts
+            self.tally.counts += counts
             on_progress(index, len(names))
         for (_, stop, name), (start, _, other) in itertools.pairwise(sorted(covered)):
             if start < stop:
-                raise SurveyError(f"both {name} and {other} hold deal {start}; move one away")
+                raise BatchError(f"both {name} and {other} hold deal {start}; move one away")
         self.missing = Deals([deals]) - Deals(range(start, stop) for start, stop, _ in covered)
         """The deals that had none when the folder was opened."""
 
@@ -66,7 +67,7 @@ class Folder:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(self._path / shard_name(shard.deals))
-        self.counts += shard.counts
+        self.tally.counts += shard.counts
 
 
 def _visible(folder: Path) -> list[str]:

@@ -12,10 +12,13 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import parquet
 
-from freecell_service.game import Setup
+from freecell_service.batch import BatchError
+from freecell_service.batch.house_rules import NONE, house_rules, mismatch
+from freecell_service.batch.tally import VERDICTS
+from freecell_service.game import STANDARD_RULES, Rules, Setup
 
-FORMAT = 1
-VERDICTS = ("solvable", "unsolvable", "unknown")
+FORMATS = (1, 2)
+"""Only a shard with house rules has the second, so that a release that lacks them refuses it."""
 LEFT_OUT = {"unsolvable": "solvable", "solvable": "unsolvable", "all": None}
 """For each choice of rows to keep, the verdict that gets none."""
 
@@ -24,24 +27,22 @@ _KEY = b"freecell.survey"
 _SCHEMA = pa.schema([("number", pa.int64()), ("verdict", pa.string()), ("states", pa.int64())])
 
 
-class SurveyError(Exception):
-    """The survey cannot go on. The message is one line for the user."""
-
-
 @dataclass(frozen=True)
 class Terms:
     setup: Setup
     keep: str
     max_states: int
     time_limit: float | None
+    rules: Rules = STANDARD_RULES
 
-    def rules(self) -> dict[str, str | int]:
-        setup = self.setup
-        return {
+    def stored_rules(self) -> dict[str, str | int]:
+        setup, house = self.setup, house_rules(self.setup, self.rules, has_solutions=False)
+        game: dict[str, str | int] = {
             "variant": setup.variant.word,
             "columns": setup.columns,
             "cells": setup.free_cells,
         }
+        return game if house == NONE else game | {"house_rules": house}
 
 
 class Shard(NamedTuple):
@@ -62,13 +63,15 @@ def make_shard(deals: range, terms: Terms, seconds: float) -> Shard:
     from freecell_service.library.tables import decide_some
 
     began = time.monotonic()
-    table = decide_some(deals, terms.setup, limits_of(terms.max_states, terms.time_limit), seconds)
+    table = decide_some(
+        deals, terms.setup, terms.rules, limits_of(terms.max_states, terms.time_limit), seconds
+    )
     deals, counts = deals[: len(table["number"])], Counter(table["verdict"].tolist())
     record = {
-        "format": FORMAT,
+        "format": FORMATS["house_rules" in terms.stored_rules()],
         "first": deals[0],
         "last": deals[-1],
-        "rules": terms.rules(),
+        "rules": terms.stored_rules(),
         "budget": {"max_states": terms.max_states, "time_limit": terms.time_limit},
         "keep": terms.keep,
         "counts": {verdict: counts[verdict] for verdict in VERDICTS},
@@ -112,20 +115,19 @@ def read_shard(path: Path, terms: Terms, wanted: range) -> tuple[range, Counter[
     except PermissionError:
         raise
     except (OSError, ValueError, LookupError, TypeError, pa.ArrowException) as error:
-        raise SurveyError(
+        raise BatchError(
             f"{path.name} is damaged, or no survey wrote it; move it away to have its deals searched again"
         ) from error
 
 
 def _check_terms(path: Path, record: dict[str, Any], terms: Terms) -> None:
-    if record["format"] != FORMAT:
-        raise SurveyError(f"a later release of freecell wrote {path.name}; upgrade")
-    found = record["rules"] | {"keep": record["keep"]}
-    for option, wanted in (terms.rules() | {"keep": terms.keep}).items():
+    if record["format"] not in FORMATS:
+        raise BatchError(f"a later release of freecell wrote {path.name}; upgrade")
+    found = {"house_rules": NONE} | record["rules"] | {"keep": record["keep"]}
+    for option, wanted in ({"house_rules": NONE} | terms.stored_rules() | {"keep": terms.keep}).items():
         if found[option] != wanted:
-            advice = "use that, or another folder"
-            raise SurveyError(
-                f"{path.name} was surveyed with --{option} {found[option]}, not {wanted}; {advice}"
+            raise BatchError(
+                f"{path.name} was surveyed with {mismatch(option, found[option], wanted)}, or another folder"
             )
 
 

@@ -1,21 +1,16 @@
-"""From requests to games, rules and budgets. Whatever a caller can get wrong in them is refused here."""
+"""From requests to games and budgets. Whatever a caller can get wrong in them is refused here."""
 
 from collections.abc import Sequence
-from functools import cache
 from itertools import islice
 
-from google.protobuf.message import Message
-from google.protobuf.unknown_fields import UnknownFieldSet
-
 from freecell.v1 import game_pb2, search_pb2, service_pb2
+from freecell_service.analysis import check_rateable
+from freecell_service.core.calls.decode_rules import resolve
 from freecell_service.core.calls.errors import Reason, RefusalError, blaming
-from freecell_service.core.calls.fields import by_number, check_size, choice, invalid
+from freecell_service.core.calls.fields import by_number, check_fields_known, check_size, choice, invalid
 from freecell_service.game import (
     COLUMNS,
     MAX_FREE_CELLS,
-    STANDARD_RULES,
-    AutoPlay,
-    EmptyColumnMove,
     Game,
     GameError,
     Move,
@@ -24,10 +19,9 @@ from freecell_service.game import (
     Position,
     Rules,
     Setup,
-    Supermove,
-    Variant,
     Violation,
     parse_card,
+    parse_deal_number,
     parse_move,
     read_moves,
 )
@@ -42,17 +36,11 @@ MAX_PLACES = 1000
 
 
 _PILES = by_number(Pile, game_pb2.Pile.DESCRIPTOR)
-_VARIANTS = by_number(Variant, game_pb2.Variant.DESCRIPTOR)
-_SUPERMOVES = by_number(Supermove, game_pb2.Supermove.DESCRIPTOR)
-_AUTO_PLAYS = by_number(AutoPlay, game_pb2.AutoPlay.DESCRIPTOR)
-_EMPTY_COLUMN_MOVES = by_number(EmptyColumnMove, game_pb2.EmptyColumnMove.DESCRIPTOR)
 _SOLUTION_KINDS = by_number(SolutionKind, search_pb2.SolutionKind.DESCRIPTOR)
 
 
 def game(message: game_pb2.Game) -> Game:
     start, moves, game_rules = _game_parts(message)
-    if not moves:
-        return Game(start, (), game_rules, start)
     with blaming("game.moves_text" if message.moves_text else "game.moves"):
         return Game.replay(start, moves, game_rules)
 
@@ -73,32 +61,18 @@ def candidate_move(request: service_pb2.ValidateMoveRequest, setup: Setup) -> Mo
     raise invalid("give move or move_text")
 
 
-def rules(field: str, message: game_pb2.Rules) -> tuple[Setup, Rules]:
-    return _rules(field, message.SerializeToString())
-
-
-@cache
-def _rules(field: str, encoded: bytes) -> tuple[Setup, Rules]:
-    """Only valid rules are remembered, and there are few of those."""
-    message = game_pb2.Rules.FromString(encoded)
-    _check_fields_known(field, message)
-    standard = STANDARD_RULES
-    with blaming(field):
-        setup = Setup.of(
-            choice(f"{field}.variant", message.variant, _VARIANTS, None),
-            message.columns if message.HasField("columns") else None,
-            message.free_cells if message.HasField("free_cells") else None,
-        )
-        return setup, Rules(
-            choice(f"{field}.supermove", message.supermove, _SUPERMOVES, standard.supermove),
-            choice(f"{field}.auto_play", message.auto_play, _AUTO_PLAYS, standard.auto_play),
-            choice(
-                f"{field}.empty_column_move",
-                message.empty_column_move,
-                _EMPTY_COLUMN_MOVES,
-                standard.empty_column_move,
-            ),
-        )
+def layout_to_rate(request: service_pb2.RateDealRequest) -> Position:
+    if not request.HasField("game"):
+        with blaming("number"):
+            return Position.deal(request.number)
+    if request.number:
+        raise invalid("give number or game, not both")
+    start, moves, _ = _game_parts(request.game)
+    if moves:
+        raise invalid("only a layout without moves is rated", "game")
+    with blaming("game"):
+        check_rateable(start)
+    return start
 
 
 def layout(request: service_pb2.IdentifyDealRequest) -> Position:
@@ -136,13 +110,18 @@ def budget(message: search_pb2.Budget | None, settings: Settings) -> tuple[int, 
 
 
 def _game_parts(message: game_pb2.Game) -> tuple[Position, list[Move], Rules]:
-    _check_fields_known("game", message)
-    setup, game_rules = rules("game.rules", message.rules)
+    check_fields_known("game", message)
+    setup, game_rules, _ = resolve(message.rules, "game.rules")
     moves = _moves(message, setup)
     match message.WhichOneof("start"):
         case "deal_number":
             with blaming("game.deal_number"):
                 start = Position.from_deal(message.deal_number, setup)
+        case "long_deal_number":
+            with blaming("game.long_deal_number"):
+                start = Position.from_deal(
+                    parse_deal_number(message.long_deal_number).checked(setup.numbering), setup
+                )
         case "position":
             start = _position("game.position", message.position, setup)
         case "board_text":
@@ -215,9 +194,3 @@ def _pile(role: str, number: int, setup: Setup) -> Pile:
     if number in _PILES:
         return _PILES[number]
     raise GameError(f"{role} {number} is not a pile") if number else NotationError(f"it has no {role}")
-
-
-def _check_fields_known(field: str, message: Message) -> None:
-    """A newer caller's variant of the game must not get the standard game's answer."""
-    if unknown := UnknownFieldSet(message):
-        raise invalid(f"this server knows no field {unknown[0].field_number}", field)

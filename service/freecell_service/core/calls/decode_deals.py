@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from freecell.v1 import game_pb2, search_pb2, service_pb2
 from freecell_service.analysis import DEFAULT_MAX_NUMBER, SCORES, Difficulty
-from freecell_service.core.calls import decode
+from freecell_service.core.calls.decode_rules import Resolved, resolve
 from freecell_service.core.calls.errors import Reason, RefusalError, blaming
 from freecell_service.core.calls.fields import by_number, check_size, choice, invalid
-from freecell_service.game import LAST_DEAL, STANDARD_SETUP, Setup, check_deal, check_dealt_cells
+from freecell_service.game import Setup, check_deal, check_dealt_cells, parse_deal_number
 
 MAX_NUMBERS = 100_000
 MAX_KEY_BYTES = 256
@@ -16,23 +16,27 @@ _ONLY_STANDARD = "only deals of FreeCell with eight columns and four cells"
 _DIFFICULTIES = by_number(Difficulty, search_pb2.Difficulty.DESCRIPTOR)
 
 
-def setup(message: game_pb2.Rules) -> Setup:
+def game(message: game_pb2.Rules) -> Resolved:
     """The game, if it has the cells that its deals need."""
-    game, _ = decode.rules("rules", message)
+    resolved = resolve(message)
     with blaming("rules"):
-        check_dealt_cells(game)
-    return game
+        check_dealt_cells(resolved.setup)
+    return resolved
 
 
-def deal_number(number: int, game: Setup = STANDARD_SETUP) -> int:
-    with blaming("number"):
+def deal_number(request: service_pb2.GetDealRequest, game: Setup) -> int:
+    number, text = request.number, request.long_number
+    if number and text:
+        raise invalid("give number or long_number, not both")
+    with blaming("long_number" if text else "number"):
+        number = parse_deal_number(text).checked(game.numbering) if text else number
         check_deal(number, game)
     return number
 
 
-def deal_range(first: int, last: int) -> range:
-    _check_ordinary_deal("first", first)
-    _check_ordinary_deal("last", last)
+def deal_range(first: int, last: int, game: Setup) -> range:
+    _check_ordinary_deal("first", first, game)
+    _check_ordinary_deal("last", last, game)
     if first > last:
         raise invalid(f"{first} is after last, {last}", "first")
     return range(first, last + 1)
@@ -42,7 +46,7 @@ def deals_to_solve(request: service_pb2.SolveDealsRequest, game: Setup) -> Seque
     if bool(request.numbers) == bool(request.first or request.last):
         raise invalid("give either first and last, or numbers")
     if not request.numbers:
-        return deal_range(request.first, request.last)
+        return deal_range(request.first, request.last, game)
     check_size("numbers", request.numbers, MAX_NUMBERS, "numbers")
     with blaming("numbers"):
         for number in request.numbers:
@@ -55,10 +59,10 @@ def pick_terms(request: service_pb2.PickDealRequest, game: Setup) -> tuple[str, 
     difficulty = choice("difficulty", request.difficulty, _DIFFICULTIES, None)
     if difficulty is Difficulty.IMPOSSIBLE:
         raise invalid("only winnable deals are picked, so it cannot be IMPOSSIBLE", "difficulty")
-    if difficulty and game != STANDARD_SETUP:
+    if difficulty and not game.is_standard:
         raise invalid(f"{_ONLY_STANDARD} have one", "difficulty")
     max_number = request.max_number if request.HasField("max_number") else DEFAULT_MAX_NUMBER
-    _check_ordinary_deal("max_number", max_number)
+    _check_ordinary_deal("max_number", max_number, game)
     return request.key, difficulty, max_number
 
 
@@ -70,13 +74,14 @@ def scores(request: service_pb2.PickDealRequest, game: Setup) -> range | None:
     for field, bound in (("min_score", low), ("max_score", high)):
         if bound and bound not in SCORES:
             raise invalid(f"must be {SCORES[0]} to {SCORES[-1]}, or 0 for no bound, not {bound}", field)
-        if bound and game != STANDARD_SETUP:
+        if bound and not game.is_standard:
             raise invalid(f"{_ONLY_STANDARD} have a score", field)
     if low > high > 0:
         raise invalid(f"{low} is above max_score, {high}", "min_score")
     return range(low or SCORES[0], (high or SCORES[-1]) + 1)
 
 
-def _check_ordinary_deal(field: str, number: int) -> None:
-    if not 1 <= number <= LAST_DEAL:
-        raise RefusalError(Reason.INVALID_DEAL_NUMBER, f"must be 1 to {LAST_DEAL:,}, not {number}", field)
+def _check_ordinary_deal(field: str, number: int, game: Setup) -> None:
+    last = game.numbering.last_deal
+    if not 1 <= number <= last:
+        raise RefusalError(Reason.INVALID_DEAL_NUMBER, f"must be 1 to {last:,}, not {number}", field)

@@ -1,15 +1,16 @@
-"""From the library's types to the contract's messages.
+"""From our own types to the contract's messages.
 
 Large messages are filled in place, because putting one message into another copies it.
 """
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from operator import itemgetter
 
 from freecell.v1 import game_pb2, search_pb2, service_pb2
-from freecell_service.analysis import Hint, Measure, MoveAnalysis, PostMortem, Rating
+from freecell_service.analysis import Hint, Measure, MoveAnalysis, PostMortem, Rating, Review
+from freecell_service.core.calls.decode_rules import Resolved
 from freecell_service.game import (
     CARD_NAMES,
     SUITS,
@@ -18,7 +19,6 @@ from freecell_service.game import (
     Move,
     Position,
     Rules,
-    Setup,
     Violation,
     dealing_order,
     format_deal,
@@ -29,6 +29,7 @@ from freecell_service.solver import Result, SolutionKind, StopReason, Verdict
 
 CACHED_MOVES = 2**14
 _LONGEST_DURATION = 315_576_000_000  # seconds, the most that a protobuf Duration holds
+_LARGEST_INT64 = 2**63 - 1
 _ENCODED_NAMES = [name.encode() for name in CARD_NAMES]
 _ANY_NAME = re.compile(b"|".join(_ENCODED_NAMES))
 
@@ -44,10 +45,19 @@ _STOP_REASONS = {
 _STATES = {state: game_pb2.GameState.Value(f"GAME_STATE_{state.name}") for state in GameState}
 
 
-def fill_deal(message: game_pb2.Deal, number: int, setup: Setup) -> None:
-    template, in_its_order = _deal_template(setup)
-    message.MergeFromString(template % in_its_order(dealing_order(number, setup, _ENCODED_NAMES)))
-    message.number = number
+def fill_deal(message: game_pb2.Deal, number: int, game: Resolved) -> None:
+    fill_deals(lambda: message, [number], game)
+
+
+def fill_deals(add: Callable[[], game_pb2.Deal], numbers: Iterable[int], game: Resolved) -> None:
+    template, in_its_order = _deal_template(game)
+    for number in numbers:
+        message = add()
+        message.MergeFromString(template % in_its_order(dealing_order(number, game.setup, _ENCODED_NAMES)))
+        if number <= _LARGEST_INT64:
+            message.number = number
+        else:
+            message.long_number = str(number)
 
 
 def fill_position(message: game_pb2.Position, position: Position) -> None:
@@ -136,12 +146,31 @@ def post_mortem(finding: PostMortem, game: Game) -> service_pb2.FindLosingMoveRe
     return response
 
 
+def review(found: Review, game: Game, fault: Violation | None) -> service_pb2.ReviewGameResponse:
+    response = service_pb2.ReviewGameResponse(
+        par=found.par,
+        won=fault is None and game.position.is_won,
+        violation=violation(fault) if fault else None,
+        stop_reason=_STOP_REASONS[found.stop_reason],
+    )
+    for each in found.moves:
+        response.moves.add(
+            move=move(each.move, each.before),
+            verdict=_VERDICTS[each.verdict],
+            moves_to_win=each.moves_to_win,
+            cost=each.cost,
+            better=move(each.better, each.before) if each.better else None,
+        )
+    return response
+
+
 def proof(proof: Proof) -> service_pb2.ProveLossResponse:
     return service_pb2.ProveLossResponse(
         verdict=_VERDICTS[proof.verdict],
         certificate=proof.certificate,
         stop_reason=_STOP_REASONS[proof.stop_reason],
         simplifying_stopped=_STOP_REASONS[proof.simplifying_stopped],
+        estimated_outlines=proof.outlines,
     )
 
 
@@ -163,20 +192,42 @@ def budget(states: int, seconds: float) -> search_pb2.Budget:
     return message
 
 
-@cache
-def _deal_template(setup: Setup) -> tuple[bytes, Callable[[list[bytes]], tuple[bytes, ...]]]:
+@lru_cache
+def _deal_template(game: Resolved) -> tuple[bytes, Callable[[list[bytes]], tuple[bytes, ...]]]:
     """An encoded deal with a gap for each card's name, and what picks their names from the dealing order.
 
     A game's deals differ in nothing else, and filling the gaps is far cheaper than building the message.
     """
-    columns, cells = lay_out(list(CARD_NAMES), setup, "")
-    variant = game_pb2.Variant.Value(f"VARIANT_{setup.variant.name}")
-    rules = game_pb2.Rules(variant=variant, columns=setup.columns, free_cells=setup.free_cells)
-    unshuffled = game_pb2.Deal(rules=rules, text=format_deal(columns, cells))
+    columns, cells = lay_out(list(CARD_NAMES), game.setup, "")
+    unshuffled = game_pb2.Deal(rules=_rules(game), text=format_deal(columns, cells))
     _fill_piles(unshuffled.position, columns, cells, [""] * len(SUITS))
     encoded = unshuffled.SerializeToString().replace(b"%", b"%%")
     places = map(_ENCODED_NAMES.index, _ANY_NAME.findall(encoded))
     return _ANY_NAME.sub(b"%b", encoded), itemgetter(*places)
+
+
+def _rules(game: Resolved) -> game_pb2.Rules:
+    setup, rules, has_house_rule = game
+    message = game_pb2.Rules(
+        variant=game_pb2.Variant.Value(f"VARIANT_{setup.variant.name}"),
+        columns=setup.columns,
+        free_cells=setup.free_cells,
+    )
+    if has_house_rule:
+        message.MergeFrom(
+            game_pb2.Rules(
+                supermove=game_pb2.Supermove.Value(f"SUPERMOVE_{rules.supermove.name}"),
+                auto_play=game_pb2.AutoPlay.Value(f"AUTO_PLAY_{rules.auto_play.name}"),
+                empty_column_move=game_pb2.EmptyColumnMove.Value(
+                    f"EMPTY_COLUMN_MOVE_{rules.empty_column_move.name}"
+                ),
+                take_back=rules.take_back,
+                unlimited_runs=rules.unlimited_runs,
+                auto_play_at_start=rules.auto_play_at_start,
+                numbering=game_pb2.Numbering.Value(f"NUMBERING_{setup.numbering.name}"),
+            )
+        )
+    return message
 
 
 def _fill_piles(

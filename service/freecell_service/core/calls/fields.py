@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sized
 from typing import TypeVar
 
 from google.protobuf.descriptor import EnumDescriptor
+from google.protobuf.message import Message
+from google.protobuf.unknown_fields import UnknownFieldSet
 
 from freecell_service.core.calls.errors import Reason, RefusalError
 
@@ -22,6 +24,12 @@ def choice(field: str, number: int, values: Mapping[int, E], default: T) -> E | 
     if number and number not in values:
         raise invalid(f"this server knows no value {number}", field)
     return values.get(number, default)
+
+
+def check_fields_known(field: str, message: Message) -> None:
+    """A newer caller's variant of the game must not get the standard game's answer."""
+    if unknown := UnknownFieldSet(message):
+        raise invalid(f"this server knows no field {unknown[0].field_number}", field)
 
 
 def check_size(field: str, items: Sized, most: int, unit: str) -> None:

@@ -11,8 +11,8 @@ from freecell_service.game import IllegalMoveError
 
 @handles("GetDeal", Work.RULES, is_quick=always)
 def get_deal(request: pb.GetDealRequest, _: Resources) -> pb.GetDealResponse:
-    setup, response = decode_deals.setup(request.rules), pb.GetDealResponse()
-    encode.fill_deal(response.deal, decode_deals.deal_number(request.number, setup), setup)
+    game, response = decode_deals.game(request.rules), pb.GetDealResponse()
+    encode.fill_deal(response.deal, decode_deals.deal_number(request, game.setup), game)
     return response
 
 

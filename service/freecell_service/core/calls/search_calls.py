@@ -12,7 +12,7 @@ from freecell.v1 import game_pb2, search_pb2
 from freecell.v1 import service_pb2 as pb
 from freecell_service import analysis
 from freecell_service.core.calls import decode, decode_deals, encode
-from freecell_service.core.calls.errors import Reason, RefusalError, blaming
+from freecell_service.core.calls.errors import Reason, RefusalError
 from freecell_service.core.calls.handlers import Work, handles
 from freecell_service.proof import proving
 from freecell_service.solver import Limits, SolutionKind, StopReason
@@ -77,26 +77,30 @@ def find_losing_move(
 
 @handles("ProveLoss", Work.SEARCH, undecided=_UNKNOWN)
 def prove_loss(request: pb.ProveLossRequest, solver: Solver, limits: Limits) -> pb.ProveLossResponse:
-    position = decode.game(request.game).position
-    with blaming("game.rules.variant"):
-        proving.check_provable(position)
-    return encode.proof(proving.prove_loss(solver, position, limits))
+    game = decode.game(request.game)
+    return encode.proof(proving.prove_loss(solver, game.position, game.rules, limits))
+
+
+@handles("ReviewGame", Work.SEARCH)
+def review_game(request: pb.ReviewGameRequest, solver: Solver, limits: Limits) -> pb.ReviewGameResponse:
+    game, violation = decode.game_up_to_fault(request.game)
+    return encode.review(analysis.review_game(solver, game, limits), game, violation)
 
 
 @handles("RateDeal", Work.SEARCH, undecided=_DEADLINE | {"score_stopped": "STOP_REASON_DEADLINE"})
 def rate_deal(request: pb.RateDealRequest, solver: Solver, limits: Limits) -> pb.RateDealResponse:
-    number = decode_deals.deal_number(request.number)
-    score = analysis.score_deal(solver, number, limits)  # first: the rating may take all the time
-    return encode.rating(analysis.rate_deal(solver, number, limits), score)
+    layout = decode.layout_to_rate(request)
+    score = analysis.score_deal(solver, layout, limits)  # first: the rating may take all the time
+    return encode.rating(analysis.rate_deal(solver, layout, limits), score)
 
 
 @handles("PickDeal", Work.SEARCH)
 def pick_deal(request: pb.PickDealRequest, solver: Solver, limits: Limits) -> pb.PickDealResponse:
-    setup = decode_deals.setup(request.rules)
-    terms, scores = decode_deals.pick_terms(request, setup), decode_deals.scores(request, setup)
-    pick = analysis.pick_deal(solver, limits, *terms, setup, scores)
+    game = decode_deals.game(request.rules)
+    terms, scores = decode_deals.pick_terms(request, game.setup), decode_deals.scores(request, game.setup)
+    pick = analysis.pick_deal(solver, limits, *terms, game.setup, scores, game.rules)
     if pick.number is None:
         raise RefusalError(Reason.BUDGET_SPENT, f"no deal was picked: {_WHY_NO_PICK[pick.stop_reason]}")
     response = pb.PickDealResponse(deal=game_pb2.Deal(score=pick.score))
-    encode.fill_deal(response.deal, pick.number, setup)
+    encode.fill_deal(response.deal, pick.number, game)
     return response

@@ -27,20 +27,19 @@ class Stream(NamedTuple):
 
 @handles("StreamDeals", Work.DEALING, is_quick=always)
 def stream_deals(request: pb.StreamDealsRequest, _: Resources) -> Stream:
-    setup = decode_deals.setup(request.rules)
+    game = decode_deals.game(request.rules)
 
     def answer(batch: Sequence[int], _: Supervisor) -> tuple[int, Message]:
         response = pb.StreamDealsResponse()
-        for number in batch:
-            encode.fill_deal(response.deals.add(), number, setup)
+        encode.fill_deals(response.deals.add, batch, game)
         return len(batch), response
 
-    return Stream(decode_deals.deal_range(request.first, request.last), answer, DEALS_IN_CHUNK)
+    return Stream(decode_deals.deal_range(request.first, request.last, game.setup), answer, DEALS_IN_CHUNK)
 
 
 @handles("SolveDeals", Work.SWEEP, is_quick=always)
 def solve_deals(request: pb.SolveDealsRequest, resources: Resources) -> Stream:
-    setup, (_, rules) = decode_deals.setup(request.rules), decode.rules("rules", request.rules)
+    setup, rules, _ = decode_deals.game(request.rules)
     numbers = decode_deals.deals_to_solve(request, setup)
     budget = decode.budget(request.budget, resources.settings)
     kind = decode.solution_kind(request.solution_kind, SolutionKind.NONE)

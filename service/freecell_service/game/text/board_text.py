@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from freecell_service.game.cards import CARD_NAMES, DECK, RANKS, SUITS, Card
 from freecell_service.game.deals import check_dealt_cells, lay_out
@@ -13,7 +14,7 @@ from freecell_service.game.text.board_lines import Board, CardLine, holds_moves,
 from freecell_service.game.text.board_shape import Shapes
 from freecell_service.game.text.board_sources import refuse_saved_game, variant_in_json, without_json
 from freecell_service.game.text.lines import RANK, SUIT, Line, plain, read_lines
-from freecell_service.game.variants import Setup, Variant
+from freecell_service.game.variants import Numbering, Setup, Variant
 
 MOST_LINES = 200
 
@@ -39,6 +40,7 @@ def format_board(layout: Layout) -> str:
 
 def parse_board(text: str, setup: Setup) -> Layout:
     """Raises `PositionError`, with the line and the cause, for a board that is wrong or ambiguous."""
+    setup = replace(setup, numbering=Numbering.MICROSOFT)  # A text means the same in every numbering.
     written = undrawn(_plain_lines(text, setup.variant))
     board = sort_lines(written)
     if not (lines := [line for line in board.body if line]):

@@ -1,9 +1,11 @@
-"""The one grammar of a deal number, wherever it is written. Which numbers have a deal is not its concern."""
+"""The one grammar of a deal number, wherever it is written."""
 
 import re
 from typing import NamedTuple
 
+from freecell_service.game.deals import FIRST_OWN_PYSOLFC_DEAL, check_deal_number
 from freecell_service.game.errors import DealNumberError, quote
+from freecell_service.game.variants import Numbering
 
 # A number of up to 30 digits is read, so that one beyond every numbering can be called out of range.
 _WHOLE_NUMBER = re.compile(
@@ -21,6 +23,15 @@ class DealNumber(NamedTuple):
     """It was written as in ms100000, PySolFC's name for a deal of Microsoft's numbering."""
     could_be_fraction: bool
     """It was written as in 1.234. No deal is a fraction, but the text may not be a deal at all."""
+
+    def checked(self, numbering: Numbering) -> int:
+        """Raises `DealNumberError` unless it names a deal of this numbering."""
+        if self.is_microsoft and numbering is Numbering.PYSOLFC and self.value >= FIRST_OWN_PYSOLFC_DEAL:
+            raise DealNumberError(
+                f"ms{self.value} is Microsoft's deal, not PySolFC's: set the numbering to microsoft"
+            )
+        check_deal_number(self.value, numbering)
+        return self.value
 
 
 def whole_number(text: str) -> int | None:

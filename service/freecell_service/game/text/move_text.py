@@ -1,21 +1,25 @@
 """Moves as text: a source, a destination and perhaps a count, such as `3a`, `7h` or `26v4`.
 
+A move from the foundation may name its card, as in `h3:5H`.
+
 Nothing checks a list of moves the way the deck checks a board, so whatever might be a move is never skipped.
 """
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from itertools import chain, product
 
+from freecell_service.game.cards import KING, parse_card
 from freecell_service.game.errors import NotationError, quote
-from freecell_service.game.moves import CELLS, COLUMNS, FOUNDATION, SYMBOLS, Move, Pile
+from freecell_service.game.moves import CELLS, COLUMNS, FOUNDATION, Move, Pile
 from freecell_service.game.text.lines import LOST, RANK, SUIT, Line, plain, read_lines, split_words
 from freecell_service.game.variants import STANDARD_SETUP, Setup
 
 MOST_LINES, MOST_TITLES = 20_000, 200
 
-_MOVE = re.compile(r"(10|[1-9a-hk])(?:-|->|>|→)?(10|[1-9a-hk])(?:v(?:([0-9]{1,2})|([a-f])))?")
+_MOVE = re.compile(r"(10|[1-9a-hk])(?:-|->|>|→)?(10|[1-9a-hk])(?:v(?:([0-9]{1,2})|([a-f])))?(?::(\S{2,4}))?")
 _ORDINAL = re.compile(r"([0-9]{1,5})[.):]")
 _LABELS = ("move:", "moves:", "solution:")
 _DEAL_NUMBER = re.compile(r"\b(?:deal|game|freecell|number|no)\b[ .:,;\t]{0,4}-?[0-9]+\b", re.I)
@@ -45,13 +49,12 @@ _TELLING_COURT_CARDS = 4
 
 def format_move(move: Move, *, to_empty_column: bool) -> str:
     """The count is written only where the rules could read the move in more than one way."""
-    text = SYMBOLS[move.source] + SYMBOLS[move.destination]
-    return f"{text}v{move.count:x}" if to_empty_column and move.source in COLUMNS else text
+    return move.text(with_count=to_empty_column and move.source in COLUMNS)
 
 
 def parse_move(text: str, setup: Setup = STANDARD_SETUP) -> Move:
     """Reads text that holds exactly one move."""
-    moves = iter([move]) if (move := _plain_moves(setup).get(text)) else read_moves(text, setup)
+    moves = iter([move]) if (move := _written_moves(setup.columns).get(text)) else read_moves(text, setup)
     if (move := next(moves, None)) is None or next(moves, None):
         raise NotationError(f"expected one move, such as 3a, but found {'more' if move else 'none'}")
     return move
@@ -64,6 +67,17 @@ def parse_moves(text: str, setup: Setup = STANDARD_SETUP) -> list[Move]:
 
 def read_moves(text: str, setup: Setup) -> Iterator[Move]:
     """Like `parse_moves`, for a caller that stops when it has had too many."""
+    if (
+        len(text) < MOST_LINES
+    ):  # Programs send what we wrote, which needs none of the care for people's texts.
+        with suppress(KeyError):
+            return iter(
+                list(map(_written_moves(setup.columns).__getitem__, text.replace("\n", " ").split(" ")))
+            )
+    return _read_any_text(text, setup)
+
+
+def _read_any_text(text: str, setup: Setup) -> Iterator[Move]:
     lines = (line for line in read_lines(plain(text), MOST_LINES) if line.words)
     if has_steps := _FC_SOLVE_BANNER in text and re.search(r"Move\b", text):
         lines = (line for line in lines if not all(map(_BOARD_WORD.fullmatch, line.words)))
@@ -81,6 +95,17 @@ def _plain_moves(setup: Setup) -> dict[str, Move]:
     """`9`, `10` and `k` are piles only in a game that has them. Any other cell is the rules' to refuse."""
     piles: set[Pile] = {*setup.piles, *CELLS[:-1]}
     return {one.symbol + other.symbol: Move(one, other) for one, other in product(piles, piles)}
+
+
+@cache
+def _written_moves(columns: int) -> dict[str, Move]:
+    """Nearly every move that `format_move` writes, in a game of so many columns."""
+    runs = (
+        Move(one, other, count)
+        for one, other in product(COLUMNS[:columns], repeat=2)
+        for count in range(1, KING + 1)
+    )
+    return _plain_moves(Setup.of(columns=columns)) | {move.text(with_count=True): move for move in runs}
 
 
 def _after_titles(lines: Iterator[Line], setup: Setup) -> Iterator[Line]:
@@ -119,7 +144,15 @@ def _read_word(word: str, line: Line, setup: Setup) -> Move:
         )
     if match[3] and not int(match[3]):
         raise NotationError(f"line {line.number}: a move takes at least one card, not 0")
-    return Move(move.source, move.destination, int(match[3]) if match[3] else int(match[4] or "0", 16))
+    if match[5] and move.source is not FOUNDATION:
+        raise NotationError(
+            f"line {line.number}: only a move from the foundation names its card, as in h3:5H"
+        )
+    try:
+        card = parse_card(match[5]) if match[5] else None
+    except NotationError as error:
+        raise NotationError(f"line {line.number}: {error}") from None
+    return Move(move.source, move.destination, int(match[3]) if match[3] else int(match[4] or "0", 16), card)
 
 
 def _from_sentence(line: Line) -> str:

@@ -32,8 +32,8 @@ from freecell_service.solver.jit.decorators import inline, routine
 from freecell_service.solver.jit.intrinsics import count_ones
 from freecell_service.solver.jit.records import Array, Record
 from freecell_service.solver.model import tree
-from freecell_service.solver.model.building_rule import forced_home
 from freecell_service.solver.model.cardsets import CARDS, DECK, RANKS
+from freecell_service.solver.model.forcing import safe_home
 from freecell_service.solver.model.moves import listed_move, shift
 from freecell_service.solver.model.state import Key, State, buried_cards, is_won, pack, unpack
 from freecell_service.solver.model.tree import NO_NODE, Memory, hash_of, key_of
@@ -186,7 +186,7 @@ def _list_successors(
 ) -> int:
     context, successors = search.context, abstract.successors
     count = list_abstract_moves(abstract.moves, context, state, level.remembered)
-    may_be_forced = forced_home(context, state.home) & ~buried_cards(context, state.fixed)
+    may_be_forced = safe_home(state.home) & ~buried_cards(context, state.fixed)
     for index in range(count):
         after = shift(context, state, listed_move(abstract.moves, index))
         if may_be_forced or _is_exit(state, after):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from freecell_service.solver.jit.decorators import inline, routine
 from freecell_service.solver.jit.intrinsics import count_ones
 from freecell_service.solver.jit.records import Array
-from freecell_service.solver.model.building_rule import forced_home, parent, parents
+from freecell_service.solver.model.building_rule import parent, parents
 from freecell_service.solver.model.cardsets import (
     ACES,
     CARDS,
@@ -29,6 +29,7 @@ from freecell_service.solver.model.cardsets import (
     without_lowest,
 )
 from freecell_service.solver.model.context import Context
+from freecell_service.solver.model.forcing import safe_home
 from freecell_service.solver.model.moves import (
     TO_CELL,
     TO_EMPTY_COLUMN,
@@ -153,7 +154,7 @@ def _add_links(moves: Array, count: int, context: Context, roles: Roles, card: i
 def settle_abstract(context: Context, state: State, remembered: int) -> State:
     """Forces a card home only if it is forced in every position: no child can be on it."""
     while True:
-        cards = forced_home(context, state.home)
+        cards = safe_home(state.home)
         if cards:
             roles = _roles(context, state, remembered)
             cards &= roles.movable & ~parents(context, roles.free & ~remembered)

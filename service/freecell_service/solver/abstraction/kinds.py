@@ -20,14 +20,15 @@ class Kinds(NamedTuple):
     """With all of them the game is the real one, in which every lost position is lost."""
     stopped: StopReason | None = None
     """The limit that ended the search for fewer."""
+    states: int = 0
+    """About how many states that game has, or 0 if that is not known."""
 
 
 def choose_kinds(
     refinement: Refinement, run_alone: Callable[[int, int, Limits], Result], limits: Limits
 ) -> Kinds:
-    """After a search that ended in a loss. `run_alone` runs refinement on its given kinds and candidates."""
-    if not refinement.trials:
-        return Kinds()  # the real game is small
+    """After a loss in which refinement took part. `run_alone` runs it on given kinds and candidates."""
+    states = refinement.abstract.stored
     given, candidates, states_left = 0, WORTH_REMEMBERING, limits.max_states
     while not (refinement.has_proof and refinement.level == 0):
         if refinement.has_proof:
@@ -37,5 +38,5 @@ def choose_kinds(
         result = run_alone(given, candidates, limits.part(states_left))
         if result.verdict is not Verdict.UNSOLVABLE:
             return Kinds(stopped=result.stop_reason)
-        states_left -= result.states
-    return Kinds(tuple(card for card in DECK if given >> card & 1))
+        states_left, states = states_left - result.states, result.states
+    return Kinds(tuple(card for card in DECK if given >> card & 1), states=int(states))

@@ -68,7 +68,7 @@ class Refinement(Record):
 @inline
 def start_refinement(refinement: Refinement, search: Search) -> None:
     """Most searches end before refinement's first step, so that step does the rest of the setting up."""
-    refinement.is_active, refinement.is_alone, refinement.has_proof = not search.context.by_suit, False, False
+    refinement.is_active, refinement.is_alone, refinement.has_proof = search.context.abstracts, False, False
     refinement.given, refinement.candidates = 0, WORTH_REMEMBERING
     refinement.trials = refinement.abstract.stored = 0
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import numpy as np
 
-from freecell_service.solver.jit.decorators import inline
+from freecell_service.solver.jit.decorators import inline, routine
 from freecell_service.solver.jit.intrinsics import count_ones, signed, unsigned
 from freecell_service.solver.jit.records import Array, Record
 from freecell_service.solver.model.building_rule import (
@@ -31,6 +31,7 @@ from freecell_service.solver.model.context import MAX_COLUMNS, Context
 from freecell_service.solver.model.moves import (
     TO_EMPTY_COLUMN,
     add_move,
+    add_take_backs,
     capacity,
     empty_columns,
 )
@@ -102,3 +103,12 @@ def add_run_moves(
             if count_ones(run) <= longest:
                 count = add_move(moves, count, run, TO_EMPTY_COLUMN)
     return count
+
+
+@routine
+def add_other_moves(moves: Array, count: int, board: Board, context: Context, state: State) -> int:
+    """Adds to a list of single cards' moves all the others that a complete search of this game must try."""
+    if context.needs_runs:
+        spread(board, context, state)
+        count = add_run_moves(moves, count, board, context, state, ~state.feet)
+    return add_take_backs(moves, count, context, state)

@@ -5,15 +5,12 @@ In alternating colours a card has two parents, its `NEAR` and its `FAR` one. By 
 
 from freecell_service.solver.jit.decorators import inline
 from freecell_service.solver.model.cardsets import (
-    ABOVE_TWOS,
     DECK,
     NEAR,
     SUITS,
     TWIN,
-    next_home,
     opposites,
     swap_suits,
-    twins,
 )
 from freecell_service.solver.model.context import Context
 
@@ -57,15 +54,3 @@ def parents(context: Context, cards: int) -> int:
 def stand_in(context: Context, card: int) -> int:
     """The other card that takes the same children, or this one if there is none."""
     return card if context.by_suit else card ^ TWIN
-
-
-@inline
-def forced_home(context: Context, home: int) -> int:
-    """The cards that can go home at once without losing any win (docs/solver.md has the argument)."""
-    if context.by_suit:
-        return next_home(home)
-    in_play = DECK & ~home
-    others = opposites(in_play)
-    may_take_a_child = others << SUITS
-    child_must_wait = others << 2 * SUITS | twins(in_play) << 3 * SUITS | ABOVE_TWOS * context.auto_plays
-    return next_home(home) & ~(may_take_a_child & child_must_wait)

@@ -4,11 +4,14 @@ from typing import Annotated
 
 import numpy as np
 
+from freecell_service.solver.jit.decorators import inline
 from freecell_service.solver.jit.records import Array, Record
 from freecell_service.solver.model.cardsets import CARDS
+from freecell_service.solver.model.forcing import Forcing
 
 MAX_COLUMNS = 10
 MAX_CELLS = 8
+PILE_ROOM = CARDS + 1
 IN_CELLS = MAX_COLUMNS
 """The row of `Start.piles` that is no column."""
 
@@ -16,8 +19,15 @@ IN_CELLS = MAX_COLUMNS
 class Start(Record):
     """The position that a search begins from, as the caller gives it."""
 
-    piles: Annotated[Array, np.uint8, MAX_COLUMNS + 1, CARDS + 1]
+    piles: Annotated[Array, np.uint8, MAX_COLUMNS + 1, PILE_ROOM]
     """The columns, buried card first, then the cards in cells. Each ends in `NO_CARD`."""
+
+
+@inline
+def copy_piles(start: Start, flattened: Array) -> None:
+    for pile in range(MAX_COLUMNS + 1):
+        for place in range(PILE_ROOM):
+            start.piles[pile, place] = flattened[pile * PILE_ROOM + place]
 
 
 class Context(Record):
@@ -25,15 +35,24 @@ class Context(Record):
     columns: int
     cell_count: int
     by_suit: Annotated[bool, np.bool_]
-    """Whether runs are of one suit, not of alternating colours."""
+    """Whether runs are of one suit, not of alternating colours. Only `building_rule` reads it."""
     fillers: int
     """The cards that may go to an empty column."""
-    auto_plays: Annotated[bool, np.bool_]
-    """Whether the forced moves are just those of Microsoft's auto-play, which starts after the first move."""
-    dealt_to_cells: int
-    """How many of a numbered deal's cards start in cells."""
     capacity: Annotated[Array, np.int8, 2, MAX_CELLS + 1, MAX_COLUMNS + 1]
     """The longest run that may move, by whether to an empty column, empty cells and other empty columns."""
+
+    takes_back: Annotated[bool, np.bool_]
+
+    # The shortcuts that the game allows, which the caller fills in too.
+    forcing: Forcing
+    auto_plays: Annotated[bool, np.bool_]
+    """Whether the forced moves are just those that the rules make by themselves, and when they do."""
+    settles_start: Annotated[bool, np.bool_]
+    """Whether there are forced moves before the first move."""
+    needs_runs: Annotated[bool, np.bool_]
+    """Whether a complete search must move runs, and not only single cards."""
+    prunes_untidy: Annotated[bool, np.bool_]
+    abstracts: Annotated[bool, np.bool_]
 
     # The cards under those that have not moved, which `set_up` fills in.
     dealt: Annotated[Array, np.int64, MAX_COLUMNS]

@@ -13,7 +13,7 @@ from freecell_service.solver.jit.decorators import inline, routine
 from freecell_service.solver.jit.intrinsics import signed
 from freecell_service.solver.jit.records import Array, Record
 from freecell_service.solver.model import tree
-from freecell_service.solver.model.board import Board, add_run_moves, spread
+from freecell_service.solver.model.board import Board, add_other_moves
 from freecell_service.solver.model.cardsets import CARDS, DECK, highest, only
 from freecell_service.solver.model.context import MAX_CELLS, Context
 from freecell_service.solver.model.moves import (
@@ -43,7 +43,8 @@ HEADROOM = MAX_MACRO_MOVES
 """The most nodes that one step adds. No position has more plain moves than this either."""
 
 _MOST_WASTE_OF_A_MOVE = 2
-"""It costs one, and adds at most one block to the bound. A macro move may waste one more for each cell."""
+"""It costs one, and adds at most one block to the bound. Taking back may waste one more, and so may
+each card that a macro move clears."""
 _LONGEST_WITHOUT_WASTE = 2 * CARDS
 """Each such move lowers the bound or takes a card home."""
 _HASH = 3
@@ -118,13 +119,19 @@ def _step(astar: AStar, memory: Memory) -> None:
     elif astar.node > astar.f_ends[astar.waste + 1]:
         astar.node -= 1
         _expand(astar, memory, astar.node + 1, astar.waste)
-    elif astar.waste < _MOST_WASTE_OF_A_MOVE + astar.uses_macros * astar.search.context.cell_count:
+    elif astar.waste < _most_waste(astar):
         astar.waste += 1
     else:
         for back in range(len(astar.f_ends) - 1, 1, -1):
             astar.f_ends[back] = astar.f_ends[back - 1]
         astar.node = astar.f_ends[1] = astar.search.tree.size
         astar.f_value, astar.waste = astar.f_value + 1, 1
+
+
+@inline
+def _most_waste(astar: AStar) -> int:
+    context = astar.search.context
+    return _MOST_WASTE_OF_A_MOVE + context.takes_back + astar.uses_macros * context.cell_count
 
 
 @routine
@@ -166,35 +173,33 @@ def _play(astar: AStar, state: State, move: Move) -> State:
 def _list_plain_moves(astar: AStar, state: State, waste: int) -> int:
     """Like `list_macro_moves`, for every move of a card or a run that the rules allow."""
     context, bound, moves = astar.search.context, astar.bound, astar.moves
-    spread(astar.board, context, state)
-    count = add_run_moves(
-        moves, list_card_moves(moves, context, state), astar.board, context, state, ~state.feet
-    )
+    count = add_other_moves(moves, list_card_moves(moves, context, state), astar.board, context, state)
     before, kept = assess(bound, context, state), 0
     if not waste:
-        count = _keep_promising(astar, count)
+        count = _keep_promising(astar, state, count)
     for index in range(count):
         move = listed_move(moves, index)
-        if _cost(context, move) + assess(bound, context, _play(astar, state, move)) - before == waste:
+        if _cost(context, state, move) + assess(bound, context, _play(astar, state, move)) - before == waste:
             kept = add_move(moves, kept, move.cards, move.target)
     return kept
 
 
 @inline
-def _keep_promising(astar: AStar, count: int) -> int:
+def _keep_promising(astar: AStar, state: State, count: int) -> int:
     """Drops the moves that cost one and cannot lower the bound, since their block has no part in it."""
     bound, kept = astar.bound, 0
     for index in range(count):
         move = listed_move(astar.moves, index)
         head = only(signed(bound.blocks.head_of[highest(move.cards)]))
-        if head & (bound.blocks.blockers | bound.contested) or not _cost(astar.search.context, move):
+        if head & (bound.blocks.blockers | bound.contested) or not _cost(astar.search.context, state, move):
             kept = add_move(astar.moves, kept, move.cards, move.target)
     return kept
 
 
 @inline
-def _cost(context: Context, move: Move) -> int:
-    return signed(move.target != TO_HOME or context.auto_plays)
+def _cost(context: Context, state: State, move: Move) -> int:
+    """Without auto-play, a card's last move home is free, so taking it back pays for its return too."""
+    return 1 if context.auto_plays else signed(move.target != TO_HOME) + signed(move.cards & state.home != 0)
 
 
 @routine

@@ -12,17 +12,17 @@ from freecell_service.solver.jit.decorators import inline, routine
 from freecell_service.solver.jit.intrinsics import WORD_BITS, count_ones, mirror, unsigned
 from freecell_service.solver.jit.records import Array, Record
 from freecell_service.solver.model.cardsets import (
-    ABOVE_TWOS,
     CARDS,
     CLUBS,
     DECK,
     NO_CARD,
     SUITS,
     lowest,
-    opposites,
+    only,
     without_lowest,
 )
 from freecell_service.solver.model.context import Context
+from freecell_service.solver.model.forcing import kept_back
 from freecell_service.solver.model.state import State, buried_cards, child_on
 
 _WORK_OF_ASSESSING = 30
@@ -64,8 +64,8 @@ def prepare(bound: Bound, context: Context, root: State) -> None:
     """Gets ready for the positions that follow from this one."""
     for card in range(CARDS):
         higher = CLUBS << card + SUITS & DECK
-        of_other_colour = opposites(higher) & ABOVE_TWOS if context.auto_plays and not context.by_suit else 0
-        bound.waiting_for[card] = higher | of_other_colour
+        kept = kept_back(context.forcing, higher | only(card)) if context.auto_plays else 0
+        bound.waiting_for[card] = higher | kept
     bound.dealt.blockers = bound.dealt.held_up[NO_CARD] = 0
     heads = root.fixed | root.feet
     while heads:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from freecell_service.game import AutoPlay, Position, Rules, Supermove
+from freecell_service.game import AutoPlay, Position, Supermove
 from freecell_service.solver.engine import Engine
 from freecell_service.solver.entry import advance_astar
 from freecell_service.solver.jit.records import Array
@@ -13,8 +13,9 @@ from freecell_service.solver.memory import MOST_NODES, Arena
 from freecell_service.solver.optimal.astar import HEADROOM, AStar
 from freecell_service.solver.results import Result, StopReason
 from freecell_service.solver.search.base import Status
-from freecell_service.solver.search.shortening import WIDE_BEAM, Shortener, counted_moves, widest_beam
-from freecell_service.solver.solution.replay import perform
+from freecell_service.solver.search.shortening import WIDE_BEAM, Shortener, counted_moves, states_per_width
+from freecell_service.solver.solution.replay import Replay
+from freecell_service.solver.traits import Ruleset, Shortcut
 
 
 class _Schedule(NamedTuple):
@@ -42,34 +43,36 @@ class Optimiser:
         self._shortener = shortener
         self._states = 0
 
-    def optimise(self, won: Result, position: Position, rules: Rules, limits: Limits) -> Result:
+    def optimise(self, won: Result, position: Position, ruleset: Ruleset, limits: Limits) -> Result:
         """The same result with a bound, more states, and the best solution that the limits allow."""
-        uses_macros = rules.supermove is Supermove.SINGLE_CARD and rules.auto_play is AutoPlay.NONE
+        uses_macros = Shortcut.MACRO_MOVES in ruleset.shortcuts
         widths, patience = _WITH_MACROS if uses_macros else _USUAL
-        self._start(position, rules, uses_macros)
+        self._start(position, ruleset, uses_macros)
         try:
             widest = 0
             for width in widths:
                 half_of_the_rest = self._states + (limits.max_states - won.states) // 2
-                won = self._search(won, position, rules, min(width * patience, half_of_the_rest), limits)
-                affordable = min(width, widest_beam(won, rules, limits))
+                won = self._search(won, position, ruleset, min(width * patience, half_of_the_rest), limits)
+                per_width = states_per_width(len(won.moves), position, ruleset)
+                affordable = min(width, (limits.max_states - won.states) // per_width)
                 if won.is_shortest or affordable <= 2 * widest or limits.interruption():
                     break
-                won, widest = self._shortener.shorten(won, position, rules, affordable, limits), affordable
-            return self._search(won, position, rules, MOST_NODES, limits)
+                won, widest = self._shortener.shorten(won, position, ruleset, affordable, limits), affordable
+            return self._search(won, position, ruleset, MOST_NODES, limits)
         finally:
             self._arena.release()
 
-    def _start(self, position: Position, rules: Rules, uses_macros: bool) -> None:
+    def _start(self, position: Position, ruleset: Ruleset, uses_macros: bool) -> None:
         engine, self._states = self._engine, 0
-        engine.set_position(position)
-        engine.set_rules(rules)
-        engine.record.bound.moves_runs = rules.supermove is not Supermove.SINGLE_CARD
+        engine.set_game(position, ruleset)
+        engine.record.bound.moves_runs = ruleset.rules.supermove is not Supermove.SINGLE_CARD
         engine.record.uses_macros, engine.record.has_started = uses_macros, False
 
-    def _search(self, won: Result, position: Position, rules: Rules, pause_at: int, limits: Limits) -> Result:
+    def _search(
+        self, won: Result, position: Position, ruleset: Ruleset, pause_at: int, limits: Limits
+    ) -> Result:
         """Takes A* on until the result is proved, it has so many states, or a limit stops it."""
-        others, f_limit = won.states - self._states, counted_moves(won, rules)
+        others, f_limit = won.states - self._states, counted_moves(len(won.moves), position, ruleset)
         self._engine.search.max_states = min(limits.max_states - others, MOST_NODES)
         path = np.empty((len(won.moves), 2), np.int64)
         status, f_value, stopped = self._advance(path, f_limit, pause_at, limits)
@@ -77,7 +80,8 @@ class Optimiser:
         won = won._replace(states=others + self._states, at_least=at_least)
         if status == Status.WON:
             steps = self._engine.steps_of(path[: self._engine.record.path_length])
-            moves, notations = perform(steps, position, rules, finish_early=rules.auto_play is AutoPlay.NONE)
+            finish_early = ruleset.rules.auto_play is AutoPlay.NONE
+            moves, notations = Replay(steps, position, ruleset, finish_early=finish_early).whole()
             won = won._replace(moves=moves, notations=notations)
         if at_least > len(won.moves):
             raise AssertionError(f"the bound for {position!r} is above a win's length")
@@ -97,6 +101,6 @@ class Optimiser:
                 return status, f_value, StopReason.STATE_LIMIT
             if reason := limits.interruption():
                 return status, f_value, reason
-            if self._states >= room and not arena.grow(limits.max_states + HEADROOM + 1):
+            if self._states >= room and not arena.grow(limits.max_states + HEADROOM + 1, limits):
                 return status, f_value, StopReason.MEMORY_LIMIT
             work = WORK_PER_SLICE

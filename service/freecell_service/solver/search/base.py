@@ -39,7 +39,7 @@ class Search(Record):
 def begin(search: Search, memory: Memory, max_states: int) -> State:
     """Starts afresh from `search.start`, and returns the root. No earlier search has any effect on it."""
     root = set_up(search.context, search.start)
-    if not search.context.auto_plays:
+    if search.context.settles_start:
         root = settle(search.context, root)
     tree.clear(search.tree, memory)
     search.max_states, search.status = max_states, Status.RUNNING.value

@@ -1,6 +1,7 @@
 """Greedy best-first search. A short one finds most wins at once, but it proves nothing."""
 
 from freecell_service.solver.jit.decorators import inline
+from freecell_service.solver.model.moves import MAX_MOVES
 from freecell_service.solver.model.state import State
 from freecell_service.solver.model.tree import Memory
 from freecell_service.solver.search import queue
@@ -13,7 +14,9 @@ from freecell_service.solver.search.scored_expansion import (
     offer_moves,
 )
 
-LONGEST_BEST_FIRST = 400
+HEADROOM = 475
+"""The most nodes that one such search and one expansion add. It sets when the tree's index grows."""
+LONGEST_BEST_FIRST = HEADROOM - MAX_MOVES
 PATIENCE = 40
 """After this many steps without a better score, a best-first search is most likely in a lost position."""
 

@@ -11,23 +11,23 @@ from freecell_service.solver.jit.decorators import inline, routine
 from freecell_service.solver.jit.records import Record
 from freecell_service.solver.jit.scheduling import let_others_run
 from freecell_service.solver.model import tree
-from freecell_service.solver.model.moves import MAX_MOVES
 from freecell_service.solver.model.state import unpack
 from freecell_service.solver.model.tree import NO_NODE, Memory, key_of
+from freecell_service.solver.search import best_first
 from freecell_service.solver.search.base import Search, Status, begin, is_running
-from freecell_service.solver.search.best_first import LONGEST_BEST_FIRST, best_first_search
+from freecell_service.solver.search.best_first import best_first_search
 from freecell_service.solver.search.exhaustive import Exhaustive, expand, next_node, start_exhaustive
 from freecell_service.solver.search.scored_expansion import Expander, start_expander
 
-HEADROOM = max(LONGEST_BEST_FIRST + MAX_MOVES, MOST_ABSTRACT_MOVES)
+HEADROOM = max(best_first.HEADROOM, MOST_ABSTRACT_MOVES)
 """The most nodes that one step can add."""
 
 FREE_SCORING = 5000
 """Best-first searches may score this many positions before they must give way to the exhaustive search."""
 EXPANSIONS_PER_SCORING = 6
 """From then on, the exhaustive search takes this many nodes for each of theirs."""
-FREE_SCORING_BY_SUIT, EXPANSIONS_PER_SCORING_BY_SUIT = 400, 20
-"""The same for games built by suit, where losses are common and their exhaustive searches small."""
+FREE_SCORING_IF_PRUNED, EXPANSIONS_PER_SCORING_IF_PRUNED = 400, 20
+"""The same where untidy positions are pruned, which makes proofs small."""
 
 EXPANSIONS_BEFORE_REFINEMENT = 2000
 """Nearly all wins are found by then, and sooner without refinement."""
@@ -81,8 +81,8 @@ def _is_refinements_turn(decider: Decider) -> bool:
 @inline
 def _may_search_best_first(decider: Decider) -> bool:
     scored, expanded = decider.expander.scored, decider.exhaustive.expanded
-    if decider.search.context.by_suit:
-        return (scored - FREE_SCORING_BY_SUIT) * EXPANSIONS_PER_SCORING_BY_SUIT < expanded
+    if decider.search.context.prunes_untidy:
+        return (scored - FREE_SCORING_IF_PRUNED) * EXPANSIONS_PER_SCORING_IF_PRUNED < expanded
     return (scored - FREE_SCORING) * EXPANSIONS_PER_SCORING < expanded
 
 

@@ -9,11 +9,7 @@ from freecell_service.solver.jit.decorators import inline
 from freecell_service.solver.jit.intrinsics import count_ones, signed, transpose, unsigned
 from freecell_service.solver.jit.records import Array
 from freecell_service.solver.model.board import Board
-from freecell_service.solver.model.building_rule import (
-    children,
-    forced_home,
-    parents,
-)
+from freecell_service.solver.model.building_rule import children, parents
 from freecell_service.solver.model.cardsets import (
     DECK,
     NO_CARD,
@@ -29,6 +25,7 @@ from freecell_service.solver.model.cardsets import (
     without_lowest,
 )
 from freecell_service.solver.model.context import MAX_CELLS, Context
+from freecell_service.solver.model.forcing import forced_home
 from freecell_service.solver.model.moves import TO_CELL, Move, empty_cells, empty_columns
 from freecell_service.solver.model.state import State, support_of
 
@@ -104,7 +101,7 @@ def _mark_row(group: Group, variant: int, marks: Array, card: int) -> int:
 def note_marks(marks: Array, board: Board, context: Context, state: State) -> None:
     """Writes a byte for each card, which tells what it would be good for if it were exposed."""
     wanted = next_home(state.home)
-    forced_or_soon_wanted = forced_home(context, state.home) | wanted << SUITS & DECK
+    forced_or_soon_wanted = forced_home(context.forcing, state.home) | wanted << SUITS & DECK
     fits_now = children(context, state.exposed)
     fits_later = children(context, board.in_runs & ~state.exposed | state.cells)
     takes_from_cell = parents(context, state.cells)

@@ -15,7 +15,7 @@ from freecell_service.solver.model.state import State
 @inline
 def cards_worth_moving(context: Context, state: State) -> int:
     """In a position without a forced move, the cards whose moves a complete search must try."""
-    if not context.by_suit:
+    if not context.prunes_untidy:
         return DECK
     waiting = state.cells & children(context, state.exposed)
     if waiting:

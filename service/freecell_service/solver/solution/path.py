@@ -23,6 +23,7 @@ from freecell_service.solver.model.moves import (
     empty_cells,
     empty_columns,
     play,
+    returnable,
 )
 from freecell_service.solver.model.state import State, is_won, run_from, support_of
 from freecell_service.solver.model.tree import ROOT, Memory
@@ -75,10 +76,10 @@ def judge(context: Context, state: State, card: int, target: int) -> tuple[Step,
         if not state.exposed & only(target):
             target = stand_in(context, target)
         fits = (state.exposed & only(target)) != 0 and count_ones(cards) <= capacity(context, state, False)
-    if is_there or state.home & only(card):
-        return Step.NEEDLESS, Move(cards, target)
-    is_free = (cards & (state.exposed | state.cells)) != 0
-    return Step.LEGAL if is_free and fits else Step.ILLEGAL, Move(cards, target)
+    is_free = (cards & (state.exposed | state.cells | returnable(context, state))) != 0
+    if is_free and fits and not is_there:
+        return Step.LEGAL, Move(cards, target)
+    return Step.NEEDLESS if is_there or state.home & only(card) else Step.ILLEGAL, Move(cards, target)
 
 
 @routine

@@ -1,0 +1,26 @@
+"""Other apps' default rules, read from their source. A profile never changes once it is released."""
+
+import enum
+
+from freecell_service.game.rules import AutoPlay, Rules
+from freecell_service.game.variants import Numbering, Variant
+
+
+class App(enum.Enum):
+    PYSOLFC = enum.auto()
+    KPATIENCE = enum.auto()
+    AISLERIOT = enum.auto()
+
+    @property
+    def numbering(self) -> Numbering:
+        """Aisleriot shows no deal numbers, so it gets the usual ones."""
+        return {App.PYSOLFC: Numbering.PYSOLFC, App.KPATIENCE: Numbering.KPATIENCE}.get(
+            self, Numbering.MICROSOFT
+        )
+
+    def rules(self, variant: Variant | str = Variant.FREECELL) -> Rules:
+        if self is App.KPATIENCE:
+            return Rules(auto_play=AutoPlay.SAFE, auto_play_at_start=True)
+        if self is App.PYSOLFC or Variant.of(variant) is Variant.SEAHAVEN_TOWERS:
+            return Rules(take_back=True)
+        return Rules(auto_play=AutoPlay.RAYMOND)
