@@ -15,9 +15,11 @@ from freecell_service.core.scheduling import admission
 from freecell_service.settings import Address, Settings
 from freecell_service.transports.http import HttpPort, connection
 from freecell_service.transports.sockets import bind
+from freecell_service.transports.tls import Certificates
 from tests.http.calls import PREFIX, fetch, post
+from tests.local_server import local_server
 from tests.rpc.calls import HARD_GAME, LAST_DEAL, call
-from tests.servers import server_process, wait_until
+from tests.servers import free_port, server_process, wait_until
 
 
 def request(rpc, headers="", **fields):
@@ -41,7 +43,7 @@ def assert_is_cut_off(sent):
     async def run():
         core = Core(Settings(solver_threads=1))
         core.is_warm = True
-        port = HttpPort(core, Settings(), lambda: True)
+        port = HttpPort(core, Settings(), Certificates(Settings()), lambda: True)
         _, writer = await asyncio.open_connection(*await port.listen(Address("127.0.0.1", 0)))
         writer.write(sent)
         try:
@@ -188,11 +190,36 @@ def test_a_call_with_a_request_behind_it_ends_when_its_caller_leaves(server):
     assert wait_until(lambda: server.metric("freecell_calls_total", method="StreamDeals")) == 1
 
 
-def test_only_so_many_large_bodies_are_gathered_at_once(server):
+def test_stalled_uploads_hold_only_the_bytes_that_they_sent(server):
     large = {"game": {"deal_number": 1, "moves_text": " " * 20_000}}
     with ExitStack() as uploads:
-        for _ in range(admission.MOST_IN_PROGRESS["uploads"] + 1):
+        for _ in range(200):
             uploads.enter_context(sending(server, request("ValidateGame", **large)[:-1]))
-        wait_until(lambda: post(server.http_address, "ValidateGame", large).reason == "SOLVER_BUSY")
+        assert post(server.http_address, "ValidateGame", large).status == 200
+        largest = request("ValidateGame", padding=" " * (admission.MAX_REQUEST_BYTES - 100))[:-1]
+        for _ in range(140):
+            uploads.enter_context(sending(server, largest))
+        wait_until(
+            lambda: (
+                post(server.http_address, "ValidateGame", {"padding": " " * 2_000_000}).reason
+                == "SOLVER_BUSY"
+            )
+        )
         assert post(server.http_address, "GetDeal", {"number": 1}).status == 200
     wait_until(lambda: post(server.http_address, "ValidateGame", large).status == 200)
+
+
+def test_a_slow_reader_is_not_cut_off(monkeypatch):
+    """It reads far less in one span of patience than the kernel would otherwise buffer."""
+    monkeypatch.setattr(connection, "PATIENCE_SECONDS", 1)
+    address = Address("127.0.0.1", free_port())
+    with (
+        local_server(Settings(http_listen=address), warm=False),
+        socket.create_connection(address, timeout=60) as client,
+    ):
+        client.sendall(ENDLESS)
+        for _ in range(60):
+            time.sleep(0.05)
+            assert client.recv(30_000)
+        with client.makefile("rb") as rest:
+            assert len(rest.read(6_000_000)) == 6_000_000

@@ -57,6 +57,8 @@ def test_a_full_queue_refuses_hard_searches_and_nothing_else(small_server):
     idle = {rpc: call(small_server.stub, rpc, **fields) for rpc, fields in SEARCHES.items()}
     with searching(small_server, 3):
         wait_until(lambda: small_server.metric("freecell_searches", pool="unary", state="queued") == 2)
+        begun = small_server.cpu_seconds()
+        wait_until(lambda: small_server.cpu_seconds() > begun + 0.5)  # by when all three count as long
         refused = refusal(small_server.stub, "Solve", game=HARD_GAME, budget=AMPLE)
         assert (refused.code, refused.reason) == (grpc.StatusCode.RESOURCE_EXHAUSTED, "SOLVER_BUSY")
         assert small_server.is_serving()

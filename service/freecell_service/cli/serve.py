@@ -98,7 +98,12 @@ class _OneLineErrors(click.Command):
 @_setting("--tls-cert", "FILE", _PEM_FILE, "The server's certificate chain; turns TLS on.")
 @_setting("--tls-key", "FILE", _PEM_FILE, "Its private key.")
 @_setting("--tls-client-ca", "FILE", _PEM_FILE, "Admit only clients that these authorities certify.")
-@_setting("--api-keys-file", "FILE", Path, "Admit only calls that bring one of these keys, a key a line.")
+@_setting(
+    "--api-keys-file",
+    "FILE",
+    Path,
+    "Admit only calls that bring one of these keys: KEY [name=NAME] [rate=N].",
+)
 @_setting(
     "--cors-origin",
     "ORIGIN",
@@ -124,6 +129,8 @@ class _OneLineErrors(click.Command):
 def serve(log_level: str | None, log_format: str | None, **given: Any) -> None:
     """Run the server."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # until the server, slow to import, takes over
+    if sys.platform != "win32":
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
     from freecell_service.transports import logs, process
 
     logs.configure_logs(log_level or "info", log_format or ("text" if sys.stderr.isatty() else "json"))

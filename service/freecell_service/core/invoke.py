@@ -1,32 +1,40 @@
-"""The way of every call: admission, then its handler, on a thread unless it is trivial."""
+"""The way of every call: its caller, admission, and then its handler, on a thread unless it is quick."""
 
-import asyncio
-from collections.abc import AsyncGenerator, Awaitable, Sequence
-from contextlib import AbstractContextManager, aclosing
+import time
+from collections.abc import AsyncGenerator, Callable, Iterator, Sequence
+from contextlib import aclosing, contextmanager
 from functools import partial
 from typing import Any, TypeAlias
 
 from google.protobuf.message import Message
 
+from freecell_service.core.callers import Callers
 from freecell_service.core.calls import decode
-from freecell_service.core.calls.errors import Reason, RefusalError
-from freecell_service.core.calls.handlers import Work
+from freecell_service.core.calls.errors import Reason, RefusalError, too_large
+from freecell_service.core.calls.handlers import Work, never
 from freecell_service.core.calls.resources import Resources
 from freecell_service.core.calls.stream_calls import Stream
-from freecell_service.core.keys import Keys
 from freecell_service.core.metrics import Metrics
 from freecell_service.core.records import Call, CallRecord
-from freecell_service.core.scheduling.admission import LARGE_REQUEST_BYTES, Admission
+from freecell_service.core.scheduling.admission import (
+    LARGE_REQUEST_BYTES,
+    MAX_REQUEST_BYTES,
+    Activity,
+    Admission,
+    Places,
+)
 from freecell_service.core.scheduling.batches import Batches
 from freecell_service.core.scheduling.scheduler import Scheduler
 from freecell_service.core.tracing import Tracer
 from freecell_service.settings import Settings
 from freecell_service.solver import Limits, Supervisor
 
-TRIVIAL_REQUEST_BYTES = 2048
+QUICK_REQUEST_BYTES = 2048
 """Enough for an ordinary game, which takes about as long to replay as to hand to a thread and back."""
+MOST_HAD_BY_A_STREAM = 0.5
+"""A batch counts as having had its stream's CPU, up to so many seconds, so that it still gets turns."""
 
-_Chunk: TypeAlias = tuple[Message, bytes]
+_Answer: TypeAlias = tuple[Message, bytes]
 
 
 class Core:
@@ -36,119 +44,141 @@ class Core:
         """Raises `SettingError`."""
         self.is_warm = False
         """Set it once the solver is loaded. Until then, calls are refused."""
-        self._keys = settings.api_keys_file and Keys(settings.api_keys_file)
+        self.activity = Activity()
+        """A transport is inside this while a request arrives, so that a drain waits for that too."""
+        self._callers = Callers(settings.api_keys_file)
         self._tracer = tracer
         self._resources = Resources(settings)
-        self._admission = Admission()
-        self._turnstiles = {Work.DEALING: asyncio.Lock(), Work.SWEEP: asyncio.Lock()}
-        self._scheduler = Scheduler(settings.solver_threads, settings.max_queue)
-        self.metrics = Metrics(self._scheduler.lanes, self._resources.memory)
+        self._admission = Admission(settings, lambda: len(self._callers.names))
+        self._solving = Scheduler(settings.solver_threads)
+        self._interpreting = Scheduler(
+            1
+        )  # Other work holds the GIL, so a second job would only starve the loop.
+        self.metrics = Metrics(self._solving, self._resources.memory)
+        self.metrics.expect_callers(self._callers.names)
 
     async def invoke(self, call: Call) -> bytes:
         with CallRecord(call, self.metrics, self._tracer) as record:
-            self._check_caller(call)
-            if call.method.work is Work.RULES and (request := _quick_request(call)) is not None:
+            self._admit(call, record)
+            is_search, request = call.method.work is Work.SEARCH, _quick_request(call)
+            if request is not None and not is_search:
                 return call.dump(call.method.handler(request, self._resources))
-            with self._admission.place(call.method.work, len(call.body)):
-                answering = self._search if call.method.work is Work.SEARCH else self._offload
-                response = await answering(call, record)
+            if request is not None and (response := self._glance(call, request, record)) is not None:
+                body = call.dump(response)
+            else:
+                with self.activity, self._admission.places(record.caller) as places:
+                    if len(call.body) > LARGE_REQUEST_BYTES:
+                        places.take("large requests")
+                    response, body = await (self._search if is_search else self._replay)(call, record, places)
             record.add_answer(response)
-            return call.dump(response)
+            return body
 
     async def stream(self, call: Call) -> AsyncGenerator[bytes, None]:
         """Closing the generator stops the work."""
         with CallRecord(call, self.metrics, self._tracer) as record:
-            self._check_caller(call)
-            with self._admission.place(call.method.work, len(call.body)):
-                stream = (
-                    await self._offload(call, record) if _quick_request(call) is None else self._handle(call)
-                )
+            self._admit(call, record)
+            with self._admission.places(record.caller) as places:
+                places.take("large streams" if len(call.body) > LARGE_REQUEST_BYTES else "streams")
+                if (request := _quick_request(call)) is None:
+                    stream = await self._run(lambda _: self._handle(call), Work.RULES, record)
+                else:
+                    stream = call.method.handler(request, self._resources)
                 async with aclosing(self._chunks(stream, call, record)) as chunks:
                     async for response, data in chunks:
                         record.add_answer(response)
                         yield data
 
-    def receiving(self) -> AbstractContextManager[None]:
-        """A transport holds this while a request arrives, so that a drain waits for it."""
-        return self._admission.hold("arrivals")
+    @contextmanager
+    def uploading(self, header: Callable[[str], str | None]) -> Iterator[Callable[[int], None]]:
+        """A transport that gathers a large request itself tells this function how many bytes it has added."""
+        with self._admission.places(self._callers.identify(header).name) as places:
+            yield partial(places.take, "bytes of uploads")
 
-    def uploading(self, authorization: str | None) -> AbstractContextManager[None]:
-        """A transport that gathers a request itself holds this place, once the request has grown large."""
-        if self._keys:
-            self._keys.check(authorization)
-        return self._admission.hold("uploads", is_unary=False)
+    def reload_keys(self) -> None:
+        """Raises `SettingError`, and then changes nothing."""
+        self._callers.reload()
+        self.metrics.expect_callers(self._callers.names)
 
     async def drain(self) -> None:
         """Ends the streams, since callers can resume them, and waits until no unary call is in progress."""
-        self._scheduler.close(Work.SWEEP, Work.DEALING)
-        while not self._admission.idle.is_set():  # A request that has arrived goes straight on as a call.
-            await self._admission.idle.wait()
+        self.close(Work.SWEEP, Work.DEALING)
+        await self.activity.wait_until_none()
 
-    def close(self) -> None:
-        self._scheduler.close(*Work)
+    def close(self, *pools: Work) -> None:
+        for scheduler in (self._solving, self._interpreting):
+            scheduler.close(*pools or Work)
 
-    def _check_caller(self, call: Call) -> None:
-        if self._keys:
-            self._keys.check(call.header("authorization"))
+    def _admit(self, call: Call, record: CallRecord) -> None:
+        caller = self._callers.identify(call.header)
+        record.caller = caller.name
         if not self.is_warm:
             raise RefusalError(Reason.NOT_SERVING, "the server is starting up; retry, or try another replica")
+        caller.count_call()
+        if len(call.body) > MAX_REQUEST_BYTES:
+            raise too_large(MAX_REQUEST_BYTES)
 
     def _handle(self, call: Call) -> Any:
         return call.method.handler(call.parse(call.body), self._resources)
 
-    async def _offload(self, call: Call, record: CallRecord) -> Any:
-        return await self._scheduler.run(
-            lambda _: self._handle(call), Work.RULES, is_bulk=_is_large(call), on_wait=record.add_wait
+    async def _run(
+        self, work: Callable[[Supervisor], Any], pool: Work, record: CallRecord, **options: Any
+    ) -> Any:
+        is_search = pool in (Work.SEARCH, Work.SWEEP)
+        return await (self._solving if is_search else self._interpreting).run(
+            work,
+            pool,
+            record.caller,
+            had=min(record.cpu_seconds, MOST_HAD_BY_A_STREAM),
+            on_done=partial(record.add_work, is_search=is_search),
+            **options,
         )
 
-    async def _search(self, call: Call, record: CallRecord) -> Any:
-        def search(supervisor: Supervisor) -> Any:
-            request = call.parse(call.body)
-            limits = Limits(
-                *decode.budget(getattr(request, "budget", None), self._resources.settings), supervisor
-            )
-            return self._resources.with_solver(lambda solver: call.method.handler(request, solver, limits))
+    async def _replay(self, call: Call, record: CallRecord, places: Places) -> _Answer:
+        places.take("replays")
+        answer: _Answer = await self._run(lambda _: _dumped(call, self._handle(call)), Work.RULES, record)
+        return answer
 
-        if _quick_request(call) is not None:
-            response = search(glance := _Glance())
-            if not glance.was_too_short:
-                return response
-        self._scheduler.lanes.check_room(Work.SEARCH)
-        response = await self._scheduler.run(
-            search,
+    async def _search(self, call: Call, record: CallRecord, places: Places) -> _Answer:
+        places.take("searches")
+        answer: _Answer | None = await self._run(
+            lambda supervisor: _dumped(call, self._solve(call, call.parse(call.body), supervisor)),
             Work.SEARCH,
-            is_bulk=_is_large(call),
+            record,
             seconds_left=call.seconds_left,
-            on_wait=record.add_wait,
+            on_long=partial(places.swap, "searches", "long searches"),
         )
-        return call.method.undecided() if response is None else response
+        return answer or _dumped(call, call.method.undecided())
 
-    def _chunks(self, stream: Stream, call: Call, record: CallRecord) -> AsyncGenerator[_Chunk, None]:
-        def answer(batch: Sequence[int], supervisor: Supervisor) -> tuple[int, _Chunk]:
+    def _glance(self, call: Call, request: Message, record: CallRecord) -> Message | None:
+        """Most searches take less time than handing them to a thread would."""
+        began = time.perf_counter()
+        response = self._solve(call, request, glance := _Glance())
+        record.add_work(0.0, time.perf_counter() - began, is_search=True)
+        return None if glance.was_too_short else response
+
+    def _solve(self, call: Call, request: Message, supervisor: Supervisor) -> Message:
+        limits = Limits(
+            *decode.budget(getattr(request, "budget", None), self._resources.settings), supervisor
+        )
+        response: Message = self._resources.with_solver(
+            lambda solver: call.method.handler(request, solver, limits)
+        )
+        return response
+
+    def _chunks(self, stream: Stream, call: Call, record: CallRecord) -> AsyncGenerator[_Answer, None]:
+        def answer(batch: Sequence[int], supervisor: Supervisor) -> tuple[int, _Answer]:
             deals, response = stream.answer(batch, supervisor)
-            return deals, (response, call.dump(response))
+            return deals, _dumped(call, response)
 
-        def run(batch: Sequence[int]) -> Awaitable[Any]:
-            return self._scheduler.run(partial(answer, batch), pool, is_bulk=True, on_wait=record.add_wait)
+        async def run(batch: Sequence[int]) -> Any:
+            with self._admission.places(record.caller) as places:
+                places.take("batches of sweeps", is_sweep, must=True)  # Once it has started, a sweep waits.
+                return await self._run(partial(answer, batch), call.method.work, record)
 
-        async def deal(batch: Sequence[int]) -> Any:
-            """Dealing holds the GIL, so a second thread at it would only starve the loop."""
-            async with self._turnstiles[pool]:
-                return await run(batch)
-
-        async def sweep(batch: Sequence[int]) -> Any:
-            """One batch starts in each round of the loop, or many sweeps would make every round long."""
-            async with self._turnstiles[pool]:
-                await asyncio.sleep(0)
-            return await run(batch)
-
-        pool = call.method.work
-        if pool is Work.DEALING:
-            return Batches(stream.numbers, deal, stream.largest_batch).in_order(1)
-        self._scheduler.lanes.check_room(pool)  # Once it has started, a sweep waits instead.
-        return Batches(stream.numbers, sweep, stream.largest_batch).in_order(
-            self._resources.settings.solver_threads
-        )
+        if is_sweep := call.method.work is Work.SWEEP:
+            self._admission.check("batches of sweeps", record.caller)
+        at_once = self._resources.settings.solver_threads if is_sweep else 1
+        return Batches(stream.numbers, run, stream.largest_batch).in_order(at_once)
 
 
 class _Glance(Supervisor):
@@ -163,11 +193,11 @@ class _Glance(Supervisor):
 
 def _quick_request(call: Call) -> Message | None:
     """The request, if it is one for the event loop."""
-    if len(call.body) > TRIVIAL_REQUEST_BYTES:
+    if len(call.body) > QUICK_REQUEST_BYTES or call.method.is_quick is never:
         return None
     request = call.parse(call.body)
     return request if call.method.is_quick(request) else None
 
 
-def _is_large(call: Call) -> bool:
-    return len(call.body) > LARGE_REQUEST_BYTES
+def _dumped(call: Call, response: Message) -> _Answer:
+    return response, call.dump(response)

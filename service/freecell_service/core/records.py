@@ -37,10 +37,16 @@ class CallRecord:
     def __init__(self, call: Call, metrics: Metrics, tracer: Tracer | None) -> None:
         self._call, self._metrics, self._tracer = call, metrics, tracer
         self._facts: dict[str, Any] = {"queue_seconds": 0.0}
+        self.caller = ""
+        """Its name, once its key is known."""
+        self.cpu_seconds = 0.0
         self._started = time.perf_counter()
 
-    def add_wait(self, seconds: float) -> None:
-        self._facts["queue_seconds"] += seconds
+    def add_work(self, waited: float, cpu_seconds: float, *, is_search: bool) -> None:
+        self._facts["queue_seconds"] += waited
+        self.cpu_seconds += cpu_seconds
+        if is_search:
+            self._metrics.count_search_time(self.caller, cpu_seconds)
 
     def add_answer(self, response: Any) -> None:
         """A response or a chunk, which may have verdicts."""
@@ -68,7 +74,9 @@ class CallRecord:
 
     def _note(self, code: str, reason: Reason | None = None, details: str = "") -> None:
         call, facts, seconds = self._call, self._facts, time.perf_counter() - self._started
-        self._metrics.count_call(call.method.name, code, reason.name if reason else "", seconds)
+        self._metrics.count_call(call.method.name, self.caller, code, reason.name if reason else "", seconds)
+        if self.caller:
+            facts["caller"] = self.caller
         if reason:
             facts["reason"] = reason.name
         if self._tracer:

@@ -6,7 +6,6 @@ import grpc
 
 from freecell_service.settings import Address, SettingError, Settings
 from freecell_service.transports.sockets import bind, connection_caps
-from freecell_service.transports.tls import grpc_credentials
 
 MAX_MESSAGE_BYTES = 4 * 2**20
 MAX_PENDING_CALLS = 50_000
@@ -26,9 +25,8 @@ _OPTIONS = [
 ]
 
 
-def listen(settings: Settings) -> tuple[grpc.aio.Server, Address]:
+def listen(settings: Settings, credentials: grpc.ServerCredentials | None) -> tuple[grpc.aio.Server, Address]:
     """A bound server that is not yet started, and its address with the port that it really got."""
-    credentials = grpc_credentials(settings)
     address = settings.listen
     # gRPC would not say why it cannot bind, and is content with one of a name's addresses.
     for trial in bind(address):

@@ -21,7 +21,10 @@ GIL_SWITCH_SECONDS = 0.0002
 
 
 def serve(settings: Settings) -> None:
-    """Serves until SIGTERM or SIGINT, then drains. A second signal ends the drain. Raises `SettingError`."""
+    """Serves until SIGTERM or SIGINT, then drains. A second signal ends the drain. Raises `SettingError`.
+
+    SIGHUP reads the keys and the TLS files again.
+    """
     sys.setswitchinterval(GIL_SWITCH_SECONDS)
     asyncio.run(_serve(settings))
 
@@ -32,6 +35,8 @@ async def _serve(settings: Settings) -> None:
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, signalled.set)
     server = Server(settings)
+    if sys.platform != "win32":
+        asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, server.reload)
     await server.start()
     log.info("listening", extra=_describe(server, settings))
     warming = asyncio.get_running_loop().run_in_executor(None, _warm_up)

@@ -1,6 +1,7 @@
 """A server's life: listening, getting ready, serving and draining."""
 
 import asyncio
+import logging
 from contextlib import ExitStack, suppress
 
 from grpc_health.v1 import health, health_pb2_grpc
@@ -8,11 +9,14 @@ from grpc_health.v1.health_pb2 import HealthCheckResponse
 from grpc_reflection.v1alpha import reflection
 
 from freecell_service.core import SERVICE, Core, tracer_from_environment
-from freecell_service.settings import Address, Settings
+from freecell_service.settings import Address, SettingError, Settings
 from freecell_service.transports.grpc_adapter import grpc_handlers
 from freecell_service.transports.http import HttpPort
 from freecell_service.transports.listener import listen
 from freecell_service.transports.monitoring import monitoring
+from freecell_service.transports.tls import Certificates
+
+log = logging.getLogger(__name__)
 
 LAST_WORDS_SECONDS = 1
 """After the drain, how long the last statuses have to reach their callers before connections are cut."""
@@ -23,7 +27,8 @@ class Server:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._grpc, self.address = listen(settings)
+        self._certificates = Certificates(settings)
+        self._grpc, self.address = listen(settings, self._certificates.for_grpc())
         self._health = health.aio.HealthServicer()
         self._core = Core(settings, tracer_from_environment(SERVICE.full_name))
         self._is_serving = False
@@ -42,13 +47,22 @@ class Server:
         """Answers health checks and reflection, but refuses other calls until `open`."""
         await self._set_health(serving=False)
         if self._settings.http_listen:
-            self._http = HttpPort(self._core, self._settings, lambda: self._is_serving)
+            self._http = HttpPort(self._core, self._settings, self._certificates, lambda: self._is_serving)
             self.http_address = await self._http.listen(self._settings.http_listen)
         await self._grpc.start()
 
     async def open(self) -> None:
         self._core.is_warm = True
         await self._set_health(serving=True)
+
+    def reload(self) -> None:
+        """Reads the keys and the TLS files again. Whichever is wrong stays as it was."""
+        for what, read in (("keys", self._core.reload_keys), ("tls", self._certificates.reload)):
+            try:
+                read()
+            except (SettingError, OSError) as error:
+                log.error("reload failed", extra={"what": what, "details": str(error)})
+        log.info("reloaded")
 
     async def drain(self) -> None:
         """Sends callers elsewhere, ends streams, and gives unary calls up to the drain time to finish."""

@@ -7,7 +7,36 @@ import grpc
 from freecell_service.settings import SettingError, Settings
 
 
-def ssl_context(settings: Settings) -> ssl.SSLContext | None:
+class Certificates:
+    """What the files held when they were last read. A connection keeps those that it began with."""
+
+    def __init__(self, settings: Settings) -> None:
+        """Raises `SettingError`."""
+        self._settings = settings
+        self.for_http: ssl.SSLContext | None = None
+        self._for_grpc: grpc.ServerCertificateConfiguration | None = None
+        self.reload()
+
+    def reload(self) -> None:
+        """Raises `SettingError`, and then changes nothing."""
+        cert, key, client_ca = self._settings.tls_cert, self._settings.tls_key, self._settings.tls_client_ca
+        context = _ssl_context(self._settings)  # first, since gRPC would not say what is wrong with a file
+        if context and cert and key:
+            chain, authorities = (
+                (key.read_bytes(), cert.read_bytes()),
+                client_ca.read_bytes() if client_ca else None,
+            )
+            self._for_grpc = grpc.ssl_server_certificate_configuration([chain], authorities)
+            self.for_http = context
+
+    def for_grpc(self) -> grpc.ServerCredentials | None:
+        if self._for_grpc is None:
+            return None
+        is_mutual = self._settings.tls_client_ca is not None
+        return grpc.dynamic_ssl_server_credentials(self._for_grpc, lambda: self._for_grpc, is_mutual)  # type: ignore[arg-type,return-value]
+
+
+def _ssl_context(settings: Settings) -> ssl.SSLContext | None:
     """Raises `SettingError`, naming the file at fault."""
     cert, key, client_ca = settings.tls_cert, settings.tls_key, settings.tls_client_ca
     if not (cert or key or client_ca):
@@ -34,15 +63,3 @@ def ssl_context(settings: Settings) -> ssl.SSLContext | None:
     if client_ca:
         context.verify_mode = ssl.CERT_REQUIRED
     return context
-
-
-def grpc_credentials(settings: Settings) -> grpc.ServerCredentials | None:
-    cert, key, client_ca = settings.tls_cert, settings.tls_key, settings.tls_client_ca
-    # gRPC would report any fault in the files as a failure to bind.
-    if not (ssl_context(settings) and cert and key):
-        return None
-    return grpc.ssl_server_credentials(
-        [(key.read_bytes(), cert.read_bytes())],
-        root_certificates=client_ca.read_bytes() if client_ca else None,
-        require_client_auth=client_ca is not None,
-    )

@@ -8,7 +8,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Work(enum.Enum):
-    """What a handler does. Calls of each kind are admitted, counted and shut down apart from the others."""
+    """What a handler does. It decides how its calls are admitted, scheduled, counted and shut down."""
 
     RULES = enum.auto()
     """Answers without the solver: `handler(request, resources)` gives the response."""

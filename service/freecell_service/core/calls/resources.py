@@ -16,7 +16,7 @@ class Resources:
         self._spare_solvers: list[solver.Solver] = []
 
     def with_solver(self, search: Callable[["solver.Solver"], T]) -> T:
-        """There are only ever as many solvers as there have been searches under way at once."""
+        """There are only ever as many solvers as there have been searches running or paused at once."""
         try:
             lent = self._spare_solvers.pop()
         except IndexError:

@@ -1,6 +1,7 @@
 """Serves one RPC of the core to one HTTP request."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import aclosing
 from http import HTTPStatus
 
@@ -53,13 +54,18 @@ class Exchange:
         call = await self._read_call(protocol)
         try:
             async with asyncio.timeout(call.seconds_left) as deadline:
-                watching = asyncio.create_task(self._end_if_gone(deadline))
+                # Most calls end before the loop's next round, and so need no watching.
+                self._watching: asyncio.Handle | asyncio.Task[None]
+                self._watching = asyncio.get_running_loop().call_soon(self._watch, deadline)
                 try:
                     await (self._stream if self._method.is_stream else self._answer)(call, protocol)
                 finally:
-                    watching.cancel()
+                    self._watching.cancel()
         except TimeoutError:
             raise RefusalError(None, "the deadline has passed") from None
+
+    def _watch(self, deadline: asyncio.Timeout) -> None:
+        self._watching = asyncio.create_task(self._end_if_gone(deadline))
 
     async def _end_if_gone(self, deadline: asyncio.Timeout) -> None:
         """After the body, all that can arrive is that the caller has left."""
@@ -77,7 +83,7 @@ class Exchange:
             )
         if compression.accepts_gzip(headers.get(protocol.accept_header)):
             protocol.allow_gzip()
-        with self._core.receiving():
+        with self._core.activity:
             message = await self._read_message(protocol)
         return Call(
             self._method,
@@ -95,8 +101,9 @@ class Exchange:
         headers, body = self._request.headers, bytearray()
         is_gzip = compression.is_gzip(headers.get(protocol.encoding_header), protocol.encoding_header)
 
-        async def read_up_to(size: int) -> bytes | None:
+        async def read_up_to(size: int, on_growth: Callable[[int], None] = lambda _: None) -> bytes | None:
             while len(body) <= size and (piece := await anext(pieces, b"")):
+                on_growth(len(piece))
                 body.extend(piece)
             if len(body) > size:
                 return None
@@ -106,8 +113,9 @@ class Exchange:
 
         async with aclosing(self._request.stream()) as pieces:
             if (message := await read_up_to(LARGE_REQUEST_BYTES)) is None:
-                with self._core.uploading(headers.get("authorization")):
-                    message = await read_up_to(MAX_REQUEST_BYTES)
+                with self._core.uploading(headers.get) as on_growth:
+                    on_growth(len(body))
+                    message = await read_up_to(MAX_REQUEST_BYTES, on_growth)
         if message is None:
             raise too_large(MAX_REQUEST_BYTES)
         return message

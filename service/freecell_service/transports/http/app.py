@@ -16,7 +16,8 @@ from freecell_service.transports.http.adapter import Exchange
 WEB = Path(__file__).parents[2] / "web"
 
 _RPCS = {f"/{SERVICE.full_name}/{name}": method for name, method in METHODS.items()}
-_ERROR_HEADERS = [f"freecell-error-{key}" for key in ("reason", "field", "index", "violation")]
+_ERROR_HEADERS = [f"freecell-error-{key}" for key in ("reason", "field", "index", "violation", "retry-after")]
+_ERROR_HEADERS.append("retry-after")
 _PAGE_HEADERS = {
     "cache-control": "no-cache",  # so that no release's page runs with another's modules
     "content-security-policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'",

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import accumulate
 from typing import Any
 
@@ -10,6 +11,7 @@ from google.protobuf import json_format
 from google.protobuf.message import Message
 
 from freecell_service.core import Method, Reason, RefusalError, give_way
+from freecell_service.transports.http import json_mapping
 
 MAX_DEPTH = 16
 MAX_OBJECTS = 12_000
@@ -24,6 +26,15 @@ _NOT_BRACKETS = re.compile(r"[^][{}]+")
 
 def parse(method: Method, body: bytes) -> Message:
     """Refuses what it does not know: a misspelt rule must never get the standard game's verdict."""
+    with suppress(ValueError, LookupError, TypeError, RecursionError, json_format.ParseError):
+        if body.count(b"{") + body.count(b"]") <= MAX_OBJECTS and body.count(b",") <= MAX_VALUES:
+            pairs = _decode(body.decode())
+            return method.request_type(**json_mapping.reader(method.request_type.DESCRIPTOR)(pairs))
+    return _parse_any(method, body)
+
+
+def _parse_any(method: Method, body: bytes) -> Message:
+    """Takes every form that the mapping allows, and names the cause if it takes none."""
     try:
         text = body.decode("utf-8-sig")
         _check_shape(_STRING.sub("", text))
@@ -40,8 +51,15 @@ def parse(method: Method, body: bytes) -> Message:
 
 
 def dump(message: Message) -> bytes:
-    fields = json_format.MessageToDict(message, always_print_fields_with_no_presence=True)
-    return json.dumps(fields).encode()
+    return json.dumps(json_mapping.writer(message.DESCRIPTOR)(message)).encode()
+
+
+def _pairs(pairs: list[tuple[str, Any]]) -> json_mapping.Pairs:
+    give_way()  # A decoder that never calls Python would hold the GIL to its end.
+    return json_mapping.Pairs(pairs)
+
+
+_decode = json.JSONDecoder(object_pairs_hook=_pairs).decode
 
 
 def _check_shape(skeleton: str) -> None:
@@ -64,7 +82,7 @@ def _check_types(name: str, fields: object, message: Any) -> None:
     for key, value in fields.items():
         field = message.fields_by_name.get(key) or message.fields_by_camelcase_name.get(key)
         if field and field.enum_type and isinstance(value, bool | float | dict):
-            raise ValueError(f"{key} must be a name, such as {field.enum_type.values[-1].name}")
+            raise ValueError(f"{key} must be a name, such as {field.enum_type.values[2].name}")
         if field and field.message_type and field.message_type.file.package == message.file.package:
             for item in value if isinstance(value, list) else [] if value is None else [value]:
                 _check_types(key, item, field.message_type)

@@ -17,7 +17,7 @@ from freecell_service.transports.http import connection
 from freecell_service.transports.http.app import http_app
 from freecell_service.transports.http.connection import Connection
 from freecell_service.transports.sockets import bind, connection_caps
-from freecell_service.transports.tls import ssl_context
+from freecell_service.transports.tls import Certificates
 
 _CHECKS_IN_PATIENCE = 20
 _ACCEPT_PAUSE_SECONDS = 0.1
@@ -26,8 +26,10 @@ _UNSENT_BYTES = 32 * 1024
 
 
 class HttpPort:
-    def __init__(self, core: Core, settings: Settings, is_ready: Callable[[], bool]) -> None:
-        self._tls = ssl_context(settings)
+    def __init__(
+        self, core: Core, settings: Settings, certificates: Certificates, is_ready: Callable[[], bool]
+    ) -> None:
+        self._certificates = certificates
         self._state = ServerState()
         self._config = Config(
             http_app(core, is_ready, settings.cors_origin),
@@ -108,8 +110,8 @@ class HttpPort:
             await asyncio.get_running_loop().connect_accepted_socket(
                 lambda: protocol,
                 client,
-                ssl=self._tls,
-                ssl_handshake_timeout=connection.PATIENCE_SECONDS if self._tls else None,
+                ssl=(tls := self._certificates.for_http),
+                ssl_handshake_timeout=connection.PATIENCE_SECONDS if tls else None,
             )
             return
         client.close()

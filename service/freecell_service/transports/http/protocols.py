@@ -2,6 +2,7 @@
 
 import base64
 import json
+import math
 import re
 import struct
 from http import HTTPStatus
@@ -79,6 +80,8 @@ class Plain:
         headers = {"content-type": "application/json"} | refusal.headers()
         if refusal.reason is Reason.UNAUTHENTICATED:
             headers["www-authenticate"] = "Bearer"
+        if pause := headers.get("freecell-error-retry-after"):
+            headers["retry-after"] = str(math.ceil(float(pause)))
         if refusal.code == "UNIMPLEMENTED":
             headers[self.accept_header] = compression.GZIP
         return Reply(_HTTP_STATUSES[refusal.code], headers, json.dumps(_connect_error(refusal)).encode())
