@@ -93,7 +93,7 @@ def _describe_column(
     base, run, now, soon = features.column_shape(search.context, head, run, state.home)
     end = _append(rows, end, features.shape_features(search.context, base, run, now, soon), role)
     return _append(
-        rows, end, features.head_features(search.context, expander.evaluator.marks, head, run), role
+        rows, end, features.head_features(expander.board, expander.evaluator.marks, head, run), role
     )
 
 
@@ -129,6 +129,6 @@ def _describe_move(
 ) -> int:
     source = signed(expander.board.column_of[highest(move.cards)])
     target = signed(expander.board.column_of[move.target])
-    end = _append(rows, end, features.move_features(search.context, expander.evaluator.marks, state, move), 0)
+    end = _append(rows, end, features.move_features(expander.board, expander.evaluator.marks, state, move), 0)
     end = _describe_column(rows, end, expander, search, state, source, features.SOURCE_COLUMN)
     return _describe_column(rows, end, expander, search, state, target, features.TARGET_COLUMN)

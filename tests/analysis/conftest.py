@@ -11,9 +11,9 @@ class WatchedSolver(Solver):
         self.results = []
         self.granted = {}
 
-    def solve(self, position, rules, limits, *kind, **options):
+    def propose(self, position, rules, limits, *kind):
         self.granted[position] = limits.max_states
-        self.results.append(super().solve(position, rules, limits, *kind, **options))
+        self.results.append(super().propose(position, rules, limits, *kind))
         return self.results[-1]
 
     def states_used(self):

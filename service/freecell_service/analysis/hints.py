@@ -50,13 +50,13 @@ def get_hint(solver: Solver, game: Game, limits: Limits) -> Hint:
     if game.position.is_won:
         return Hint(Verdict.SOLVABLE)
     # The present comes first, because a loss is cheapest to prove where the fewest moves are left.
-    present = solver.solve(game.position, game.rules, limits)
+    present = solver.propose(game.position, game.rules, limits)
     if present.verdict is Verdict.UNSOLVABLE:
         return Hint(Verdict.UNSOLVABLE)
     anchors = earlier_anchors(len(game.moves))
     for anchor, position in zip(anchors, game.positions_after(anchors), strict=True):
         since = game.moves[anchor:]
-        result = solver.solve(position, game.rules, limits, wanted_start=since)
+        result = solver.propose(position, game.rules, limits)
         if result.moves[: len(since)] == since:
             return _hint_from(solver, game, limits, anchor, result.moves[len(since) :])
         # Only a state limit ends a search at the same point every time. Passing over an anchor for any
@@ -77,10 +77,12 @@ def _hint_from(solver: Solver, game: Game, limits: Limits, anchor: int, line: tu
         kept = line[: anchor - len(game.moves)]
         if kept == line:
             break
-        result = solver.solve(Game.replay(game.position, kept, game.rules).position, game.rules, limits)
+        result = solver.propose(Game.replay(game.position, kept, game.rules).position, game.rules, limits)
         if result.verdict is not Verdict.SOLVABLE:
             break  # out of budget, and the line in hand wins too
         line = kept + result.moves
+    if not Game.replay(game.position, line, game.rules).position.is_won:
+        raise AssertionError(f"the solver's moves do not win {game.position!r}")
     return Hint(Verdict.SOLVABLE, line, explain(game.position, line, game.rules))
 
 

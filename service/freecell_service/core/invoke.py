@@ -31,6 +31,8 @@ from freecell_service.solver import Limits, Supervisor
 
 QUICK_REQUEST_BYTES = 2048
 """Enough for an ordinary game, which takes about as long to replay as to hand to a thread and back."""
+MOST_SLICES_OF_A_GLANCE = 16
+"""Enough for the searches of a hint in the middle of a game."""
 MOST_HAD_BY_A_STREAM = 0.5
 """A batch counts as having had its stream's CPU, up to so many seconds, so that it still gets turns."""
 
@@ -182,13 +184,18 @@ class Core:
 
 
 class _Glance(Supervisor):
-    """Lets a search take its first slice, which is short enough for the event loop, and no other."""
+    """Lets a call take a few brief slices, which together are short enough for the event loop."""
 
-    has_begun = was_too_short = False
+    was_too_short = False
+    _slices = 0
 
     def check_in(self) -> bool:
-        self.was_too_short, self.has_begun = self.has_begun, True
-        return self.was_too_short
+        self.was_too_short = True
+        return True
+
+    def check_in_briefly(self) -> bool:
+        self._slices += 1
+        return self._slices > MOST_SLICES_OF_A_GLANCE and self.check_in()
 
 
 def _quick_request(call: Call) -> Message | None:

@@ -1,8 +1,6 @@
 """The end of a game, when nothing is left to do but send the cards home."""
 
-from collections.abc import Iterable, Iterator
-
-from freecell_service.game.cards import SUITS, Card, make_card, suit_of
+from freecell_service.game.cards import DECK, SUITS, Card, make_card
 from freecell_service.game.layout import Layout
 
 _NEXT_IN_SUIT = len(SUITS)
@@ -26,12 +24,12 @@ def finishing_order(layout: Layout) -> list[Card]:
     return [] if exposed else order
 
 
-def blockers(columns: Iterable[Iterable[Card]]) -> Iterator[Card]:
-    """The cards that cover a lower one of their suit. The game cannot be finished until each has moved."""
-    for column in columns:
-        lowest: dict[int, Card] = {}
+def can_finish(layout: Layout) -> bool:
+    """Whether the game is not won yet, and moves to the foundations alone win it."""
+    for column in layout[0]:  # Most positions fail this quicker test.
+        lowest = [len(DECK)] * len(SUITS)
         for card in column:
-            if lowest.setdefault(suit := suit_of(card), card) < card:
-                yield card
-            else:
-                lowest[suit] = card
+            if lowest[suit := card % len(SUITS)] < card:
+                return False
+            lowest[suit] = card
+    return bool(finishing_order(layout))

@@ -1,7 +1,6 @@
 """Lists the moves that `Table.move` would accept. Random play spends most of its time here."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
 
 from freecell_service.game.cards import DECK, Card, rank_of, suit_of
 from freecell_service.game.errors import GameError
@@ -12,7 +11,7 @@ from freecell_service.game.variants import Variant
 
 _HOME = tuple((suit_of(card), rank_of(card) - 1) for card in DECK)
 """Each card's foundation, and the rank that it must have reached."""
-_move = cache(Move)  # finding one of the few thousand is quicker than making it
+_move = Move.resolved
 
 
 class LegalMoves(list[Move]):

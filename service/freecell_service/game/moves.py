@@ -1,6 +1,7 @@
 """Piles, and moves between them."""
 
 import enum
+from functools import lru_cache
 from typing import NamedTuple
 
 from freecell_service.game.cards import CARD_NAMES, Card
@@ -60,6 +61,12 @@ class Move(NamedTuple):
     """How many cards move, or 0 if not given."""
     card: Card | None = None
     """The deepest card that moves."""
+
+    @staticmethod
+    @lru_cache(None, typed=True)
+    def resolved(source: Pile, destination: Pile, count: int, card: Card) -> "Move":
+        """For a legal move. Finding one of the few thousand is quicker than making it."""
+        return Move(source, destination, count, card)
 
     def __str__(self) -> str:
         """Such as "3a", "26v3" for several cards, or "h3:5H" for a card that is taken back."""

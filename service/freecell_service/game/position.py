@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 from freecell_service.game.cards import CARD_NAMES, KING, Card, parse_card, parse_cards
 from freecell_service.game.deals import check_dealt_cells, deal_cards, lay_out
 from freecell_service.game.errors import NotationError, PositionError
-from freecell_service.game.finishing import blockers, finishing_order
+from freecell_service.game.finishing import can_finish
 from freecell_service.game.layout import (
     NO_FOUNDATIONS,
     Cells,
@@ -33,6 +33,7 @@ from freecell_service.game.text.board_text import format_board, parse_board
 from freecell_service.game.text.move_text import format_move, parse_move
 from freecell_service.game.variants import STANDARD_FREE_CELLS, STANDARD_SETUP, Numbering, Setup, Variant
 
+_set_field = object.__setattr__
 _setup = cache(Setup)  # every call asks for its position's, and there are few
 
 
@@ -163,7 +164,7 @@ class Position:
     @property
     def can_finish(self) -> bool:
         """Whether the game is not won yet, and moves to the foundations alone win it."""
-        return next(blockers(self.columns), None) is None and bool(finishing_order(self._layout()))
+        return can_finish(self._layout())
 
     def names(self) -> Names:
         columns = [[CARD_NAMES[card] for card in column] for column in self.columns]
@@ -233,8 +234,10 @@ class Position:
     def _trusted(cls, layout: Layout, variant: Variant) -> Self:
         """Deals and moves lose no card, so this skips the check of the deck, which costs more than they."""
         position = object.__new__(cls)
-        for name, value in zip(cls.__match_args__, (*layout, variant), strict=True):
-            object.__setattr__(position, name, value)
+        _set_field(position, "columns", layout[0])
+        _set_field(position, "cells", layout[1])
+        _set_field(position, "foundations", layout[2])
+        _set_field(position, "variant", variant)
         return position
 
     def _repr_svg_(self) -> str:

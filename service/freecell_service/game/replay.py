@@ -43,7 +43,7 @@ class Game:
         table, violation = start.table(rules), None
         played: list[Move] = []
         try:
-            played.extend(map(table.play, moves))
+            played.extend(table.play_all(moves))
         except IllegalMoveError as error:
             violation = error.violation
         return cls(start, tuple(played), rules, start.after(table)), violation

@@ -16,19 +16,24 @@ class Supermove(enum.Enum):
     WINDOWS_XP = enum.auto()
     SINGLE_CARD = enum.auto()
 
+    __hash__ = object.__hash__  # Enum's own is slow Python, and every search looks its rules up
+
     def capacity(
         self, variant: Variant, empty_cells: int, empty_columns: int, *, to_empty_column: bool
     ) -> int:
         """The most cards in one move. `empty_columns` does not count the destination."""
         if variant.kings_only:
             empty_columns = 0  # no part of a run could wait in one
-        if self is Supermove.STANDARD:
+        if self is _STANDARD:
             return (empty_cells + 1) << empty_columns
         if self is Supermove.SINGLE_CARD:
             return 1
         if self is Supermove.WINDOWS_XP and not to_empty_column:
             return (empty_cells + 1) * (empty_columns + 1)
         return empty_cells + 1
+
+
+_STANDARD = Supermove.STANDARD  # Looking a member up in its enum is slow Python too.
 
 
 class AutoPlay(enum.Enum):
@@ -45,6 +50,8 @@ class AutoPlay(enum.Enum):
     SAFE = enum.auto()
     """Whatever `MICROSOFT` or `RAYMOND` would send."""
     ALL = enum.auto()
+
+    __hash__ = object.__hash__
 
     def sends(self, rank: int, other_colour: int, twin_suit: int) -> bool:
         """Of a card that is next on its foundation, given the ranks that the other foundations all have."""
@@ -67,6 +74,8 @@ class EmptyColumnMove(enum.Enum):
     WINDOWS = enum.auto()
     """As much of the run as the free cells alone can carry."""
     LONGEST_RUN = enum.auto()
+
+    __hash__ = object.__hash__
 
 
 @dataclass(frozen=True, slots=True)

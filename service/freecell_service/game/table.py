@@ -1,6 +1,6 @@
 """The rules of play. `Position` and `Game` are immutable views; every move is judged and made here."""
 
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
 
 from freecell_service.game import violations
 from freecell_service.game.cards import (
@@ -25,7 +25,7 @@ _RANK = tuple(map(rank_of, DECK))
 _SUIT = tuple(map(suit_of, DECK))
 _OPPOSITE_SUITS = tuple(BLACK_SUITS if is_red(card) else RED_SUITS for card in DECK)
 _TWIN_SUIT = tuple(sum(RED_SUITS if is_red(card) else BLACK_SUITS) - suit_of(card) for card in DECK)
-_resolved = lru_cache(None, typed=True)(Move)  # finding one of the few thousand is quicker than making it
+_resolved = Move.resolved
 
 
 class Table:
@@ -67,6 +67,10 @@ class Table:
             self.auto_play(move)
         return move
 
+    def play_all(self, moves: Iterable[Move]) -> Iterator[Move]:
+        """Plays each move as it is asked for."""
+        return map(self.play if self._auto_plays else self.move, moves)
+
     def move(self, move: Move) -> Move:
         """Makes a player's move and returns it resolved, or raises `IllegalMoveError` and changes nothing."""
         source, destination, count, card = move
@@ -76,13 +80,17 @@ class Table:
                 self._check_piles(source, destination)
                 return self._take_back(move)
             top = origin[-1]
-            if card is not None:
-                count = 1 if card == top and count == 1 else _depth_of(card, move, origin)
-            elif not count:
-                count = 1 if destination > _LAST_COLUMN else self._implied_count(origin, target)
+            if card is None:
+                if not count:
+                    count = 1 if destination > _LAST_COLUMN else self._implied_count(origin, target)
+            elif card != top or count != 1:
+                count = _depth_of(card, move, origin)
             if count != 1:
                 return self._move_run(source, destination, count)
-            self._put(top, destination, target)
+            if destination == FOUNDATION and self._foundations[_SUIT[top]] + 1 == _RANK[top]:
+                self._foundations[_SUIT[top]] += 1
+            else:
+                self._put(top, destination, target)
         except IllegalMoveError as error:
             raise IllegalMoveError(self._with_cards(error.violation, move)) from None
         del origin[-1]
@@ -108,13 +116,10 @@ class Table:
         return moves
 
     def _put(self, card: Card, destination: Pile, target: list[Card]) -> None:
-        if destination == FOUNDATION:
-            suit = _SUIT[card]
-            if self._foundations[suit] + 1 != _RANK[card]:
-                raise violations.not_next_on_foundation(card, self._foundations[suit])
-            self._foundations[suit] += 1
-            return
+        """Puts one card in a cell or a column."""
         if destination > _LAST_COLUMN:
+            if destination == FOUNDATION:
+                raise violations.not_next_on_foundation(card, self._foundations[_SUIT[card]])
             if target:
                 raise violations.cell_occupied(destination, target[-1])
         elif not target or target[-1] not in self._parents[card]:
@@ -174,16 +179,18 @@ class Table:
 
     def _run_length(self, cards: list[Card]) -> int:
         """Counts the exposed card and those under it that continue upwards by the building rule."""
-        length, parents = 1, self._parents
-        while length < len(cards) and cards[-length - 1] in parents[cards[-length]]:
-            length += 1
+        length, parents, upper = 0, self._parents, None
+        for card in reversed(cards):
+            if upper is not None and card not in parents[upper]:
+                break
+            length, upper = length + 1, card
         return length
 
     def _implied_count(self, origin: list[Card], target: list[Card]) -> int:
         """How many cards go to a column, if the move does not say."""
         if target:
             count = _RANK[target[-1]] - _RANK[origin[-1]]
-            return count if count > 1 and count <= self._run_length(origin) else 1
+            return count if 1 < count <= self._run_length(origin) else 1
         run = self._run_length(origin)
         match self._rules.empty_column_move:
             case EmptyColumnMove.ONE_CARD:

@@ -6,15 +6,17 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from freecell_service.game import AutoPlay, Position, Rules, Variant
-from freecell_service.solver.entry import decide_all, expand_path, find_path, goal_depth
+from freecell_service.game import AutoPlay, Move, Position, Rules, Variant
+from freecell_service.solver.entry import TRACE, decide_all, write_solution
 from freecell_service.solver.jit.records import Array, Record, zeros
 from freecell_service.solver.model.cardsets import CARDS, RANKS
-from freecell_service.solver.model.context import MAX_CELLS, MAX_COLUMNS
+from freecell_service.solver.model.context import AS_ALLOWED, AS_SEARCHED, MAX_CELLS, MAX_COLUMNS
 from freecell_service.solver.model.forcing import FORCINGS
 from freecell_service.solver.model.tree import Memory
 from freecell_service.solver.search.base import Search
 from freecell_service.solver.search.decide import Decider
+from freecell_service.solver.solution.player import Player
+from freecell_service.solver.solution.replay import read_codes
 from freecell_service.solver.solution.supermoves import MOST_STEPS_PER_RUN
 from freecell_service.solver.starts import ROW_BYTES, flattened
 from freecell_service.solver.traits import Ruleset, Shortcut
@@ -23,6 +25,7 @@ _Record = TypeVar("_Record", bound=Record)
 
 WEIGHTS = Path(__file__).with_name("weights")
 
+_USUAL_PATH = 256
 _NO_STARTS = np.empty((0, ROW_BYTES), np.uint8)
 
 
@@ -50,6 +53,12 @@ def _capacities(variant: Variant, rules: Rules) -> Array:
     return table
 
 
+def _room_for(steps: int) -> tuple[Array, Array, Array]:
+    """The first three arguments of `write_solution`, for a path of up to so many steps."""
+    rows = steps * MOST_STEPS_PER_RUN + CARDS
+    return np.empty(rows, np.int64), np.empty((rows, 2), np.int64), np.empty((steps, 2), np.int64)
+
+
 class Engine(Generic[_Record]):
     """Holds a record with a `Search` in its field `search`, such as a `Beam` or an `AStar`.
 
@@ -63,7 +72,8 @@ class Engine(Generic[_Record]):
         self.search = Search.inside(self._search_box)
         # Reaching into a record is slow from Python, so the parts that change often are looked up once.
         self._piles = self.search.start.piles.data.cast("B")
-        self._capacity = self.search.context.capacity
+        self._player_box = zeros(1, Player.dtype())
+        self._room = _room_for(_USUAL_PATH)
         self._ruleset: Ruleset | None = None
 
     def set_game(self, position: Position, ruleset: Ruleset) -> None:
@@ -94,33 +104,35 @@ class Engine(Generic[_Record]):
         context.needs_runs = Shortcut.IGNORE_RUNS not in shortcuts
         context.prunes_untidy = Shortcut.TIDY_POSITIONS in shortcuts
         context.abstracts = Shortcut.ABSTRACTION in shortcuts
-        self._auto_plays = rules.auto_play is not AutoPlay.NONE and Shortcut.IGNORE_AUTO_PLAY not in shortcuts
-        context.auto_plays, context.settles_start = (
-            self._auto_plays,
-            not self._auto_plays or rules.auto_play_at_start,
+        has_auto_play = rules.auto_play is not AutoPlay.NONE
+        context.auto_plays = auto_plays = has_auto_play and Shortcut.IGNORE_AUTO_PLAY not in shortcuts
+        context.settles_start = not auto_plays or rules.auto_play_at_start
+        automatic = AutoPlay.ALL if variant.builds_by_suit or not has_auto_play else rules.auto_play
+        self._search_box["context"]["forcing"][0] = FORCINGS[automatic if auto_plays else ruleset.forcing]
+        context.capacity[AS_ALLOWED] = _capacities(variant, rules)
+        context.capacity[AS_SEARCHED] = _capacities(variant, rules if context.needs_runs else Rules())
+        self._player_box["auto_play"][0], self._player_box["has_auto_play"] = (
+            FORCINGS[automatic],
+            has_auto_play,
         )
-        # By suit, every auto-play rule sends all that can go.
-        rule = rules.auto_play if self._auto_plays and not variant.builds_by_suit else ruleset.forcing
-        assert rule is not None, "a game without auto-play has a rule for forcing"
-        self._search_box["context"]["forcing"][0] = FORCINGS[rule]
-        self._allowed = _capacities(variant, rules)
-        self._searched = self._allowed if context.needs_runs else _capacities(variant, Rules())
-        self._capacity[:] = self._searched
+        self._player_box["may_postpone"] = has_auto_play and Shortcut.POSTPONE_MOVES_HOME in shortcuts
 
-    def winning_steps(self, memory: Memory) -> Array:
-        """All the steps of a search that has won."""
-        path = np.empty((goal_depth(self._search_box, memory), 2), np.int64)
-        return self.steps_of(path[: find_path(path, self._search_box, memory)])
+    def solution(
+        self, memory: Memory, *, finish_early: bool, path: Array | None = None
+    ) -> tuple[tuple[Move, ...], tuple[str, ...]]:
+        """The player's moves and their texts, for a search that has won or for a path. They are unchecked.
 
-    def steps_of(self, path: Array) -> Array:
-        """A path with the forced moves that the player must make, and its runs split to fit the rules."""
-        if self._auto_plays:
-            return path
-        steps = np.empty((len(path) * MOST_STEPS_PER_RUN + CARDS, 2), np.int64)
-        self._capacity[:] = self._allowed
-        count = expand_path(steps, path, self._search_box)
-        self._capacity[:] = self._searched
-        return steps[:count]
+        With `finish_early`, the cards go straight home as soon as they all can. Only under auto-play can that
+        take more moves than the steps that it replaces.
+        """
+        room, length = self._room, TRACE
+        if path is not None:
+            room, length = (*_room_for(len(path))[:2], path), len(path)
+        while (
+            count := write_solution(*room, length, self._search_box, self._player_box, memory, finish_early)
+        ) < 0:
+            room = _room_for(-count)
+        return read_codes(room[0][:count].tolist())
 
 
 class DecidingEngine(Engine[Decider]):
@@ -129,12 +141,13 @@ class DecidingEngine(Engine[Decider]):
     def __init__(self) -> None:
         super().__init__(Decider)
         self._network = ""
+        self._outcomes = np.empty((1, 2), np.int64)
 
     def decide(
         self, starts: Array, memory: Memory, max_states: int, room: int, steps: int
     ) -> list[tuple[int, int]]:
         """The status and the states of the first start, and of as many more as fit in the steps."""
-        outcomes = np.empty((max(len(starts), 1), 2), np.int64)
+        outcomes = self._outcomes if len(starts) <= 1 else np.empty((len(starts), 2), np.int64)
         count = decide_all(outcomes, starts, self.box, memory, max_states, room, steps)
         return outcomes[:count].tolist()  # type: ignore[no-any-return]
 

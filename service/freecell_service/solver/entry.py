@@ -11,7 +11,9 @@ from freecell_service.solver.model.tree import Memory
 from freecell_service.solver.optimal import astar
 from freecell_service.solver.search import beam, decide
 from freecell_service.solver.search.base import Status
-from freecell_service.solver.solution import path, supermoves
+from freecell_service.solver.solution import path, player, supermoves
+
+TRACE = -1
 
 
 @entry_point
@@ -61,15 +63,34 @@ def advance_astar(
 
 
 @entry_point
-def goal_depth(box: Array, memory: Memory) -> int:
-    return path.goal_depth(box[0], memory)
+def write_solution(
+    codes: Array,
+    steps: Array,
+    found: Array,
+    length: int,
+    box: Array,
+    player_box: Array,
+    memory: Memory,
+    finish_early: bool,
+) -> int:
+    """Writes the player's moves for the first `length` steps of `found`, and returns how many there are.
 
-
-@entry_point
-def find_path(steps: Array, box: Array, memory: Memory) -> int:
-    return path.find_path(steps, box[0], memory)
-
-
-@entry_point
-def expand_path(steps: Array, found: Array, box: Array) -> int:
-    return supermoves.expand_path(steps, found, box[0])
+    A `length` of `TRACE` stands for the path of a search that has won. If `found` has too few rows for that,
+    the result is minus the number that it needs. `codes` and `steps`, which is room to work in, need
+    `MOST_STEPS_PER_RUN` rows for each of `found`, and one for each card.
+    """
+    search = box[0]
+    if length == TRACE:
+        depth = path.goal_depth(search, memory)
+        if depth > len(found):
+            return -depth
+        length = path.find_path(found, search, memory)
+    search.context.limit = context.AS_ALLOWED
+    steps = (
+        found[:length]
+        if search.context.auto_plays
+        else steps[: supermoves.expand_path(steps, found[:length], search)]
+    )
+    count = player.write_moves(codes, steps, player_box[0], search.context, search.start, finish_early)
+    search.context.limit = context.AS_SEARCHED
+    return count

@@ -21,6 +21,10 @@ class Supervisor:
         """Called every few milliseconds, and may make the search wait. Says whether it must stop."""
         return False
 
+    def check_in_briefly(self) -> bool:
+        """The same, before a slice that takes only a fraction of a millisecond."""
+        return self.check_in()
+
     def make_room(self) -> bool:
         """Called when the search cannot have the memory that it needs. Says whether to ask again."""
         return False
@@ -37,9 +41,9 @@ class Limits:
         self._supervisor = supervisor or Supervisor()
         self._end = self._supervisor.now() + seconds
 
-    def interruption(self) -> StopReason | None:
+    def interruption(self, *, is_brief: bool = False) -> StopReason | None:
         """Why no more work may start, however small. Ask it between slices of work."""
-        if self._supervisor.check_in():
+        if self._supervisor.check_in_briefly() if is_brief else self._supervisor.check_in():
             return StopReason.STOPPED
         return StopReason.TIME_LIMIT if self._seconds_left() <= 0 else None
 

@@ -4,9 +4,10 @@ import functools
 import math
 import time
 from collections.abc import Callable, Sequence
+from itertools import starmap
 from typing import TypeVar
 
-from freecell_service.game import Move, Position, Rules, Setup, Supermove
+from freecell_service.game import Position, Rules, Setup, Supermove
 from freecell_service.solver import starts
 from freecell_service.solver.abstraction.kinds import Kinds, choose_kinds
 from freecell_service.solver.engine import DecidingEngine
@@ -18,16 +19,13 @@ from freecell_service.solver.results import Result, SolutionKind, StopReason, Ve
 from freecell_service.solver.search.base import Status
 from freecell_service.solver.search.decide import HEADROOM
 from freecell_service.solver.search.shortening import WIDE_BEAM, Shortener, states_per_width
-from freecell_service.solver.solution.replay import Replay
+from freecell_service.solver.solution.replay import replay
 from freecell_service.solver.traits import Ruleset, ruleset_of
 
 _Start = TypeVar("_Start")
 
 STEPS_IN_FIRST_SLICE = 32
-"""Enough for 99 deals in 100, and over in a fraction of a millisecond whatever the game.
-
-`solve` checks in once before each slice, so a supervisor can allow it this one alone.
-"""
+"""Enough for 99 deals in 100, and over in a fraction of a millisecond whatever the game."""
 STEPS_PER_SLICE = 3000
 STARTS_AT_ONCE = 250
 
@@ -47,39 +45,38 @@ class Solver:
         self._optimiser = Optimiser(memory, self._shortener)
 
     def solve(
-        self,
-        position: Position,
-        rules: Rules,
-        limits: Limits,
-        kind: SolutionKind = SolutionKind.ANY,
-        *,
-        wanted_start: Sequence[Move] = (),
+        self, position: Position, rules: Rules, limits: Limits, kind: SolutionKind = SolutionKind.ANY
     ) -> Result:
-        """Decides the game that starts here. A solution that lacks the `wanted_start` may be left out."""
-        position, ruleset = position.begin(rules), ruleset_of(position.setup, rules)
+        """Decides the game that starts here. The plain rules have replayed the solution."""
+        position = position.begin(rules)
+        result = self.propose(position, rules, limits, kind)
+        if result.moves:
+            replay(position, rules, result.moves)
+        return result
+
+    def propose(
+        self, position: Position, rules: Rules, limits: Limits, kind: SolutionKind = SolutionKind.ANY
+    ) -> Result:
+        """Like `solve`, for a caller that compares many solutions, and replays the one that it keeps."""
         if position.is_won:
             return Result(Verdict.SOLVABLE, 0)
-        if reason := limits.interruption() or (StopReason.STATE_LIMIT if limits.max_states < 1 else None):
+        if reason := limits.interruption(is_brief=True) or (
+            StopReason.STATE_LIMIT if limits.max_states < 1 else None
+        ):
             return Result(Verdict.UNKNOWN, 0, stop_reason=reason)
-        self._engine.set_ruleset(ruleset)
+        self._engine.set_ruleset(ruleset := ruleset_of(position.setup, rules))
         try:
             result = self._finish(
                 *self._start(starts.rows_of([position]), limits, STEPS_IN_FIRST_SLICE)[0], limits
             )
             if result.verdict is not Verdict.SOLVABLE or kind is SolutionKind.NONE:
                 return result
-            replay = Replay(self._engine.winning_steps(self._arena.memory), position, ruleset)
+            won = Result(
+                result.verdict, result.states, *self._engine.solution(self._arena.memory, finish_early=True)
+            )
         finally:
             self._arena.release()
-        if rules.supermove is Supermove.STANDARD and kind is SolutionKind.ANY:
-            return (
-                Result(Verdict.SOLVABLE, result.states, *replay.whole())
-                if replay.may_start_with(wanted_start)
-                else result
-            )
-        return self._improve(
-            Result(Verdict.SOLVABLE, result.states, *replay.whole()), position, ruleset, limits, kind
-        )
+        return self._improve(won, position, ruleset, limits, kind)
 
     def solve_deals(
         self,
@@ -163,7 +160,7 @@ class Solver:
             rows = lay_out(games[len(results) : len(results) + STARTS_AT_ONCE])
             while len(rows):
                 *ended, last = self._start(rows, limits, STEPS_PER_SLICE)
-                results += [_result(status, states) for status, states in ended]
+                results += starmap(_result, ended)
                 try:
                     results.append(self._finish(*last, limits.renewed()))
                 finally:

@@ -18,10 +18,10 @@ _SHUFFLED_BY_KERNEL = range(1, 2**63)
 
 
 def flattened(columns: Sequence[Iterable[Card]], cells: Iterable[Card | None]) -> bytes:
-    piles = [bytes(column).ljust(PILE_ROOM, _END_OF_PILE) for column in columns]
+    held = bytes([NO_CARD if card is None else card for card in cells])
     unused = _END_OF_PILE * PILE_ROOM * (MAX_COLUMNS - len(columns))
-    held = bytes([card for card in cells if card is not None]).ljust(PILE_ROOM, _END_OF_PILE)
-    return b"".join([*piles, unused, held])
+    piles = [bytes(column).ljust(PILE_ROOM, _END_OF_PILE) for column in columns]
+    return b"".join([*piles, unused, held.ljust(PILE_ROOM, _END_OF_PILE)])
 
 
 def rows_of(positions: Iterable[Position]) -> Array:

@@ -48,7 +48,7 @@ def handles(
     """Makes a function the handler of an RPC.
 
     `is_quick` says of a small request whether the handler usually takes well under a millisecond, which is
-    less than handing it to a thread. The event loop then runs it, or for a search tries its first slice.
+    less than handing it to a thread. The event loop then runs it, or for a search tries its first slices.
 
     `undecided` has the response's fields for a search that had no turn before its deadline. Without it, such
     a call fails with `BUDGET_SPENT`.

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _DEADLINE = {"stop_reason": "STOP_REASON_DEADLINE"}
 _UNKNOWN = _DEADLINE | {"verdict": "VERDICT_UNKNOWN"}
+_SHORTENED = (search_pb2.SOLUTION_KIND_SHORT, search_pb2.SOLUTION_KIND_SHORTEST)
 _WHY_NO_PICK = {
     None: "no candidate up to max_number is proved to match",
     StopReason.STATE_LIMIT: "a candidate needs more states than the server allows",
@@ -31,27 +32,20 @@ _WHY_NO_PICK = {
 }
 
 
-def _needs_one_search(request: pb.SolveRequest) -> bool:
-    """Whether it ends with its first search, since its solution needs no shortening."""
-    return request.solution_kind not in (
-        search_pb2.SOLUTION_KIND_SHORT,
-        search_pb2.SOLUTION_KIND_SHORTEST,
-    ) and request.game.rules.supermove in (game_pb2.SUPERMOVE_UNSPECIFIED, game_pb2.SUPERMOVE_STANDARD)
+def _needs_no_beam(request: pb.SolveRequest | pb.GetHintRequest) -> bool:
+    """Whether its solutions are sent as they are first found, without being shortened."""
+    kind = getattr(request, "solution_kind", None)
+    return kind not in _SHORTENED and request.game.rules.supermove <= game_pb2.SUPERMOVE_STANDARD
 
 
-@handles(
-    "Solve",
-    Work.SEARCH,
-    is_quick=_needs_one_search,
-    undecided=_UNKNOWN,
-)
+@handles("Solve", Work.SEARCH, is_quick=_needs_no_beam, undecided=_UNKNOWN)
 def solve(request: pb.SolveRequest, solver: Solver, limits: Limits) -> pb.SolveResponse:
     kind = decode.solution_kind(request.solution_kind, SolutionKind.ANY)
     game = decode.game(request.game)
     return encode.solved_game(solver.solve(game.position, game.rules, limits, kind), kind)
 
 
-@handles("GetHint", Work.SEARCH, undecided=_UNKNOWN)
+@handles("GetHint", Work.SEARCH, is_quick=_needs_no_beam, undecided=_UNKNOWN)
 def get_hint(request: pb.GetHintRequest, solver: Solver, limits: Limits) -> pb.GetHintResponse:
     game = decode.game(request.game)
     return encode.hint(analysis.get_hint(solver, game, limits), game)

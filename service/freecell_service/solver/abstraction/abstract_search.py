@@ -35,7 +35,7 @@ from freecell_service.solver.model import tree
 from freecell_service.solver.model.cardsets import CARDS, DECK, RANKS
 from freecell_service.solver.model.forcing import safe_home
 from freecell_service.solver.model.moves import listed_move, shift
-from freecell_service.solver.model.state import Key, State, buried_cards, is_won, pack, unpack
+from freecell_service.solver.model.state import Key, State, buried_cards, is_won, pack, placements
 from freecell_service.solver.model.tree import NO_NODE, Memory, hash_of, key_of
 from freecell_service.solver.search.base import Search, Status
 
@@ -91,8 +91,8 @@ def _key_at(level: Level, state: State) -> Key:
 
 
 @inline
-def _state_of(search: Search, key: Key) -> State:
-    return unpack(search.context, Key(key.first, key.second & DECK, key.third))
+def _state_of(key: Key) -> State:
+    return placements(Key(key.first, key.second & DECK, key.third))
 
 
 @routine
@@ -145,7 +145,7 @@ def explore(abstract: AbstractSearch, search: Search, memory: Memory) -> None:
         abstract.levels[component.level].lost_components += 1
     else:
         node = take(component, memory)
-        is_done = _expand(abstract, search, memory, component, _state_of(search, key_of(memory, node)))
+        is_done = _expand(abstract, search, memory, component, _state_of(key_of(memory, node)))
         put(component, memory, node, DONE if is_done else URGENT)
 
 
@@ -159,7 +159,7 @@ def _expand(
     best, best_level, best_promise = state, 0, 0
     for index in range(_list_successors(abstract, search, memory, level, state)):
         key = Key(successors[index, 0], successors[index, 1], successors[index, 2])
-        after = _state_of(search, key)
+        after = _state_of(key)
         node, slot = tree.find(search.tree, memory, key, successors[index, _HASH])
         outcome = OPEN
         if node != NO_NODE:

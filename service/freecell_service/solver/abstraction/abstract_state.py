@@ -39,7 +39,7 @@ from freecell_service.solver.model.moves import (
     empty_columns,
     shift,
 )
-from freecell_service.solver.model.state import State, last_fixed
+from freecell_service.solver.model.state import State, buried_cards
 
 MOST_ABSTRACT_MOVES = 4 * CARDS + SUITS
 """To an empty column, a cell or either parent; and home."""
@@ -71,12 +71,8 @@ def forget(state: State, remembered: int) -> State:
 
 @inline
 def _roles(context: Context, state: State, remembered: int) -> Roles:
-    buried = fixed_heads = 0
-    for column in range(context.columns):
-        head = last_fixed(context, column, state.fixed)
-        buried |= context.beneath[head]
-        fixed_heads |= only(head) & DECK
-    heads = fixed_heads | state.feet & ~buried
+    buried = buried_cards(context, state.fixed)
+    heads = (state.fixed | state.feet) & ~buried
     loose = DECK & ~(state.home | buried | heads)
     near, far, held = state.near & loose, state.far & loose, state.cells & loose & remembered
     covered = (swap_suits(near, NEAR) | swap_suits(far, FAR)) << SUITS
@@ -133,11 +129,18 @@ def list_abstract_moves(moves: Array, context: Context, state: State, remembered
             count = _add_links(moves, count, context, roles, card)
             if spare > 0 and not card & roles.held:
                 count = add_move(moves, count, card, TO_CELL)
-        elif card & roles.heads and _spare(context, roles, roles.free | card, card, 0) >= 0:
+        elif card & roles.heads and (spare > 0 or _may_become_loose(context, roles, card)):
             count = add_move(moves, count, card, TO_CELL)  # or onto a parent: the abstract state is the same
         if card & fillers:
             count = add_move(moves, count, card, TO_EMPTY_COLUMN)
     return count
+
+
+@inline
+def _may_become_loose(context: Context, roles: Roles, head: int) -> bool:
+    """Without a spare cell, it needs a parent to lie on."""
+    has_parent = parents(context, head) & (roles.heads | roles.free) != 0
+    return has_parent and _spare(context, roles, roles.free | head, head, 0) >= 0
 
 
 @inline

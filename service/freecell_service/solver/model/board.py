@@ -9,7 +9,7 @@ from typing import Annotated
 import numpy as np
 
 from freecell_service.solver.jit.decorators import inline, routine
-from freecell_service.solver.jit.intrinsics import count_ones, signed, unsigned
+from freecell_service.solver.jit.intrinsics import WORD_BITS, count_ones, signed, unsigned
 from freecell_service.solver.jit.records import Array, Record
 from freecell_service.solver.model.building_rule import (
     children,
@@ -44,8 +44,10 @@ class Board(Record):
     fixed_heads: Annotated[Array, np.uint64, MAX_COLUMNS]
     """`NO_CARD` where there is no base."""
     runs: Annotated[Array, np.int64, MAX_COLUMNS]
-    column_of: Annotated[Array, np.uint8, TO_EMPTY_COLUMN + 1]
+    column_of: Annotated[Array, np.uint8, WORD_BITS]
     """For the cards of runs. It is `NO_COLUMN` for those in cells, and for targets that are not cards."""
+    under: Annotated[Array, np.uint8, WORD_BITS]
+    """For the cards of runs and cells, the card that each lies on, or `NO_CARD`."""
     in_runs: int
 
 
@@ -53,11 +55,12 @@ class Board(Record):
 def spread(board: Board, context: Context, state: State) -> None:
     """A column that still has fixed cards keeps the place that it started in."""
     buried = 0
-    for place in range(len(board.column_of)):
-        board.column_of[place] = NO_COLUMN
+    for place in range(WORD_BITS):
+        board.column_of[place], board.under[place] = NO_COLUMN, NO_CARD
     for column in range(context.columns):
         board.fixed_heads[column] = head = last_fixed(context, column, state.fixed)
         buried |= context.beneath[unsigned(head)]
+        board.under[unsigned(head)] = lowest(context.support[unsigned(head)])
     feet = state.feet & ~buried
     for column in range(context.columns):
         head = only(signed(board.fixed_heads[column])) & DECK
@@ -77,6 +80,7 @@ def _add_to_runs(board: Board, context: Context, state: State, cards: int) -> No
         under = parent(context, card, NEAR if state.near >> card & 1 else FAR)
         board.column_of[unsigned(card)] = column = board.column_of[unsigned(under)]
         board.runs[column] |= only(card)
+        board.under[unsigned(card)] = under
         cards ^= only(card)
 
 

@@ -11,6 +11,7 @@ from freecell_service.solver.model.forcing import Forcing
 
 MAX_COLUMNS = 10
 MAX_CELLS = 8
+AS_SEARCHED, AS_ALLOWED = range(2)
 PILE_ROOM = CARDS + 1
 IN_CELLS = MAX_COLUMNS
 """The row of `Start.piles` that is no column."""
@@ -20,7 +21,7 @@ class Start(Record):
     """The position that a search begins from, as the caller gives it."""
 
     piles: Annotated[Array, np.uint8, MAX_COLUMNS + 1, PILE_ROOM]
-    """The columns, buried card first, then the cards in cells. Each ends in `NO_CARD`."""
+    """The columns, buried card first, each ending in `NO_CARD`. Then the cells, with it where empty."""
 
 
 @inline
@@ -38,8 +39,10 @@ class Context(Record):
     """Whether runs are of one suit, not of alternating colours. Only `building_rule` reads it."""
     fillers: int
     """The cards that may go to an empty column."""
-    capacity: Annotated[Array, np.int8, 2, MAX_CELLS + 1, MAX_COLUMNS + 1]
-    """The longest run that may move, by whether to an empty column, empty cells and other empty columns."""
+    capacity: Annotated[Array, np.int8, 2, 2, MAX_CELLS + 1, MAX_COLUMNS + 1]
+    """The longest run that may move: by `limit`, whether to an empty column, empty cells, empty columns."""
+    limit: int
+    """`AS_SEARCHED`, except while a win's runs are split to fit the caller's rules."""
 
     takes_back: Annotated[bool, np.bool_]
 
@@ -63,3 +66,7 @@ class Context(Record):
     """The card that each card started on, as a set."""
     beneath: Annotated[Array, np.int64, CARDS + 1]
     """All the cards that each card started above."""
+
+    # The last answer of `buried_cards`. A search goes through many states that have the same fixed cards.
+    known_fixed: int
+    known_buried: int

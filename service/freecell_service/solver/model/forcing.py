@@ -15,7 +15,7 @@ class Forcing(Record):
     despite_raymond: int
 
 
-FORCINGS = {
+FORCINGS: dict[AutoPlay | None, tuple[int, int, int]] = {
     AutoPlay.MICROSOFT: (ABOVE_TWOS, 0, DECK),
     AutoPlay.RAYMOND: (ABOVE_TWOS, DECK, 0),
     AutoPlay.SAFE: (ABOVE_TWOS, 0, 0),

@@ -49,7 +49,11 @@ def empty_columns(context: Context, state: State) -> int:
 @inline
 def capacity(context: Context, state: State, to_empty_column: bool) -> int:
     taken = signed(to_empty_column)
-    return signed(context.capacity[taken, empty_cells(context, state), empty_columns(context, state) - taken])
+    return signed(
+        context.capacity[
+            unsigned(context.limit), taken, empty_cells(context, state), empty_columns(context, state) - taken
+        ]
+    )
 
 
 @inline

@@ -20,7 +20,7 @@ from freecell_service.solver.model.cardsets import (
     lowest,
     only,
 )
-from freecell_service.solver.model.context import IN_CELLS, Context, Start
+from freecell_service.solver.model.context import IN_CELLS, MAX_COLUMNS, Context, Start
 
 
 class State(NamedTuple):
@@ -56,11 +56,9 @@ def set_up(context: Context, start: Start) -> State:
     """Fills in the context's account of the start, and returns the first state."""
     fixed = near = far = feet = exposed = 0
     cells = 0
-    for card in start.piles[IN_CELLS]:
-        if card == NO_CARD:
-            break
-        cells |= only(signed(card))
-    in_play = cells
+    for cell in range(context.cell_count):
+        cells |= only(signed(start.piles[IN_CELLS, cell])) & DECK
+    in_play, context.known_fixed, context.known_buried = cells, 0, 0
     for column in range(context.columns):
         beneath = support = fixed_count = 0
         context.fixed_cards[column, 0] = NO_CARD
@@ -101,9 +99,17 @@ def last_fixed(context: Context, column: int, fixed: int) -> int:
 @inline
 def buried_cards(context: Context, fixed: int) -> int:
     """The cards that lie somewhere under a fixed one."""
+    if fixed != context.known_fixed:
+        context.known_fixed, context.known_buried = fixed, _under_fixed(context, fixed)
+    return context.known_buried
+
+
+@routine
+def _under_fixed(context: Context, fixed: int) -> int:
     buried = 0
-    for column in range(context.columns):
-        buried |= context.beneath[unsigned(last_fixed(context, column, fixed))]
+    for column in range(MAX_COLUMNS):  # LLVM would make slow vector code for a count that it does not know.
+        if column < context.columns:
+            buried |= context.beneath[unsigned(last_fixed(context, column, fixed))]
     return buried
 
 
@@ -148,12 +154,26 @@ def feet_in(key: Key) -> int:
 
 
 @inline
-def unpack(context: Context, key: Key) -> State:
+def placements(key: Key) -> State:
+    """A key's state, but without its exposed cards."""
     first, second, third = key
     fixed, cells = fixed_in(key), first & second
-    near, far, in_play = first & ~(fixed | cells), second & ~cells, first | second | third
+    return State(
+        fixed,
+        first & ~(fixed | cells),
+        second & ~cells,
+        feet_in(key),
+        cells,
+        DECK & ~(first | second | third),
+        0,
+    )
+
+
+@inline
+def unpack(context: Context, key: Key) -> State:
+    fixed, near, far, feet, cells, home, _ = placements(key)
     covered = (
         buried_cards(context, fixed)
         | (counterparts(context, near, NEAR) | counterparts(context, far, FAR)) << SUITS
     )
-    return State(fixed, near, far, feet_in(key), cells, DECK & ~in_play, in_play & ~(cells | covered))
+    return State(fixed, near, far, feet, cells, home, DECK & ~(home | cells | covered))

@@ -14,7 +14,7 @@ from freecell_service.solver.optimal.astar import HEADROOM, AStar
 from freecell_service.solver.results import Result, StopReason
 from freecell_service.solver.search.base import Status
 from freecell_service.solver.search.shortening import WIDE_BEAM, Shortener, counted_moves, states_per_width
-from freecell_service.solver.solution.replay import Replay
+from freecell_service.solver.solution.replay import replay
 from freecell_service.solver.traits import Ruleset, Shortcut
 
 
@@ -79,9 +79,12 @@ class Optimiser:
         at_least = max(1, f_value + len(won.moves) - f_limit)
         won = won._replace(states=others + self._states, at_least=at_least)
         if status == Status.WON:
-            steps = self._engine.steps_of(path[: self._engine.record.path_length])
-            finish_early = ruleset.rules.auto_play is AutoPlay.NONE
-            moves, notations = Replay(steps, position, ruleset, finish_early=finish_early).whole()
+            path, finish_early = (
+                path[: self._engine.record.path_length],
+                ruleset.rules.auto_play is AutoPlay.NONE,
+            )
+            moves, notations = self._engine.solution(self._arena.memory, finish_early=finish_early, path=path)
+            replay(position, ruleset.rules, moves)
             won = won._replace(moves=moves, notations=notations)
         if at_least > len(won.moves):
             raise AssertionError(f"the bound for {position!r} is above a win's length")

@@ -24,10 +24,10 @@ from freecell_service.solver.model.cardsets import (
     suit_below,
     without_lowest,
 )
-from freecell_service.solver.model.context import MAX_CELLS, Context
+from freecell_service.solver.model.context import AS_SEARCHED, MAX_CELLS, Context
 from freecell_service.solver.model.forcing import forced_home
 from freecell_service.solver.model.moves import TO_CELL, Move, empty_cells, empty_columns
-from freecell_service.solver.model.state import State, support_of
+from freecell_service.solver.model.state import State
 
 
 class Group(NamedTuple):
@@ -157,11 +157,11 @@ def shape_features(context: Context, base: int, run: int, now: int, soon: int) -
 
 
 @inline
-def head_features(context: Context, marks: Array, fixed_head: int, run: int) -> tuple[int, ...]:
+def head_features(board: Board, marks: Array, fixed_head: int, run: int) -> tuple[int, ...]:
     """The features of a column that depend on the other columns too."""
     return (
         _mark_row(HEAD, without_lowest(run) != 0, marks, highest(run) if run else NO_CARD),
-        _mark_row(SECOND, 0, marks, lowest(context.support[unsigned(fixed_head)])),
+        _mark_row(SECOND, 0, marks, signed(board.under[unsigned(fixed_head)])),
     )
 
 
@@ -176,12 +176,12 @@ def table_features(context: Context, state: State) -> tuple[int, ...]:
     return (
         _row(ROOM, empty_cells(context, state), empty_columns(context, state)),
         _row(HOME, slowest, rank(highest(state.home) + SUITS) - slowest),
-        _row(RULE, 0, context.capacity[0, MAX_CELLS, 0] > 1),
+        _row(RULE, 0, context.capacity[AS_SEARCHED, 0, MAX_CELLS, 0] > 1),
     )
 
 
 @inline
-def move_features(context: Context, marks: Array, state: State, move: Move) -> tuple[int, ...]:
+def move_features(board: Board, marks: Array, state: State, move: Move) -> tuple[int, ...]:
     card = highest(move.cards)
     origin = FROM_CELL * ((state.cells | state.fixed) >> card & 1) + FROM_FOOT * (
         (state.feet | state.fixed) >> card & 1
@@ -191,6 +191,6 @@ def move_features(context: Context, marks: Array, state: State, move: Move) -> t
     return (
         MOVE.first_row + (origin * DESTINATIONS + destination) * RANKS + rank(card),
         _mark_row(MOVED, to_cell, marks, card),
-        _mark_row(UNCOVERED, to_cell, marks, lowest(support_of(context, state, card))),
+        _mark_row(UNCOVERED, to_cell, marks, signed(board.under[unsigned(card)])),
         _mark_row(TARGET, 0, marks, move.target),
     )

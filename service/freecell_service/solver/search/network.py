@@ -106,7 +106,7 @@ def weigh_position(evaluator: Evaluator, board: Board, context: Context, state: 
     _weigh_changed_shapes(evaluator, board, context, state.home)
     for column in range(context.columns):
         sums = evaluator.shapes[column].sums
-        rows = features.head_features(context, marks, signed(board.fixed_heads[column]), board.runs[column])
+        rows = features.head_features(board, marks, signed(board.fixed_heads[column]), board.runs[column])
         total = add_rows(add(total, load(sums, _AS_ANY)), weights, rows, ANY_COLUMN)
         store(evaluator.as_source, column, add_rows(load(sums, _AS_SOURCE), weights, rows, SOURCE_COLUMN))
         store(evaluator.as_target, column, add_rows(load(sums, _AS_TARGET), weights, rows, TARGET_COLUMN))
@@ -118,11 +118,9 @@ def weigh_position(evaluator: Evaluator, board: Board, context: Context, state: 
 
 
 @inline
-def score(
-    evaluator: Evaluator, board: Board, context: Context, state: State, shared: Vector, move: Move
-) -> int:
+def score(evaluator: Evaluator, board: Board, state: State, shared: Vector, move: Move) -> int:
     source = load(evaluator.as_source, signed(board.column_of[unsigned(highest(move.cards))]))
     target = load(evaluator.as_target, signed(board.column_of[unsigned(move.target)]))
-    rows = features.move_features(context, evaluator.marks, state, move)
+    rows = features.move_features(board, evaluator.marks, state, move)
     hidden = add_rows(add(shared, add(source, target)), evaluator.weights, rows, 0)
     return rectified_dot(hidden, load(evaluator.weights, OUTPUT_ROW)) >> SCORE_SHIFT

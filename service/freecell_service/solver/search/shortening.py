@@ -8,7 +8,7 @@ from freecell_service.solver.memory import Arena
 from freecell_service.solver.results import Result, StopReason, Verdict
 from freecell_service.solver.search.base import Status
 from freecell_service.solver.search.beam import HEADROOM, LAYER_STRETCH, Beam
-from freecell_service.solver.solution.replay import Replay
+from freecell_service.solver.solution.replay import replay
 from freecell_service.solver.traits import Ruleset
 
 NARROW_BEAM, WIDE_BEAM = 16, 4000
@@ -93,10 +93,10 @@ class Shortener:
                 status, states = advance_beam(engine.box, arena.memory, STEPS_PER_SLICE)
             if status == Status.WON:
                 finish_early |= ruleset.rules.auto_play is AutoPlay.NONE
-                replay = Replay(
-                    engine.winning_steps(arena.memory), position, ruleset, finish_early=finish_early
+                result = Result(
+                    Verdict.SOLVABLE, 0, *engine.solution(arena.memory, finish_early=finish_early)
                 )
-                result = Result(Verdict.SOLVABLE, 0, *replay.whole())
+                replay(position, ruleset.rules, result.moves)
         finally:
             arena.release()
         stopped = stopped or (narrowed_by if narrowed_by and engine.record.was_full else None)
