@@ -43,6 +43,7 @@ ALLOWED = {
         "starlette",
         "uvicorn",
         "httptools",
+        "uvloop",
         *GRPC,
     },
     "cli": {"game", "solver", "proof", "core", "batch", "transports", "settings", "click", "rich", *GRPC},

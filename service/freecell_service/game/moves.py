@@ -1,7 +1,7 @@
 """Piles, and moves between them."""
 
 import enum
-from functools import lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from freecell_service.game.cards import CARD_NAMES, Card
@@ -63,10 +63,10 @@ class Move(NamedTuple):
     """The deepest card that moves."""
 
     @staticmethod
-    @lru_cache(None, typed=True)
+    @cache
     def resolved(source: Pile, destination: Pile, count: int, card: Card) -> "Move":
         """For a legal move. Finding one of the few thousand is quicker than making it."""
-        return Move(source, destination, count, card)
+        return Move(Pile(source), Pile(destination), int(count), card)
 
     def __str__(self) -> str:
         """Such as "3a", "26v3" for several cards, or "h3:5H" for a card that is taken back."""

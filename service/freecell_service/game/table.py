@@ -80,14 +80,18 @@ class Table:
                 self._check_piles(source, destination)
                 return self._take_back(move)
             top = origin[-1]
+            fits = destination <= _LAST_COLUMN and target and target[-1] in self._parents[top]
             if card is None:
-                if not count:
-                    count = 1 if destination > _LAST_COLUMN else self._implied_count(origin, target)
+                count = count or (
+                    1 if fits or destination > _LAST_COLUMN else self._implied_count(origin, target)
+                )
             elif card != top or count != 1:
                 count = _depth_of(card, move, origin)
             if count != 1:
                 return self._move_run(source, destination, count)
-            if destination == FOUNDATION and self._foundations[_SUIT[top]] + 1 == _RANK[top]:
+            if fits:
+                target.append(top)
+            elif destination == FOUNDATION and self._foundations[_SUIT[top]] + 1 == _RANK[top]:
                 self._foundations[_SUIT[top]] += 1
             else:
                 self._put(top, destination, target)
@@ -122,7 +126,7 @@ class Table:
                 raise violations.not_next_on_foundation(card, self._foundations[_SUIT[card]])
             if target:
                 raise violations.cell_occupied(destination, target[-1])
-        elif not target or target[-1] not in self._parents[card]:
+        else:
             self._check_fit(card, target)
         target.append(card)
 

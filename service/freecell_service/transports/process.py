@@ -26,7 +26,12 @@ def serve(settings: Settings) -> None:
     SIGHUP reads the keys and the TLS files again.
     """
     sys.setswitchinterval(GIL_SWITCH_SECONDS)
-    asyncio.run(_serve(settings))
+    if sys.platform == "win32":
+        asyncio.run(_serve(settings))
+    else:
+        import uvloop
+
+        uvloop.run(_serve(settings))
 
 
 async def _serve(settings: Settings) -> None:

@@ -96,7 +96,12 @@ def solved_deals(results: Iterable[tuple[int, Result]]) -> service_pb2.SolveDeal
     chunk = service_pb2.SolveDealsResponse()
     add = chunk.results.add
     for number, result in results:
-        answer = add(number=number, verdict=_VERDICTS[result.verdict], states_searched=result.states)
+        answer = add()
+        answer.number, answer.verdict, answer.states_searched = (
+            number,
+            _VERDICTS[result.verdict],
+            result.states,
+        )
         if result.stop_reason:
             answer.stop_reason = _STOP_REASONS[result.stop_reason]
         if result.moves:
