@@ -3,18 +3,19 @@
 from pathlib import Path
 
 from tests.servers import server_process
-from tests.web.board import board_in
+from tests.web.board import DESKTOP, board_in
 from tests.web.chromium import chromium
 
 PICTURE = Path(__file__).parent.parent / "docs" / "analysis-board.png"
-GAME = "deal=617&moves=2a+27+4b+46+47+83+72+8c+83+4d+48+4h+7h+dh+47+74v2+1d+16+1h+76+7h+ch+74+21&at=7"
-SCREEN = {"viewport": {"width": 1120, "height": 700}}
+GAME = "deal=617&moves=2a+27+4b+46+47+83+72+53+4c+4d+4h+7h+ch+4c+c7+54v1+52+5c+54+54+65v1+56+74+15v1+16+71+7h+8h+16+1h"
+SCREEN = DESKTOP | {"viewport": {"width": 1120, "height": 760}}
 
 
 def main() -> None:
     with server_process() as server, chromium() as browser, board_in(browser, server, SCREEN) as board:
         board.load(GAME)
-        board.press("i")
+        board.press("r")
+        board.page.locator("#line button[data-tone]").first.click()
         board.settle()
         board.page.screenshot(path=PICTURE)
 

@@ -26,7 +26,7 @@ def test_check_names_the_setting_that_the_moves_need(run, monkeypatch, line, adv
 def test_so_do_the_other_commands(run, fails):
     assert "--take-back" in fails("solve 2 1h ha")
     assert "--take-back" in run("move 2 1h ha", status=1).stderr
-    assert "--take-back" in run("play 2", "1h ha\n", status=1).stdout
+    assert "--take-back" in run("play 2", "1h ha\n").stdout
 
 
 def test_an_app_fills_in_what_is_not_given(run):

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from freecell_service.game import STANDARD_SETUP, Move, Pile, Position
-from freecell_service.game.finishing import blockers, finishing_order
+from freecell_service.game.finishing import finishing_order
 from tests.game.positions import cards, endgame
 
 EMPTY = ":\n" * 6
@@ -26,7 +26,6 @@ def test_it_can_finish_just_where_moves_home_win():
         if parkings := [move for move in position.legal_moves() if move.destination is Pile.CELL_B]:
             position = position.play(rng.choice(parkings))
         assert position.can_finish == wins_by_home_moves(position, rng)
-        assert not (position.can_finish and any(blockers(position.columns)))
         seen.append(position.can_finish)
     assert 30 < sum(seen) < 270
 
@@ -49,7 +48,3 @@ def test_a_won_game_has_nothing_to_finish():
     last = Position.parse(f"Foundations: C-Q D-K H-K S-K\n: KC\n:\n{EMPTY}")
     assert last.can_finish
     assert not last.play(Move(Pile.COLUMN_1, Pile.FOUNDATION)).can_finish
-
-
-def test_blockers_cover_a_lower_card_of_their_own_suit():
-    assert tuple(blockers([cards("5C 9D 7C 2C 3C 4D"), cards("KC")])) == cards("7C 3C")

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-DESKTOP = {"viewport": {"width": 1280, "height": 800}}
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+DESKTOP = {"viewport": {"width": 1280, "height": 800}, "reduced_motion": "reduce"}
+PHONE = DESKTOP | {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 
 expect.set_options(timeout=30_000)
 
@@ -22,8 +22,10 @@ class Board:
 
     def cleared(self):
         """Tests share a page, since starting one takes longer than most of them."""
-        self.press("Escape")
+        had_dialog = self.page.url.startswith(self.url) and self.dialog.count()
         self.open("at=0")
+        if had_dialog:
+            self.page.reload()  # The dialog would keep what was typed.
         expect(self.note).to_contain_text("either a deal or a board")
         return self
 
@@ -72,12 +74,19 @@ class Board:
         for name in names:
             self.page.touchscreen.tap(*self.spot(name))
 
+    def double_click(self, name):
+        self.page.mouse.dblclick(*self.spot(name))
+
     def choices(self, heading):
         return self.page.get_by_role("list", name=heading).get_by_role("button")
 
-    def start(self, way, fields, variant="FreeCell"):
+    def start(self, way, fields, variant="FreeCell", rules=None):
         self.click("New game")
         self.dialog.get_by_label("Variant").select_option(label=variant)
+        for label, title in (rules or {}).items():
+            if not (field := self.dialog.get_by_label(label, exact=True)).is_visible():
+                self.dialog.get_by_text("House rules").click()
+            field.select_option(label=title)
         self.dialog.get_by_text(way, exact=True).click()
         for label, value in fields.items():
             self.dialog.get_by_label(label, exact=True).fill(value)
@@ -88,7 +97,7 @@ class Board:
 def board_in(browser, server, device=DESKTOP):
     """Fails if the page throws, breaks its security policy, or asks another site for anything."""
     url, faults = f"http://{server.http_address}/", []
-    with browser.new_context(reduced_motion="reduce", **device) as context:
+    with browser.new_context(**device) as context:
         page = context.new_page()
         page.on("pageerror", faults.append)
         page.on("console", lambda message: "Security Policy" in message.text and faults.append(message.text))

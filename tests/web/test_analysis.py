@@ -1,6 +1,7 @@
 import re
 import subprocess
 
+import pytest
 from playwright.sync_api import expect
 
 from freecell import Client
@@ -16,6 +17,12 @@ def test_each_move_has_the_servers_verdict(board):
     board.choices("Lose").click()
     expect(board.verdict).to_have_text("Lost")
     expect(board.choices("Keep the win")).to_have_count(0)
+
+
+def test_moves_between_cells_are_not_listed(board):
+    board.load("deal=617&moves=1a")
+    expect(board.choices("Keep the win").first).to_be_visible()
+    expect(board.page.locator("#choices").get_by_text("J♦ → cell")).to_have_count(0)
 
 
 def test_a_hint_is_explained_and_drawn(board, server):
@@ -48,20 +55,22 @@ def test_the_shortest_win_says_that_it_is(board):
 
 def test_the_losing_move_is_found(board):
     board.load("deal=617&moves=1a+ab+3a+2c", "Lost")
-    board.click("Losing move")
+    board.page.get_by_role("button", name="Losing move").press("Enter")
     expect(board.note).to_contain_text("Move 3 lost the game: king of clubs to a cell. Better: ")
     expect(board.verdict).to_have_text("Winnable")
     expect(board.line).to_have_text(["1a", "ab", "3a??", "2c"])
     expect(board.page.locator("#arrows polygon")).to_have_count(2)
+    expect(board.page.get_by_role("button", name="Hint")).to_be_focused()
 
 
-def test_a_loss_has_a_certificate_that_holds(board):
-    board.load("deal=11982", "Lost")
+@pytest.mark.parametrize(("deal", "rules"), [(11982, ""), (10, "&variant=bakers_game&take_back=on")])
+def test_a_loss_has_a_certificate_that_holds(board, deal, rules):
+    board.load(f"deal={deal}{rules}", "Lost")
     board.click("Losing move")
     expect(board.note).to_contain_text("lost from the start")
     with board.page.expect_download() as download:
         board.click("Certificate")
-    assert download.value.suggested_filename == "loss-11982.txt"
+    assert download.value.suggested_filename == f"loss-{deal}.txt"
     checked = subprocess.run([FREECELL, "verify", download.value.path()], capture_output=True, timeout=60)
     assert checked.returncode == 0
 

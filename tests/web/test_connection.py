@@ -1,3 +1,6 @@
+import signal
+
+import pytest
 from playwright.sync_api import expect
 
 from tests.servers import server_process
@@ -19,7 +22,14 @@ def test_the_page_gets_past_a_key_a_small_budget_and_an_outage(browser, tmp_path
         board.click("Search harder")
         expect(board.verdict).to_have_text("Winnable")
 
-        board.settle()
+        board.load("deal=11982", "Undecided")
+        board.click("Search harder")
+        board.click("Losing move")
+        expect(board.note).to_contain_text("lost from the start")
+        with board.page.expect_download():
+            board.click("Certificate")
+
+        board.load("deal=617", "Undecided")
         server.process.kill()
         server.process.wait()
         board.press(*"3a")
@@ -29,3 +39,38 @@ def test_the_page_gets_past_a_key_a_small_budget_and_an_outage(browser, tmp_path
             expect(board.verdict).to_have_text("Lost")
             expect(outage).to_be_empty()
             board.expect_link("deal=617&moves=3a")
+
+
+def test_a_frozen_server_is_noticed_during_a_search(browser):
+    with server_process() as server, board_in(browser, server) as board:
+        board.load("deal=617")
+        server.process.send_signal(signal.SIGSTOP)
+        try:
+            board.click("Hint")
+            expect(board.page.locator("#outage")).to_contain_text(
+                "not answering"
+            )  # before the hint's own 90 s
+        finally:
+            server.process.send_signal(signal.SIGCONT)
+        expect(board.page.locator("#arrows [data-tone=hint]")).to_have_count(1)
+
+
+@pytest.mark.parametrize(
+    ("status", "body"), [(500, {"code": "internal", "message": "a bug"}), (502, {"error": 1})]
+)
+def test_a_failed_call_is_reported_and_repeated(board, status, body):
+    def fail(route):
+        route.fulfill(status=status, json=body)
+
+    board.load("deal=617")
+    board.page.route("**/ValidateMove", fail)
+    board.press(*"3a")
+    expect(board.page.locator("#outage")).to_contain_text("The server ")
+    board.page.unroute("**/ValidateMove")
+    expect(board.verdict).to_have_text("Lost")
+
+    for call in ("GetServerInfo", "Solve"):
+        board.page.route(f"**/{call}", fail, times=1)
+    board.page.reload()
+    expect(board.verdict).to_have_text("Lost")
+    expect(board.page.locator("#outage")).to_be_empty()

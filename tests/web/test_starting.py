@@ -13,6 +13,8 @@ VARIANTS = {
     "Eight Off": "eight_off",
     "Seahaven Towers": "seahaven_towers",
     "ForeCell": "forecell",
+    "Challenge FreeCell": "challenge",
+    "Super Challenge FreeCell": "super_challenge",
 }
 CARDS_BY_PILE = """() => {
     const piles = {};
@@ -51,7 +53,11 @@ def test_the_tenth_column_and_the_eighth_cell_have_keys(board):
 def test_a_deal_number_is_read_as_people_type_it(board):
     board.open("")
     expect(board.title).to_have_text("FreeCell #617")
-    for typed, shown in [(" #1,000 ", "FreeCell #1000"), ("6,17", "whole number"), ("0", "8,589,934,591")]:
+    for typed, shown in [
+        (" #1,000 ", "FreeCell #1000"),
+        ("6,17", "not a deal number"),
+        ("0", "8,589,934,591"),
+    ]:
         board.page.get_by_label("Go to deal").fill(typed)
         board.press("Enter")
         expect(board.page.locator("body")).to_contain_text(shown)
@@ -72,6 +78,9 @@ def test_a_pasted_board_survives_a_reload_and_stays_text(board, server):
     board.start("Paste a board", {"Board": "AS 2C <b>"})
     expect(board.dialog.get_by_role("alert")).to_contain_text("<b>")
     expect(board.page.locator("dialog b")).to_have_count(0)
+    board.click("Cancel")
+    board.click("New game")
+    expect(board.dialog.get_by_label("Board", exact=True)).to_have_value("AS 2C <b>")
 
     board.dialog.get_by_label("Board", exact=True).fill(
         server.stub.GetDeal(GetDealRequest(number=617)).deal.text
@@ -93,7 +102,7 @@ def test_a_bad_link_says_why_and_shows_no_game(board):
         "deal=617&cells=1&cells=2": "given twice",
         "deal=617&cells=": "“cells” cannot be",
         "deal=617&cells=9": "9",
-        "deal=617&variant=klondike": "KLONDIKE",
+        "deal=617&variant=klondike": "“variant” cannot be “klondike”: choose from freecell, ",
         "deal=617&board=AS": "either a deal or a board",
         "deal=617&moves=1a2b": "is not a move",
         f"deal=617&moves={MARKUP}": MARKUP,

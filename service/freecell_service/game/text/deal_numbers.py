@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from freecell_service.game.deals import FIRST_OWN_PYSOLFC_DEAL, check_deal_number
 from freecell_service.game.errors import DealNumberError, quote
+from freecell_service.game.text.lines import plain
 from freecell_service.game.variants import Numbering
 
 # A number of up to 30 digits is read, so that one beyond every numbering can be called out of range.
@@ -13,7 +14,7 @@ _WHOLE_NUMBER = re.compile(
 )
 _FRACTION = re.compile(r"0[.,]")
 _SCIENTIFIC = re.compile(r"([1-9])[.,]([0-9]{1,20})e\+?([0-9]{1,2})", re.IGNORECASE)
-_PREFIX = re.compile(r"#?(ms)?", re.IGNORECASE)
+_PREFIX = re.compile(r"(?:#\s*)?(ms)?", re.IGNORECASE)
 _ONE_POINT = re.compile(r"[0-9]{1,3}\.[0-9]{3}")
 
 
@@ -59,6 +60,6 @@ def find_deal_number(text: str) -> DealNumber | None:
 
 def parse_deal_number(text: str) -> DealNumber:
     """Like `find_deal_number`, but raises `DealNumberError`."""
-    if (number := find_deal_number(text)) is None:
+    if (number := find_deal_number(plain(text))) is None:
         raise DealNumberError(f"{quote(text.strip())} is not a deal number written in full")
     return number

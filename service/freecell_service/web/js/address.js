@@ -6,7 +6,7 @@ import { sentence } from "./words.js";
 
 export class Address {
   #session;
-  #reading; // aborts the opening of a link, while that lasts
+  #isReading = false;
 
   constructor(session) {
     this.#session = session;
@@ -14,19 +14,18 @@ export class Address {
   }
 
   /** Opens the game in the address bar. If it has none, the table is cleared, lest the last game be taken for it. */
-  async read() {
-    this.#reading?.abort();
-    const reading = (this.#reading = new AbortController());
+  async read(fragment, signal) {
+    this.#isReading = true;
     try {
-      await this.#session.open(fromLink(location.hash), reading.signal);
+      await this.#session.open(fromLink(fragment), signal);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      await this.#session.close({
+      this.#session.close({
         text: sentence(`this link cannot be opened: ${error.message}`),
         tone: "bad",
       });
     } finally {
-      if (this.#reading === reading) this.#reading = undefined;
+      this.#isReading = false;
     }
   }
 
@@ -43,6 +42,6 @@ export class Address {
   #write({ game, isOpening }) {
     const link = game && toLink(game);
     if (!link || link === location.hash) return;
-    history[isOpening && !this.#reading ? "pushState" : "replaceState"](null, "", link);
+    history[isOpening && !this.#isReading ? "pushState" : "replaceState"](null, "", link);
   }
 }

@@ -1,6 +1,6 @@
 // The legal moves, grouped by their verdicts.
 
-import { byId, html, refill } from "./dom.js";
+import { byId, html, onFirstClick, refill } from "./dom.js";
 import { cardSign, colourOf, landingOf, moveInWords, toneOf } from "./words.js";
 
 const HEADINGS = { good: "Keep the win", unsure: "Undecided", bad: "Lose", plain: "Being judged" };
@@ -11,17 +11,15 @@ export class Choices extends EventTarget {
   #play;
   #drawn;
 
-  constructor(play) {
-    super();
-    this.#play = play;
-  }
-
-  draw({ choices, position }) {
+  draw({ choices, position }, play) {
     if (choices === this.#drawn) return;
+    this.#play = play;
     this.#drawn = choices;
     this.preview = undefined;
     const groups = Object.keys(HEADINGS).flatMap((tone) => {
-      const moves = choices.filter(({ verdict }) => toneOf(verdict) === tone).map(({ move }) => move);
+      const moves = choices
+        .filter(({ move, verdict }) => toneOf(verdict) === tone && !isBetweenCells(move))
+        .map(({ move }) => move);
       return moves.length ? [this.#group(distinct(moves, position), position, tone)] : [];
     });
     refill(byId("choices"), groups.length ? groups : [html("p", {}, "No moves to make.")]);
@@ -37,7 +35,7 @@ export class Choices extends EventTarget {
     const { card, place } = landingOf(move, position);
     const label = { "aria-label": moveInWords(move, position), title: move.notation };
     const button = html("button", label, sign(move.card), " → ", card ? sign(card) : place);
-    button.onclick = () => this.#play(move);
+    onFirstClick(button, () => this.#play(move));
     button.onpointermove = button.onfocus = () => this.#show({ move, tone });
     button.onpointerleave = button.onblur = () => this.#show(undefined);
     return button;
@@ -49,6 +47,8 @@ export class Choices extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 }
+
+const isBetweenCells = ({ source, destination }) => [source, destination].every((id) => id.includes("CELL"));
 
 const sign = (card) => html("span", { class: colourOf(card) }, cardSign(card));
 

@@ -4,6 +4,7 @@ import { byId, setText } from "./dom.js";
 
 const OUTAGES = {
   gone: "The server is not answering. Your game will go on when it is back.",
+  failing: "The server answered with an error. Trying again…",
   busy: "The server is busy. Trying again…",
 };
 

@@ -1,22 +1,20 @@
-// What the player has picked up. Taps, drags and keys all make their moves through it.
+// What the player has picked up. Taps, drags and keys all make their moves through it, each as an action in its turn.
 
 import { FOUNDATION, pileIn } from "./piles.js";
 
 export class Hand extends EventTarget {
   source; // a pile's id, or undefined if the hand is empty
 
-  #card; // the deepest card held; undefined leaves it to the server how many cards the move takes
+  #card; // the deepest card held; undefined leaves it to the server which cards the move takes
   #session;
-  #play;
 
-  constructor(session, play) {
+  constructor(session) {
     super();
     this.#session = session;
-    this.#play = play;
   }
 
   get cards() {
-    const cards = this.#pileCards;
+    const cards = this.#cardsIn(this.source);
     if (this.source === FOUNDATION) return cards.filter((card) => card === this.#card);
     return cards.slice(cards.indexOf(this.#card)); // Without a card, that is the last one.
   }
@@ -36,33 +34,43 @@ export class Hand extends EventTarget {
   }
 
   release() {
-    this.take(undefined, undefined);
+    if (this.source) this.take(undefined, undefined);
   }
 
-  /** Holds more of the column's cards, or fewer. */
+  /** Holds more of the column's cards, or fewer. At the foundations, it holds the next one's card. */
   reach(more) {
-    const cards = this.#pileCards;
-    const count = Math.max(1, Math.min(this.cards.length + more, cards.length));
-    if (this.source !== FOUNDATION) this.take(this.source, cards.at(-count));
+    if (this.source === FOUNDATION) {
+      const tops = this.#session.view.position.foundations.filter(Boolean);
+      this.take(FOUNDATION, tops.at((tops.indexOf(this.#card) + more) % tops.length));
+    } else if (this.source) {
+      const cards = this.#cardsIn(this.source);
+      this.take(this.source, cards.at(-Math.max(1, Math.min(this.cards.length + more, cards.length))));
+    }
   }
 
-  /** The first touch picks up, and the second puts down. Touching the same card twice sends it home, if it can go. */
-  touch(pile, card) {
+  /** A tap on a pile, and perhaps on a card. The card may have left since it was drawn there. */
+  tap(pile, card, signal) {
+    const cards = this.#cardsIn(pile);
+    if (!pile || !(this.source || cards.length)) return this.release();
+    // A column's last card stands for the column, so that a run can be moved without aiming at its head.
+    const isAimedAt = cards.includes(card) && (pile === FOUNDATION || card !== cards.at(-1));
+    return this.touch(pile, isAimedAt ? card : undefined, signal);
+  }
+
+  /** The first touch picks up, and the second puts down. Touching the same card twice sends it home. */
+  async touch(pile, card, signal) {
     if (!this.source || (pile === this.source && card !== this.#card)) return this.take(pile, card);
-    if (pile !== this.source) return this.putOn(pile);
-    return this.choices.some(({ move }) => move.destination === FOUNDATION)
-      ? this.putOn(FOUNDATION)
-      : this.release();
-  }
-
-  putOn(destination) {
-    const move = { source: this.source, destination, card: this.#card };
+    const move = {
+      source: this.source,
+      destination: pile === this.source ? FOUNDATION : pile,
+      card: this.#card,
+    };
     this.release();
-    return this.#play(move);
+    if (move.source !== move.destination) await this.#session.play(move, signal);
   }
 
-  get #pileCards() {
+  #cardsIn(pile) {
     const { position } = this.#session.view;
-    return (position && pileIn(position, this.source)?.cards) ?? [];
+    return (position && pileIn(position, pile)?.cards) ?? [];
   }
 }

@@ -1,9 +1,11 @@
 // Names the game, in the header and in the browser's tab.
 
 import { byId, setText } from "./dom.js";
-import { isStandard } from "./game.js";
+import { gameMessage, steppedTo } from "./game.js";
+import { GAME_RULES, HOUSE_RULES, isStandard, optionIn } from "./rules.js";
 import { counted, titleOf } from "./words.js";
 
+const APP = GAME_RULES.find(({ field }) => field === "app");
 const RATING_BUDGET = { timeLimit: "3s" };
 
 export class Heading {
@@ -26,7 +28,7 @@ export class Heading {
     this.#rating?.abort();
     if (!game?.deal || !isStandard(game.rules)) return;
     this.#rating = new AbortController();
-    const request = { number: game.deal, budget: RATING_BUDGET };
+    const request = { game: gameMessage(steppedTo(game, 0)), budget: RATING_BUDGET };
     const { score } = await this.#server.call("RateDeal", request, this.#rating.signal);
     if (score) setText(byId("subtitle"), [`Score ${score} of 100`, ...facts].join(" · "));
   }
@@ -37,7 +39,8 @@ function describe({ deal, rules }, { columns, cells }) {
   const facts = [
     counted(columns.length, "column"),
     counted(cells.length, "cell"),
-    rules.autoPlay && "auto-play",
+    optionIn(APP, rules) && `${optionIn(APP, rules).title}’s rules`,
+    ...HOUSE_RULES.map((rule) => optionIn(rule, rules) && `${rule.label}: ${optionIn(rule, rules).title}`),
   ];
   return [title, facts.filter(Boolean)];
 }

@@ -7,7 +7,7 @@ const CARD_SHARE = 0.9; // of the distance from one column to the next
 const FEWEST_ACROSS = 8;
 const TABLE_HEIGHT = 6.5; // the least, in those distances
 const MARGINS = 0.15; // both sides together, in the same
-const TOP_GAP = 0.4; // between the cells and the foundations, if there is room
+const TOP_GAP = 0.4; // between the cells and the foundations; with eight piles there, only if there is room
 const LABEL_HEIGHT = 24;
 const FOOT_HEIGHT = 8;
 const COMPACT_WIDTH = 62;
@@ -31,7 +31,7 @@ export class Layout {
     this.#pitch = Math.min(size.width / (across + MARGINS), size.height / TABLE_HEIGHT);
     const topSlots = position.cells.length + SUITS.length;
     const spread = Math.min(size.width / this.#pitch - MARGINS, topSlots + TOP_GAP);
-    this.#topScale = Math.min(1, spread / topSlots); // With many cells, the top row's cards are smaller.
+    this.#topScale = Math.min(1, spread / (topSlots + (topSlots > across ? TOP_GAP : 0))); // With many cells, the top row's cards are smaller.
     this.#topWidth = Math.max(spread, across) * this.#pitch;
     this.cardWidth = this.#pitch * CARD_SHARE;
     this.isCompact = this.cardWidth < COMPACT_WIDTH;

@@ -2,24 +2,19 @@
 
 const DRAG_PIXELS = 6;
 
-export function listenToPointer(table, hand) {
-  table.element.addEventListener("click", (event) => tap(event, table, hand));
+export function listenToPointer(table, run) {
+  table.element.addEventListener("click", ({ target }) =>
+    run("tap", { ...target.closest("[data-pile]")?.dataset }),
+  );
   table.element.addEventListener("pointerdown", (event) => {
     const card = event.target.closest(".card");
-    if (card && event.isPrimary && event.button === 0) follow(event, card, table, hand);
+    if (card && event.isPrimary && event.button === 0) follow(event, card, table, run);
   });
 }
 
-function tap({ target }, table, hand) {
-  const { pile: id, card } = target.closest("[data-pile]")?.dataset ?? {};
-  const pile = table.layout?.piles.find((pile) => pile.id === id);
-  if (!pile || !(hand.source || pile.cards.length)) hand.release();
-  // A column's last card stands for the column, so that a run can be moved without aiming at its head.
-  else hand.touch(id, pile.kind !== "home" && card === pile.cards.at(-1) ? undefined : card);
-}
-
 /** Follows a press on a card, which becomes a drag once it has gone far enough. */
-function follow(press, card, table, hand) {
+function follow(press, card, table, run) {
+  const held = { source: card.dataset.pile, card: card.dataset.card };
   const following = new AbortController();
   const on = (type, listener) =>
     addEventListener(type, (event) => event.pointerId === press.pointerId && listener(event), following);
@@ -29,8 +24,8 @@ function follow(press, card, table, hand) {
     const [dx, dy] = [clientX - press.clientX, clientY - press.clientY];
     if (!dragged.length && Math.hypot(dx, dy) > DRAG_PIXELS) {
       table.element.setPointerCapture(press.pointerId); // The click that follows is then not a tap on the card.
-      hand.take(card.dataset.pile, card.dataset.card);
-      dragged = hand.cards.map((name) => table.cardElement(name));
+      run("take", held);
+      dragged = table.elementsLiftedWith(card);
     }
     for (const { style, classList } of dragged) {
       style.setProperty("--dx", `${dx}px`);
@@ -42,10 +37,10 @@ function follow(press, card, table, hand) {
   const end = async ({ type }) => {
     following.abort();
     if (!dragged.length) return;
-    const pile = type === "pointerup" && hand.source && pileUnder(card, table);
-    if (pile && pile.id !== hand.source)
-      await hand.putOn(pile.id); // The cards wait where they were dropped.
-    else hand.release();
+    const pile = type === "pointerup" && pileUnder(card, table);
+    if (pile && pile.id !== held.source)
+      await run("play", { ...held, destination: pile.id }); // The cards wait where they were dropped.
+    else run("release");
     for (const { classList } of dragged) classList.remove("dragged");
   };
   on("pointerup", end);

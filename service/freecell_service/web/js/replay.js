@@ -1,4 +1,4 @@
-// Steps through the rest of the line by itself.
+// Steps through the rest of the line by itself. Each step is an action like the player's own.
 
 const PAUSE_MS = 450;
 
@@ -15,26 +15,26 @@ export class Replay extends EventTarget {
     return this.#run !== null;
   }
 
-  async start(pause = PAUSE_MS) {
+  /** Returns at once, so that the queue is free for the steps. */
+  start(pause = PAUSE_MS) {
     const run = Symbol();
     this.#set(run);
-    try {
-      while (this.#run === run && this.#hasNext()) {
-        await this.#session.step((at) => at + 1);
-        await new Promise((resolve) => setTimeout(resolve, pause));
-      }
-    } finally {
-      if (this.#run === run) this.stop();
-    }
+    this.#play(run, pause)
+      .catch(this.#session.report)
+      .finally(() => this.#run === run && this.stop());
   }
 
   stop() {
-    this.#set(null);
+    if (this.isRunning) this.#set(null);
   }
 
-  #hasNext() {
-    const { game } = this.#session.view;
-    return game?.at < game?.line.length;
+  async #play(run, pause) {
+    const step = async ({ game }, signal) => {
+      if (this.#run !== run) return false;
+      await this.#session.goTo(game.at + 1, signal);
+      return game.at + 1 < game.line.length;
+    };
+    while (await this.#session.act(step)) await new Promise((resolve) => setTimeout(resolve, pause));
   }
 
   #set(run) {

@@ -1,11 +1,14 @@
 // Calls the service as plain JSON. Every call is safe to repeat, so one waits out an outage or a missing key.
 
+import { inFormWords } from "./words.js";
+
 const SERVICE = "freecell.v1.FreeCellService";
 const KEY_ITEM = "freecell-key";
-const QUICK_CALLS = ["GetServerInfo", "ValidateGame", "ValidateMove", "ListLegalMoves"];
+const QUICK_CALLS = ["GetServerInfo", "GetDeal", "ValidateGame", "ValidateMove", "ListLegalMoves"];
 const QUICK_MS = 10_000;
 const SEARCH_MS = 90_000;
 const GRACE_MS = 2_000;
+const PROBE_MS = 2_500;
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 4_000;
 
@@ -19,7 +22,7 @@ export class Server {
 
   /**
    * @param {(wasRefused: boolean) => Promise<string>} askForKey
-   * @param {(status: "idle" | "waiting" | "busy" | "gone") => void} onStatus
+   * @param {(status: "idle" | "waiting" | "busy" | "failing" | "gone") => void} onStatus
    */
   constructor(askForKey, onStatus) {
     this.#askForKey = askForKey;
@@ -56,13 +59,16 @@ export class Server {
 
   #report() {
     const statuses = [...this.#calls].map((call) => call.status);
-    this.#onStatus(["gone", "busy", "waiting"].find((status) => statuses.includes(status)) ?? "idle");
+    this.#onStatus(
+      ["gone", "failing", "busy", "waiting"].find((status) => statuses.includes(status)) ?? "idle",
+    );
   }
 }
 
 /** One attempt. It gives an answer, a refusal, or the status in which to try again. */
 async function post(method, request, key, signal) {
   const timeout = QUICK_CALLS.includes(method) ? QUICK_MS : SEARCH_MS;
+  const attempt = new AbortController();
   const options = {
     method: "POST",
     headers: {
@@ -71,19 +77,37 @@ async function post(method, request, key, signal) {
       ...(key && { authorization: `Bearer ${key}` }),
     },
     body: JSON.stringify(request),
-    signal: AbortSignal.any([signal, AbortSignal.timeout(timeout + GRACE_MS)]),
+    signal: AbortSignal.any([signal, attempt.signal, AbortSignal.timeout(timeout + GRACE_MS)]),
   };
   let response, body;
   try {
+    abortIfFrozen(attempt);
     response = await fetch(`${SERVICE}/${method}`, options);
     body = await response.json();
   } catch {
     return { status: "gone" }; // No answer, or a proxy's page in its place.
+  } finally {
+    attempt.abort();
   }
-  if (response.ok) return { answer: body };
-  if (body.code === "unavailable") return { status: "gone" };
-  if (body.code === "unauthenticated") return { status: "locked" };
-  if (response.headers.get("freecell-error-reason") === "SOLVER_BUSY") return { status: "busy" };
-  const field = response.headers.get("freecell-error-field");
-  return { refusal: new Refusal(field ? body.message.replace(`${field}: `, "") : body.message) };
+  return response.ok ? { answer: body } : readError(response, body);
+}
+
+/** Only the service's own "no" is final. Any other error may pass. */
+function readError({ status, headers }, body) {
+  const reason = headers.get("freecell-error-reason");
+  if (reason === "UNAUTHENTICATED") return { status: "locked" };
+  if (reason === "SOLVER_BUSY" || reason === "RATE_LIMITED") return { status: "busy" };
+  if (!reason || status >= 500) return { status: status > 500 ? "gone" : "failing" };
+  return { refusal: new Refusal(inFormWords(body.message, headers.get("freecell-error-field"))) };
+}
+
+/** A search may rightly take a minute. Meanwhile a live server still answers at /ready. */
+async function abortIfFrozen(attempt) {
+  while (true) {
+    await new Promise((resolve) => setTimeout(resolve, PROBE_MS));
+    if (attempt.signal.aborted) return;
+    await fetch("ready", { cache: "no-store", signal: AbortSignal.timeout(PROBE_MS) }).catch(() =>
+      attempt.abort(),
+    );
+  }
 }

@@ -1,7 +1,6 @@
 // What is said of the position as a whole: its verdict, the note under the table, and which commands apply.
 
 import { byId, setText } from "./dom.js";
-import { FREECELL } from "./game.js";
 import { cardInWords, counted, toneOf, whyUndecided } from "./words.js";
 
 const ADVICE = { text: "Drag or tap a card to move it.", tone: "plain" };
@@ -20,13 +19,11 @@ export function drawSummary(view, hand) {
   setText(byId("note"), view.note || !view.game?.at ? note.text : "");
   setText(byId("narration"), narration(view, hand));
 
-  // The tools stay as they are until the verdict comes, or they would blink at every move.
-  if (view.verdict || !view.game) {
-    const tools = toolsFor(view);
-    for (const button of byId("tools").children) button.hidden = !tools.includes(button.dataset.command);
-  }
+  drawTools(view);
+  commandButton("stop").hidden = !view.isSearching;
   const { at = 0, line = [] } = view.game ?? {};
   for (const name of ["first", "undo"]) commandButton(name).ariaDisabled = at === 0;
+  commandButton("review").hidden = !line.length;
   for (const name of ["replay", "redo", "last"]) commandButton(name).ariaDisabled = at === line.length;
 }
 
@@ -44,19 +41,29 @@ function verdictInWords({ game, state, canFinish, verdict, stopReason }) {
   );
 }
 
-function toolsFor({ game, state, canFinish, verdict, choices }) {
+/** Within a game the tools stay until the verdict comes, or they would blink at every move. */
+function drawTools(view) {
+  const [panel, tools] = [byId("tools"), toolsFor(view)];
+  const hadFocus = panel.contains(document.activeElement);
+  for (const button of panel.children) {
+    const isOffered = tools.includes(button.dataset.command);
+    if (view.verdict || view.isOpening || !view.game) button.hidden = !isOffered;
+    button.ariaDisabled = !isOffered && "forPosition" in button.dataset;
+  }
+  if (hadFocus && !document.activeElement.matches("#tools > :not([hidden])"))
+    (panel.querySelector(":not([hidden])") ?? panel).focus({ preventScroll: true });
+}
+
+function toolsFor({ game, state, canFinish, verdict, choices, cutShort, budget }) {
   if (!game) return [];
   if (state === "GAME_STATE_WON") return ["anotherDeal"];
   if (canFinish) return ["finish", "hint"];
-  if (verdict === "VERDICT_UNKNOWN") return ["searchHarder"];
-  if (verdict === "VERDICT_UNSOLVABLE")
-    return ["findLosingMove", game.rules.variant === FREECELL && "certify"];
-  return [
-    "hint",
-    "solve",
-    "shorten",
-    choices.some(({ verdict }) => verdict === "VERDICT_UNKNOWN") && "searchHarder",
-  ];
+  const tools = {
+    VERDICT_SOLVABLE: ["hint", "solve", "shorten"],
+    VERDICT_UNSOLVABLE: ["findLosingMove", "certify"],
+  };
+  const isUndecided = [{ verdict }, ...choices].some((each) => each.verdict === "VERDICT_UNKNOWN");
+  return [...(tools[verdict] ?? []), (isUndecided || (cutShort && !budget)) && "searchHarder"];
 }
 
 /** For screen readers: what the others see happen on the table. */

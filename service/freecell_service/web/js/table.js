@@ -25,8 +25,11 @@ export class Table {
     }).observe(this.element);
   }
 
-  cardElement(card) {
-    return this.#cards.get(card);
+  /** A card's element, and those of the cards that lie on it. */
+  elementsLiftedWith(element) {
+    const { kind, cards } = this.layout.piles.find(({ id }) => id === element.dataset.pile);
+    if (kind !== "column") return [element];
+    return cards.slice(cards.indexOf(element.dataset.card)).map((card) => this.#cards.get(card));
   }
 
   draw({ position }, hand, arrows) {

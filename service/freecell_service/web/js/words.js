@@ -1,22 +1,32 @@
 // The page's English for the server's names.
 
 import { pileIn, RANKS } from "./piles.js";
+import { VARIANTS } from "./rules.js";
 
 const RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king".split(" ");
 const SUIT_WORDS = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
 const SUIT_SIGNS = { C: "♣", D: "♦", H: "♥", S: "♠" };
-const TITLES = {
-  VARIANT_FREECELL: "FreeCell",
-  VARIANT_BAKERS_GAME: "Baker’s Game",
-  VARIANT_BAKERS_GAME_KINGS_ONLY: "Baker’s Game, kings only",
-  VARIANT_EIGHT_OFF: "Eight Off",
-  VARIANT_SEAHAVEN_TOWERS: "Seahaven Towers",
-  VARIANT_FORECELL: "ForeCell",
+const LABELS = {
+  free_cells: "“Cells”",
+  min_score: "“Lowest score”",
+  max_score: "“Highest score”",
+  max_number: "the highest number",
+  supermove: "“Longest run”",
+  ...Object.fromEntries(VARIANTS.map(({ word, title }) => [word, title])),
 };
 const LIMITS = { STOP_REASON_STATE_LIMIT: "positions", STOP_REASON_MEMORY_LIMIT: "memory" };
 const TONES = { VERDICT_SOLVABLE: "good", VERDICT_UNSOLVABLE: "bad", VERDICT_UNKNOWN: "unsure" };
 
-export const titleOf = (variant) => TITLES[variant] ?? variant;
+export const titleOf = (variant) => VARIANTS.find(({ value }) => value === variant).title;
+
+/** A server's message with the form's labels for the API's fields, and without the command line's flags. */
+export function inFormWords(message, field) {
+  const name = field?.split(".").at(-1);
+  const subject = Object.hasOwn(LABELS, name) ? `${name}: ` : "";
+  return (field ? message.replace(`${field}: `, subject) : message)
+    .replace(/ \(\w+, or --[\w-]+\)/g, "")
+    .replace(/(?<!['"])\b\w+\b/g, (word) => (Object.hasOwn(LABELS, word) ? LABELS[word] : word));
+}
 
 export const toneOf = (verdict) => TONES[verdict] ?? "plain";
 
