@@ -38,6 +38,8 @@ services:
     image: haproxy:2.6-alpine  # the long-term series that the tests run
     user: haproxy
     mem_limit: 256m
+    environment:
+      BALANCER_METRICS_LISTEN: ":8405"  # for a Prometheus on this network
     ports: ["127.0.0.1:50051:50051", "127.0.0.1:8080:8080"]
     volumes: ["./deploy/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro"]
     depends_on:

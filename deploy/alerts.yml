@@ -7,6 +7,19 @@ groups:
         labels: {severity: critical}
         annotations: {summary: "A call failed inside the server. Its traceback is in the log."}
 
+      # A replica that was removed on purpose is no longer scraped, so it has no `up`.
+      - alert: FreeCellReplicaDown
+        expr: up == 0 and on (job) max_over_time(freecell_build_info[1d])
+        for: 2m
+        labels: {severity: critical}
+        annotations: {summary: "A replica does not answer."}
+
+      - alert: FreeCellGone
+        expr: absent(freecell_build_info)
+        for: 2m
+        labels: {severity: critical}
+        annotations: {summary: "No replica answers."}
+
       - alert: FreeCellOverloaded
         expr: sum(rate(freecell_calls_total{reason="SOLVER_BUSY"}[5m])) / sum(rate(freecell_calls_total[5m])) > 0.01
         for: 10m

@@ -10,7 +10,7 @@ spec:
     kind: Deployment
     name: freecell
   minReplicas: 2
-  maxReplicas: 10
+  maxReplicas: 64
   metrics:
     - type: Resource
       resource:

@@ -49,11 +49,11 @@ def name_server(hosts):
 
 
 @contextmanager
-def haproxy(*replicas):
+def haproxy(*replicas, listed=False, **settings):
     """Balances over servers that differ only in their hosts. Yields its gRPC and HTTP addresses."""
     address, http_address = (f"127.0.0.1:{free_port()}" for _ in range(2))
     hosts, one = [Address.parse(replica.address).host for replica in replicas], replicas[0]
-    with name_server(hosts) as dns:
+    with name_server([] if listed else hosts) as dns:
         variables = {
             "BALANCER_LISTEN": address,
             "BALANCER_DNS": dns,
@@ -62,7 +62,11 @@ def haproxy(*replicas):
             "REPLICA_HTTP_PORT": str(Address.parse(one.http_address).port),
             "REPLICA_METRICS_PORT": str(Address.parse(one.metrics_address).port),
         }
-        with subprocess.Popen(["haproxy", "-db", "-f", CONFIGURATION], env=os.environ | variables) as process:
+        command = ["haproxy", "-db", "-f", CONFIGURATION]
+        if listed:
+            command += ["-f", CONFIGURATION.with_name("replicas.cfg")]
+            variables["REPLICAS_ARE_LISTED"] = "1"
+        with subprocess.Popen(command, env=os.environ | variables | settings) as process:
             try:
                 yield address, http_address
             finally:

@@ -27,7 +27,7 @@ HOSTS = ["127.0.0.2", "127.0.0.3"]
 
 
 @pytest.fixture
-def balanced():
+def balanced(request):
     """The balancer's two addresses, and its replicas."""
     ports = {flag: free_port(HOSTS[0]) for flag in ("listen", "http-listen", "metrics-listen")}
     with ExitStack() as stack:
@@ -39,7 +39,7 @@ def balanced():
         ]
         for replica in replicas:
             replica.wait_for_event("ready")
-        yield *stack.enter_context(haproxy(*replicas)), replicas
+        yield *stack.enter_context(haproxy(*replicas, listed=hasattr(request, "param"))), replicas
 
 
 @pytest.fixture
@@ -51,6 +51,14 @@ def cluster(balanced):
             lambda: client.get_deal(1) and all(each.metric("freecell_calls_total") for each in replicas)
         )
         yield client, replicas
+
+
+@pytest.mark.parametrize("balanced", ["listed"], indirect=True)
+def test_replicas_can_be_listed_without_dns(balanced, cluster):
+    client, (doomed, _) = cluster
+    doomed.process.kill()
+    assert client.get_deal(617).number == 617
+    assert post(balanced[1], "GetDeal", {"number": 617}).status == 200
 
 
 def test_no_http_call_fails_when_a_replica_is_killed(balanced):
