@@ -3,8 +3,7 @@ import random
 import pytest
 
 from freecell_service.game import STANDARD_SETUP, Move, Pile, Position
-from freecell_service.game.finishing import finishing_order
-from tests.game.positions import cards, endgame
+from tests.game.positions import endgame
 
 EMPTY = ":\n" * 6
 
@@ -31,17 +30,17 @@ def test_it_can_finish_just_where_moves_home_win():
 
 
 @pytest.mark.parametrize(
-    ("columns", "order"),
+    ("columns", "can_finish"),
     [
-        (": KC QC\n: KD QD\n", "QC QD KC KD"),
-        (": QD QC KD\n: KC\n", ""),
-        (": QC KD\n: KC QD\n", "QD KD QC KC"),  # a king on a queen need not be in the way
-        (": QC KD\n: QD KC\n", ""),  # each king is in the other's, though neither is a blocker
+        (": KC QC\n: KD QD\n", True),
+        (": QD QC KD\n: KC\n", False),
+        (": QC KD\n: KC QD\n", True),  # a king on a queen need not be in the way
+        (": QC KD\n: QD KC\n", False),  # each king is in the other's, though neither is a blocker
     ],
 )
-def test_the_lowest_card_that_can_go_goes_first(columns, order):
+def test_only_a_card_that_cannot_leave_is_in_the_way(columns, can_finish):
     position = Position.parse(f"Foundations: C-J D-J H-K S-K\n{columns}{EMPTY}")
-    assert finishing_order((position.columns, position.cells, position.foundations)) == list(cards(order))
+    assert position.can_finish is can_finish
 
 
 def test_a_won_game_has_nothing_to_finish():

@@ -121,7 +121,8 @@ def test_the_listed_moves_are_those_that_the_table_accepts(variant):
                 accepted.add(position.table(rules).move(Move(source, destination, 0, card)))
         assert set(position.legal_moves(rules)) == accepted
     assert any(move.source is Pile.FOUNDATION for move in accepted)
-    assert Game.replay(game.start, parse_moves(" ".join(notate(game)), game.start.setup), rules) == game
+    written = parse_moves(" ".join(notate(game)), game.start.setup)
+    assert Game.replay(game.start, written, rules).moves == game.moves
 
 
 def test_the_profiles():

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import pytest
 from hypothesis import given
@@ -7,6 +8,7 @@ from freecell_service.game import (
     EmptyColumnMove,
     Game,
     IllegalMoveError,
+    Move,
     Position,
     ViolationReason,
     parse_moves,
@@ -51,3 +53,18 @@ def test_a_replay_equals_playing_move_by_move(game):
         positions.append(positions[-1].play(move, game.rules))
     assert game.position == positions[-1]
     assert list(game.positions_after(range(0, len(positions), 3))) == positions[::3]
+
+
+@seeded
+@given(games())
+def test_a_replay_judges_every_move_as_play_does(game):
+    position, rules, piles = game.position, game.rules, game.position.setup.piles
+    first_column = position.columns[0]
+    for source, destination, (count, card) in product(piles, piles, [(0, None), (1, (0, *first_column)[-1])]):
+        move = Move(source, destination, count, card)
+        try:
+            expected = position.play(move, rules), None
+        except IllegalMoveError as error:
+            expected = position, error.violation
+        replayed, violation = Game.replay_legal_part(position, [move], rules)
+        assert (replayed.position, violation) == expected

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 from freecell_service.game.errors import IllegalMoveError, Violation
@@ -10,14 +11,14 @@ from freecell_service.game.position import Position
 from freecell_service.game.rules import STANDARD_RULES, Rules
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Game:
     """A game in which every move was legal. Build it with `replay` or `replay_legal_part`."""
 
     start: Position
     """After the automatic moves, if the rules make any before the first move."""
-    moves: tuple[Move, ...]
-    """The player's moves, resolved. Automatic moves are not listed."""
+    given_moves: tuple[Move, ...]
+    """The player's moves, perhaps without their counts and cards. Automatic moves are not listed."""
     rules: Rules
     """For play from any position of this game, so without `auto_play_at_start`."""
     position: Position
@@ -28,7 +29,7 @@ class Game:
         """Raises `IllegalMoveError`, with its `index`, at the first move that breaks a rule."""
         game, violation = cls.replay_legal_part(start, moves, rules)
         if violation:
-            raise IllegalMoveError(violation, index=len(game.moves))
+            raise IllegalMoveError(violation, index=len(game.given_moves))
         return game
 
     @classmethod
@@ -38,21 +39,24 @@ class Game:
         """The game up to its first illegal move, and what is wrong with that move if there is one."""
         if rules.auto_play_at_start:
             start, rules = start.begin(rules), replace(rules, auto_play_at_start=False)
-        if not moves:
+        if not (moves := tuple(moves)):
             return cls(start, (), rules, start), None
         table, violation = start.table(rules), None
-        played: list[Move] = []
         try:
-            played.extend(table.play_all(moves))
+            table.play_all(moves)
         except IllegalMoveError as error:
-            violation = error.violation
-        return cls(start, tuple(played), rules, start.after(table)), violation
+            moves, violation = moves[: error.index], error.violation
+        return cls(start, moves, rules, start.after(table)), violation
+
+    @cached_property
+    def moves(self) -> tuple[Move, ...]:
+        """The player's moves, resolved. That takes another replay, which most calls can do without."""
+        return tuple(map(self.start.table(self.rules).play, self.given_moves))
 
     def positions_after(self, move_counts: Iterable[int]) -> Iterator[Position]:
         """The position after each of these numbers of moves, which must ascend. 0 gives the start."""
         table, played = self.start.table(self.rules), 0
         for count in move_counts:
-            for move in self.moves[played:count]:
-                table.play(move)
+            table.play_all(self.given_moves[played:count])
             played = count
             yield self.start.after(table)

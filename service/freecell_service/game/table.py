@@ -1,6 +1,6 @@
 """The rules of play. `Position` and `Game` are immutable views; every move is judged and made here."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 
 from freecell_service.game import violations
 from freecell_service.game.cards import (
@@ -67,9 +67,30 @@ class Table:
             self.auto_play(move)
         return move
 
-    def play_all(self, moves: Iterable[Move]) -> Iterator[Move]:
-        """Plays each move as it is asked for."""
-        return map(self.play if self._auto_plays else self.move, moves)
+    def play_all(self, moves: Sequence[Move]) -> None:
+        """Plays the moves as `play` does. An `IllegalMoveError` has the `index` of the illegal one."""
+        piles, parents, foundations = self.piles, self._parents, self._foundations
+        try:
+            for index, move in enumerate(moves):  # noqa: B007
+                source, destination, count, card = move
+                # Nine moves in ten take one card to a place where it plainly fits. `move` judges the rest.
+                origin = piles.get(source)
+                if not origin or count not in (0, 1) or (card is not None and card != origin[-1]):
+                    self.move(move)
+                elif destination is FOUNDATION and foundations[_SUIT[origin[-1]]] + 1 == _RANK[origin[-1]]:
+                    foundations[_SUIT[origin.pop()]] += 1
+                elif (target := piles.get(destination)) is not None and (
+                    destination <= _LAST_COLUMN and target[-1] in parents[origin[-1]]
+                    if target
+                    else _LAST_COLUMN < destination < FOUNDATION
+                ):
+                    target.append(origin.pop())
+                else:
+                    self.move(move)
+                if self._auto_plays:
+                    self.auto_play(move)
+        except IllegalMoveError as error:
+            raise IllegalMoveError(error.violation, index=index) from None
 
     def move(self, move: Move) -> Move:
         """Makes a player's move and returns it resolved, or raises `IllegalMoveError` and changes nothing."""
@@ -80,21 +101,13 @@ class Table:
                 self._check_piles(source, destination)
                 return self._take_back(move)
             top = origin[-1]
-            fits = destination <= _LAST_COLUMN and target and target[-1] in self._parents[top]
             if card is None:
-                count = count or (
-                    1 if fits or destination > _LAST_COLUMN else self._implied_count(origin, target)
-                )
+                count = count or (1 if destination > _LAST_COLUMN else self._implied_count(origin, target))
             elif card != top or count != 1:
                 count = _depth_of(card, move, origin)
             if count != 1:
                 return self._move_run(source, destination, count)
-            if fits:
-                target.append(top)
-            elif destination == FOUNDATION and self._foundations[_SUIT[top]] + 1 == _RANK[top]:
-                self._foundations[_SUIT[top]] += 1
-            else:
-                self._put(top, destination, target)
+            self._put(top, destination, target)
         except IllegalMoveError as error:
             raise IllegalMoveError(self._with_cards(error.violation, move)) from None
         del origin[-1]
@@ -120,14 +133,15 @@ class Table:
         return moves
 
     def _put(self, card: Card, destination: Pile, target: list[Card]) -> None:
-        """Puts one card in a cell or a column."""
-        if destination > _LAST_COLUMN:
-            if destination == FOUNDATION:
-                raise violations.not_next_on_foundation(card, self._foundations[_SUIT[card]])
-            if target:
-                raise violations.cell_occupied(destination, target[-1])
-        else:
+        if destination == FOUNDATION:
+            if (reached := self._foundations[_SUIT[card]]) + 1 != _RANK[card]:
+                raise violations.not_next_on_foundation(card, reached)
+            self._foundations[_SUIT[card]] += 1
+            return
+        if destination <= _LAST_COLUMN:
             self._check_fit(card, target)
+        elif target:
+            raise violations.cell_occupied(destination, target[-1])
         target.append(card)
 
     def _take_back(self, move: Move) -> Move:
@@ -165,8 +179,8 @@ class Table:
             raise violations.one_card_only("to", destination)
         if source > _LAST_COLUMN:
             raise violations.one_card_only("from", source)
-        if (run := self._run_length(origin)) < count or count < 1:
-            raise violations.not_a_run(self._variant, source, count, run)
+        if not self._is_run(origin, count):
+            raise violations.not_a_run(self._variant, source, count, self._run_length(origin))
         self._check_fit(origin[-count], target)
         if count > (capacity := self._capacity(target)):
             raise violations.no_room(count, capacity)
@@ -181,20 +195,24 @@ class Table:
         elif column[-1] not in self._parents[card]:
             raise violations.does_not_fit(self._variant, card, column[-1])
 
+    def _is_run(self, cards: list[Card], count: int) -> bool:
+        """Whether a pile ends in so many cards that follow the building rule."""
+        parents = self._parents
+        if not 0 < count <= len(cards):
+            return False
+        for depth in range(1, count):  # noqa: SIM110 - `all` would take twice as long
+            if cards[-depth - 1] not in parents[cards[-depth]]:
+                return False
+        return True
+
     def _run_length(self, cards: list[Card]) -> int:
-        """Counts the exposed card and those under it that continue upwards by the building rule."""
-        length, parents, upper = 0, self._parents, None
-        for card in reversed(cards):
-            if upper is not None and card not in parents[upper]:
-                break
-            length, upper = length + 1, card
-        return length
+        return next(length for length in range(len(cards) + 1) if not self._is_run(cards, length + 1))
 
     def _implied_count(self, origin: list[Card], target: list[Card]) -> int:
         """How many cards go to a column, if the move does not say."""
         if target:
             count = _RANK[target[-1]] - _RANK[origin[-1]]
-            return count if 1 < count <= self._run_length(origin) else 1
+            return count if count > 1 and self._is_run(origin, count) else 1
         run = self._run_length(origin)
         match self._rules.empty_column_move:
             case EmptyColumnMove.ONE_CARD:

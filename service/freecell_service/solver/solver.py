@@ -27,6 +27,8 @@ _Start = TypeVar("_Start")
 STEPS_IN_FIRST_SLICE = 32
 """Enough for 99 deals in 100, and over in a fraction of a millisecond whatever the game."""
 STEPS_PER_SLICE = 3000
+STATES_PER_SLICE_OF_DEALS = 10_000
+"""About as long as a slice of one search, each of whose steps stores several states."""
 STARTS_AT_ONCE = 250
 
 _VERDICTS: dict[int, Verdict] = {Status.WON: Verdict.SOLVABLE, Status.EXHAUSTED: Verdict.UNSOLVABLE}
@@ -159,7 +161,7 @@ class Solver:
         while len(results) < len(games):
             rows = lay_out(games[len(results) : len(results) + STARTS_AT_ONCE])
             while len(rows):
-                *ended, last = self._start(rows, limits, STEPS_PER_SLICE)
+                *ended, last = self._start(rows, limits, STATES_PER_SLICE_OF_DEALS)
                 results += starmap(_result, ended)
                 try:
                     results.append(self._finish(*last, limits.renewed()))

@@ -5,7 +5,7 @@ Large messages are filled in place, because putting one message into another cop
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from operator import itemgetter
 
 from freecell.v1 import game_pb2, search_pb2, service_pb2
@@ -27,7 +27,7 @@ from freecell_service.game import (
 from freecell_service.proof.proving import Proof
 from freecell_service.solver import Result, SolutionKind, StopReason, Verdict
 
-CACHED_MOVES = 2**14
+_CACHED_DEAL_RESULTS = 4096
 _LONGEST_DURATION = 315_576_000_000  # seconds, the most that a protobuf Duration holds
 _LARGEST_INT64 = 2**63 - 1
 _ENCODED_NAMES = [name.encode() for name in CARD_NAMES]
@@ -92,18 +92,13 @@ def solved_game(result: Result, kind: SolutionKind) -> service_pb2.SolveResponse
     return response
 
 
-def solved_deals(results: Iterable[tuple[int, Result]]) -> service_pb2.SolveDealsResponse:
-    chunk = service_pb2.SolveDealsResponse()
-    add = chunk.results.add
-    for number, result in results:
-        answer = add()
-        answer.number, answer.verdict, answer.states_searched = (
-            number,
-            _VERDICTS[result.verdict],
-            result.states,
-        )
-        if result.stop_reason:
-            answer.stop_reason = _STOP_REASONS[result.stop_reason]
+def solved_deals(numbers: Iterable[int], results: Sequence[Result]) -> service_pb2.SolveDealsResponse:
+    """Most results differ only in their numbers, so the rest of each is joined from cached bytes."""
+    chunk = service_pb2.SolveDealsResponse.FromString(
+        b"".join([_one_deal(each.verdict, each.states, each.stop_reason) for each in results])
+    )
+    for answer, number, result in zip(chunk.results, numbers, results, strict=False):
+        answer.number = number
         if result.moves:
             _fill_solution(answer.solution, result)
             answer.shortening_stopped = _STOP_REASONS[result.shortening_stopped]
@@ -252,8 +247,9 @@ def _fill_solution(message: search_pb2.Solution, result: Result) -> None:
     message.at_least, message.shortest = result.at_least, result.is_shortest
 
 
-@lru_cache(CACHED_MOVES)
+@cache
 def _solution_of_one_move(move: Move, notation: str) -> bytes:
+    """Only legal moves come here, and there are few of those."""
     return search_pb2.Solution(moves=[_move(move, notation)]).SerializeToString()
 
 
@@ -266,3 +262,12 @@ def _move(move: Move, notation: str) -> game_pb2.Move:
         card=CARD_NAMES[move.card],
         notation=notation,
     )
+
+
+@lru_cache(_CACHED_DEAL_RESULTS)
+def _one_deal(verdict: Verdict, states: int, stop_reason: StopReason | None) -> bytes:
+    chunk = service_pb2.SolveDealsResponse()
+    chunk.results.add(
+        verdict=_VERDICTS[verdict], states_searched=states, stop_reason=_STOP_REASONS[stop_reason]
+    )
+    return chunk.SerializeToString()

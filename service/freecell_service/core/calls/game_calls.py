@@ -46,7 +46,7 @@ def validate_game(request: pb.ValidateGameRequest, _: Resources) -> pb.ValidateG
     response = pb.ValidateGameResponse(
         won=violation is None and game.position.is_won,
         legal=violation is None,
-        moves_played=len(game.moves),
+        moves_played=len(game.given_moves),
         violation=encode.violation(violation) if violation else None,
         state=encode.state(game.position, game.rules),
         can_finish=game.position.can_finish,

@@ -12,9 +12,9 @@ from freecell_service.core.calls.resources import Resources
 from freecell_service.solver import Limits, SolutionKind, Supervisor
 
 DEALS_IN_CHUNK = 250
-VERDICTS_IN_CHUNK = 500
+VERDICTS_IN_CHUNK = 2000
 SOLUTIONS_IN_CHUNK = 32
-BATCH_SECONDS = 0.02
+BATCH_SECONDS = 0.05
 """After this long a batch starts no further deal."""
 
 
@@ -49,6 +49,6 @@ def solve_deals(request: pb.SolveDealsRequest, resources: Resources) -> Stream:
         results = resources.with_solver(
             lambda solver: solver.solve_deals(batch, setup, rules, limits, kind, BATCH_SECONDS)
         )
-        return len(results), encode.solved_deals(zip(batch, results, strict=False))
+        return len(results), encode.solved_deals(batch, results)
 
     return Stream(numbers, answer, VERDICTS_IN_CHUNK if kind is SolutionKind.NONE else SOLUTIONS_IN_CHUNK)

@@ -31,6 +31,8 @@ FREE_SCORING_IF_PRUNED, EXPANSIONS_PER_SCORING_IF_PRUNED = 400, 20
 
 EXPANSIONS_BEFORE_REFINEMENT = 2000
 """Nearly all wins are found by then, and sooner without refinement."""
+ABSTRACT_STATES_PER_REAL = 5
+"""At the coarsest level. Each finer one gets one fewer, down to one: the finer, the likelier a real win."""
 
 
 class Decider(Record):
@@ -71,11 +73,11 @@ def advance(decider: Decider, memory: Memory, room: int, steps: int) -> tuple[in
 
 @inline
 def _is_refinements_turn(decider: Decider) -> bool:
-    """Abstract states may take up half of the tree."""
     refinement = decider.refinement
     if decider.exhaustive.expanded < EXPANSIONS_BEFORE_REFINEMENT:
         return refinement.is_alone
-    return refinement.is_active and 2 * refinement.abstract.stored < decider.search.tree.size
+    abstract, real = refinement.abstract.stored, decider.search.tree.size - refinement.abstract.stored
+    return refinement.is_active and abstract < real * max(ABSTRACT_STATES_PER_REAL - refinement.level, 1)
 
 
 @inline

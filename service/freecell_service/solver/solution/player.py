@@ -16,8 +16,9 @@ from freecell_service.solver.solution.path import CARD, TARGET, Step, judge
 
 FIRST_CELL, HOME = MAX_COLUMNS, MAX_COLUMNS + MAX_CELLS
 """Piles are numbered: the columns, then the cells, then the foundations as one."""
-FIELD_BITS = 6
-"""From its low bits up, a move's code is: source, destination, count, card, whether to an empty column."""
+CODE_BASE = 53
+"""A move's code is a number in this base. From its lowest digit up: source, destination, count, card, and
+whether it goes to an empty column. A power of two would make the codes collide as keys of a dictionary."""
 
 
 class Player(Record):
@@ -102,7 +103,7 @@ def _play(codes: Array, player: Player, context: Context, state: State, card: in
         return state
     cards, code = run_from(context, state, card), signed(target == TO_EMPTY_COLUMN)
     for field in (card, count_ones(cards), destination, source):
-        code = code << FIELD_BITS | field
+        code = code * CODE_BASE + field
     codes[player.written], player.written = code, player.written + 1
     while cards:
         _carry(player, cards, destination)

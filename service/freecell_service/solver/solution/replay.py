@@ -4,31 +4,29 @@ from collections.abc import Sequence
 from functools import cache
 
 from freecell_service.game import Move, Pile, Position, Rules, format_move
-from freecell_service.solver.solution.player import FIELD_BITS
+from freecell_service.solver.solution.player import CODE_BASE
 
 _PILES = tuple(Pile)
 
 
 def read_codes(codes: list[int]) -> tuple[tuple[Move, ...], tuple[str, ...]]:
     """The moves, and their texts."""
-    return tuple(map(_move, codes)), tuple(map(_text, codes))
+    pairs = list(map(_read_code, codes))
+    return tuple([move for move, _ in pairs]), tuple([text for _, text in pairs])
 
 
 def replay(position: Position, rules: Rules, moves: Sequence[Move]) -> None:
     """Raises unless the moves are legal, just as they are written, and win."""
     table = position.table(rules)
-    if list(table.play_all(moves)) != list(moves) or not table.is_won():
+    table.play_all(moves)
+    if not table.is_won():
         raise AssertionError(f"the solver's moves do not win {position!r}")
 
 
 @cache
-def _move(code: int) -> Move:
-    source, destination, count, card = (
-        code >> FIELD_BITS * field & (1 << FIELD_BITS) - 1 for field in range(4)
+def _read_code(code: int) -> tuple[Move, str]:
+    source, destination, count, card, to_empty_column = (
+        code // CODE_BASE**digit % CODE_BASE for digit in range(5)
     )
-    return Move.resolved(_PILES[source], _PILES[destination], count, card)
-
-
-@cache
-def _text(code: int) -> str:
-    return format_move(_move(code), to_empty_column=bool(code >> FIELD_BITS * 4))
+    move = Move.resolved(_PILES[source], _PILES[destination], count, card)
+    return move, format_move(move, to_empty_column=bool(to_empty_column))
