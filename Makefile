@@ -7,7 +7,7 @@ RUN := $(UV) run --locked
 LINT := $(RUN) --all-extras --group lint
 RELEASED_CONTRACT := tests/released-contract.binpb
 TEST_PROCESSES ?= 2
-BENCHMARKS ?= solver proofs siblings shortest analysis coaching library service crowd soak
+BENCHMARKS ?= solver proofs siblings house_rules shortest analysis coaching library service capacity crowd soak
 
 .PHONY: install serve test test-bounds lint format stubs release-contract bench
 

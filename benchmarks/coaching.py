@@ -1,4 +1,4 @@
-"""What finishing, scores and ladders cost: `python -m benchmarks.coaching [FILE]`.
+"""What finishing, scores, ladders and reviews cost: `python -m benchmarks.coaching [FILE]`.
 
 FILE lists deals up to 32,000 that players call hard. With it, the score is also tested against that list.
 """
@@ -6,12 +6,13 @@ FILE lists deals up to 32,000 that players call hard. With it, the score is also
 import random
 import sys
 from bisect import bisect_left, bisect_right
+from functools import partial
 from pathlib import Path
 from statistics import mean, median
 
 from benchmarks.analysis import deal_number, seconds
 from benchmarks.figures import p99, report
-from freecell import Client
+from freecell import Client, Rules
 from freecell_service.analysis import SCORES, score_deal
 from freecell_service.cli.ladder import pick_ladder
 from freecell_service.game import Game, Position, parse_moves
@@ -21,6 +22,7 @@ from tests.servers import server_process
 CALLS = 300
 GAMES = 10
 PICKS = 40
+REVIEWS = 40
 CLASSIC_DEALS = range(1, 32_001)
 LIMITS = Limits(20_000_000)
 
@@ -56,6 +58,21 @@ def scoring(client, solver, rng):
     yield f"A ladder of {len(SCORES)} deals takes {ladder / solve:.0f} Solves, {ladder:.1f} s", True
 
 
+def reviewing(client, rng):
+    """Of the solver's first wins under auto-play, which are as roundabout as a player's."""
+    rules, ratios, excesses, lengths = Rules(auto_play="AUTO_PLAY_MICROSOFT"), [], [], []
+    for number in [deal_number(rng) for _ in range(REVIEWS)]:
+        moves = client.solve(number, rules=rules).solution.text
+        review = partial(client.review_game, number, moves, rules=rules)
+        short = partial(client.solve, number, rules=rules, solution_kind="short")
+        ratios.append(seconds(review) / seconds(short))
+        excesses.append(review().par - len(short().solution.moves))
+        lengths.append(len(moves.split()))
+    figure = f"A review of {mean(lengths):.0f} moves takes {median(ratios):.1f} short Solves"
+    met = median(ratios) <= 6 and mean(excesses) <= 0.5
+    return f"{figure}, and its par is {mean(excesses):+.2f} moves from theirs", met
+
+
 def ranking(solver, path):
     """Against every other winnable deal of the first 32,000, with a tie counting half."""
     listed = set(map(int, path.read_text().split()))
@@ -75,6 +92,7 @@ def figures(paths):
     with server_process() as server, Client(server.address) as client:
         yield finishing(client, rng)
         yield from scoring(client, solver, rng)
+        yield reviewing(client, rng)
     for path in paths:
         yield ranking(solver, Path(path))
 

@@ -1,12 +1,15 @@
 """A game backend's easy calls among every kind of rude caller: `python -m benchmarks.crowd`.
 
-For a bounded time, a seeded choice of callers comes and goes. Exits with 1 if a target is missed.
+For a bounded time, a seeded choice of callers comes and goes. They have a process of their own, so that
+the backend does not wait for their GIL. Exits with 1 if a target is missed.
 """
 
+import multiprocessing
 import random
-import threading
+import re
 import time
 from collections import deque
+from pathlib import Path
 
 import grpc
 
@@ -50,10 +53,11 @@ def play(stub, seconds):
     return times
 
 
-def crowd(server, sizes):
+def crowd(address, has_come):
     rng, groups = random.Random(1), deque()
-    with grpc.insecure_channel(server.address, DIRECT) as channel:
+    with grpc.insecure_channel(address, DIRECT) as channel:
         stub = FreeCellServiceStub(channel)
+        has_come.set()
         for _ in range(int(CROWDED_SECONDS / ARRIVAL_SECONDS)):
             count, start = rng.choice(RUDE_CALLERS)
             groups.append([start(stub) for _ in range(count)])
@@ -61,24 +65,31 @@ def crowd(server, sizes):
                 for call in groups.popleft():
                     call.cancel()
             time.sleep(ARRIVAL_SECONDS)
-            sizes.append(server.resident_bytes() >> 20)
+
+
+def peak_mib(server):
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return int(re.search(r"VmHWM:\s*(\d+) kB", status)[1]) >> 10
 
 
 def main():
+    processes = multiprocessing.get_context("spawn")
     with server_process(f"--search-memory={SEARCH_MEMORY_MIB}MiB") as server:
-        idle, sizes = p99(play(server.stub, IDLE_SECONDS)), []
-        others = threading.Thread(target=crowd, args=(server, sizes))
+        idle = p99(play(server.stub, IDLE_SECONDS))
+        others = processes.Process(target=crowd, args=(server.address, has_come := processes.Event()))
         others.start()
+        has_come.wait()
         busy = p99(play(server.stub, CROWDED_SECONDS))
         others.join()
+        peak = peak_mib(server)
     most = SEARCH_MEMORY_MIB + OTHER_MEMORY_MIB
     report(
         [
             (
-                f"Easy calls in a crowd: p99 {busy / idle:.1f}x idle ({busy * 1e3:.0f} ms), at most 10",
-                busy <= 10 * idle,
+                f"Easy calls in a crowd: p99 {busy / idle:.1f}x idle ({busy * 1e3:.0f} ms), at most 9",
+                busy <= 9 * idle,
             ),
-            (f"Peak memory: {max(sizes)} MiB, at most {most}", max(sizes) <= most),
+            (f"Peak memory: {peak} MiB, at most {most}", peak <= most),
         ]
     )
 

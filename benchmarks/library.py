@@ -59,6 +59,12 @@ def tables():
     theirs = fc_solve.solve_range(ORIGINAL_DEALS, *fc_solve.FAST).cpu_seconds
     figure = f"{theirs / ours:.1f}x fc-solve's speed ({ours:.2f} s against {theirs:.2f} s)"
     yield f"decide_deals on one thread: {figure}, at least 6x", theirs / ours >= 6
+    positions = list(map(Position.deal, ORIGINAL_DEALS))
+    share = median(
+        seconds(lambda: decide_deals(ORIGINAL_DEALS)) / seconds(lambda: decide_deals(positions))
+        for _ in range(3)
+    )
+    yield f"decide_deals on positions: {share:.2f}x its speed on a range, at least 0.5x", share >= 0.5
 
 
 def surveys():

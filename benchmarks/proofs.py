@@ -8,6 +8,7 @@ import random
 import sys
 import time
 from collections import Counter
+from itertools import chain
 from pathlib import Path
 from statistics import median
 
@@ -19,25 +20,40 @@ from tests.servers import server_process
 
 HARD_LOSSES = [(11982, 4), (7544615715, 4), (138026, 3), (798194, 0), (384243, 2)]
 MOST_STATES = 1_000_000
-MOST_CHECKED = 100_000
-"""Outlines. The largest certificate takes minutes to check in full."""
+SIBLINGS = ["BAKERS_GAME", "BAKERS_GAME_KINGS_ONLY", "EIGHT_OFF", "SEAHAVEN_TOWERS", "FORECELL"]
+SIBLING_DEALS = range(1, 501)
 SEED = 1
+
+
+def check(certificate):
+    """Whether it holds within the checker's default limit, its outlines, and the CPU seconds of the check."""
+    started = time.process_time()
+    status, outlines = checker.check(checker.parse(certificate), checker.MAX_OUTLINES, lambda *_: None)
+    return status == checker.HOLDS, outlines, time.process_time() - started
 
 
 def hard_loss(bench, number, cells):
     rules = Rules(free_cells=cells)
     [result], deciding = bench.solve_deals([number], rules=rules)
     [proof], proving = bench.timed(lambda: [bench.client.prove_loss(number, rules=rules)])
-    started = time.process_time()
-    status, outlines = checker.check(checker.parse(proof.certificate), MOST_CHECKED, lambda *_: None)
-    checked = f"{'all' if status == checker.HOLDS else 'the first'} {outlines:,} outlines"
+    holds, outlines, checking = check(proof.certificate)
     figure = (
         f"Deal {number} with {cells} cells: {result.states_searched:,} states in {deciding:.2f} s, "
         f"'{proof.certificate.splitlines()[3]}' in {proving:.2f} s, "
-        f"{checked} checked in {time.process_time() - started:.1f} s"
+        f"{outlines:,} outlines checked in {checking:.1f} s"
     )
     is_small = result.states_searched <= MOST_STATES and not proof.simplifying_stopped
-    return figure, is_small and status != checker.FAILS
+    return figure, is_small and holds
+
+
+def sibling_losses(bench, name):
+    rules = Rules(variant=f"VARIANT_{name}")
+    results, _ = bench.solve_deals(SIBLING_DEALS, rules=rules)
+    lost = [result.number for result in results if result.verdict == Verdict.VERDICT_UNSOLVABLE]
+    checks = [check(bench.client.prove_loss(number, rules=rules).certificate) for number in lost]
+    held, seconds = sum(holds for holds, _, _ in checks), [seconds for _, _, seconds in checks] or [0]
+    figure = f"{held} of {len(lost)} certificates hold, a median of {median(seconds):.3f} s"
+    return f"{name}, deals 1-500: {figure} and at most {max(seconds):.1f} s to check", held == len(lost)
 
 
 def sample(bench, file, cells, count=200):
@@ -58,7 +74,8 @@ def main():
         if sys.argv[1:]:
             report([sample(bench, *sys.argv[1:])])
         else:
-            report(hard_loss(bench, *game) for game in HARD_LOSSES)
+            losses = (hard_loss(bench, *game) for game in HARD_LOSSES)
+            report(chain(losses, (sibling_losses(bench, name) for name in SIBLINGS)))
 
 
 if __name__ == "__main__":

@@ -25,6 +25,7 @@ class Work(NamedTuple):
     setup: Setup
     deals: int
     preset: str | None
+    unlimited_runs: bool = False
 
 
 WORK = [
@@ -35,12 +36,15 @@ WORK = [
     Work(Setup.of("forecell"), 300, "as"),
     Work(Setup.of(columns=7), 300, "lg"),
     Work(Setup.of(columns=6), 40, "lg"),
+    Work(Setup.of(), 1000, "lg", unlimited_runs=True),
+    Work(Setup.of("seahaven_towers"), 200, None, unlimited_runs=True),
 ]
 
 
 def run_peer(work, number):
     """Its last run, and the CPU seconds of all its searches."""
     game = ["-g", work.setup.variant.peer_name, "--stacks-num", work.setup.columns]
+    game += ["--sequence-move", "unlimited"] if work.unlimited_runs else []
     searches = [([*game, *fc_solve.COMPLETE], MAX_STATES)]
     if work.preset:
         searches.insert(0, (["-l", work.preset, *game], PRESET_ITERATIONS))
@@ -55,7 +59,10 @@ def run_peer(work, number):
 
 def compare(bench, work):
     deals, (variant, columns) = range(1, work.deals + 1), (work.setup.variant, work.setup.columns)
-    rules, times = freecell.Rules(variant=f"VARIANT_{variant.name}", columns=columns), []
+    rules = freecell.Rules(
+        variant=f"VARIANT_{variant.name}", columns=columns, unlimited_runs=work.unlimited_runs
+    )
+    times, title = [], "Relaxed " * work.unlimited_runs + variant.title
     while sum(times) < LEAST_SECONDS:
         results, seconds = bench.solve_deals(deals, rules=rules, max_states=MAX_STATES)
         times.append(seconds)
@@ -69,7 +76,7 @@ def compare(bench, work):
     undecided = count(results, freecell.Verdict.VERDICT_UNKNOWN), sum(not run.is_decided() for run in runs)
     figure = f"{speed(ours, theirs)}, {undecided[0]} undecided (fc-solve {undecided[1]}), {disputed} disputed"
     met = theirs >= 3 * ours and not disputed
-    return f"{variant.title}, {columns} columns, deals 1-{work.deals}: {figure}, at least 3x", met
+    return f"{title}, {columns} columns, deals 1-{work.deals}: {figure}, at least 3x", met
 
 
 def main():

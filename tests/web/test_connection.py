@@ -47,9 +47,7 @@ def test_a_frozen_server_is_noticed_during_a_search(browser):
         server.process.send_signal(signal.SIGSTOP)
         try:
             board.click("Hint")
-            expect(board.page.locator("#outage")).to_contain_text(
-                "not answering"
-            )  # before the hint's own 90 s
+            expect(board.page.locator("#outage")).to_contain_text("not answering")
         finally:
             server.process.send_signal(signal.SIGCONT)
         expect(board.page.locator("#arrows [data-tone=hint]")).to_have_count(1)

@@ -20,7 +20,7 @@ from freecell_service.solver import Limits, StopReason, Verdict
 if TYPE_CHECKING:
     from freecell_service.solver import Solver
 
-WIDTHS = (20, 400)
+WIDTHS = (20, 550)
 """Of the beams in each round. The first is there so that a call that runs out of time is still even."""
 LONGEST_SOUGHT = 150
 VERDICTS_SHARE = 3 / 4
@@ -58,17 +58,11 @@ def review_game(solver: Solver, game: Game, limits: Limits) -> Review:
     reviews = []
     for index, (move, before) in enumerate(zip(game.moves, positions, strict=False)):
         if index < bounds.last_winnable:
-            verdict, left, cost = (
-                Verdict.SOLVABLE,
-                lengths[index + 1],
-                1 + lengths[index + 1] - lengths[index],
-            )
+            verdict, left = Verdict.SOLVABLE, lengths[index + 1]
+            cost = 1 + left - lengths[index]
         else:
-            verdict, left, cost = (
-                Verdict.UNSOLVABLE if index + 1 >= bounds.first_lost else Verdict.UNKNOWN,
-                0,
-                0,
-            )
+            verdict = Verdict.UNSOLVABLE if index + 1 >= bounds.first_lost else Verdict.UNKNOWN
+            left = cost = 0
         loses = index == bounds.last_winnable and verdict is Verdict.UNSOLVABLE
         reviews.append(
             MoveReview(before, move, verdict, left, cost, wins.best_move(before) if cost or loses else None)

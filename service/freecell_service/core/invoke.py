@@ -4,7 +4,7 @@ import time
 from collections.abc import AsyncGenerator, Callable, Iterator, Sequence
 from contextlib import aclosing, contextmanager
 from functools import partial
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from google.protobuf.message import Message
 
@@ -28,6 +28,9 @@ from freecell_service.core.scheduling.scheduler import Scheduler
 from freecell_service.core.tracing import Tracer
 from freecell_service.settings import Settings
 from freecell_service.solver import Limits, Supervisor
+
+if TYPE_CHECKING:
+    from freecell_service.solver import Solver
 
 QUICK_REQUEST_BYTES = 2048
 """Enough for an ordinary game, which takes about as long to replay as to hand to a thread and back."""
@@ -53,9 +56,8 @@ class Core:
         self._resources = Resources(settings)
         self._admission = Admission(settings, lambda: len(self._callers.names))
         self._solving = Scheduler(settings.solver_threads)
-        self._interpreting = Scheduler(
-            1
-        )  # Other work holds the GIL, so a second job would only starve the loop.
+        # Other work holds the GIL, so a second job at once would only starve the loop.
+        self._interpreting = Scheduler(1)
         self.metrics = Metrics(self._solving, self._resources.memory)
         self.metrics.expect_callers(self._callers.names)
 
@@ -142,8 +144,13 @@ class Core:
 
     async def _search(self, call: Call, record: CallRecord, places: Places) -> _Answer:
         places.take("searches")
+
+        def search(supervisor: Supervisor) -> _Answer:
+            solve = partial(self._solve, call, call.parse(call.body), supervisor)
+            return _dumped(call, self._resources.with_solver(solve))
+
         answer: _Answer | None = await self._run(
-            lambda supervisor: _dumped(call, self._solve(call, call.parse(call.body), supervisor)),
+            search,
             Work.SEARCH,
             record,
             seconds_left=call.seconds_left,
@@ -154,17 +161,13 @@ class Core:
     def _glance(self, call: Call, request: Message, record: CallRecord) -> Message | None:
         """Most searches take less time than handing them to a thread would."""
         began = time.perf_counter()
-        response = self._solve(call, request, glance := _Glance())
+        response = self._solve(call, request, glance := _Glance(), self._resources.loops_solver)
         record.add_work(0.0, time.perf_counter() - began, is_search=True)
         return None if glance.was_too_short else response
 
-    def _solve(self, call: Call, request: Message, supervisor: Supervisor) -> Message:
-        limits = Limits(
-            *decode.budget(getattr(request, "budget", None), self._resources.settings), supervisor
-        )
-        response: Message = self._resources.with_solver(
-            lambda solver: call.method.handler(request, solver, limits)
-        )
+    def _solve(self, call: Call, request: Message, supervisor: Supervisor, solver: "Solver") -> Message:
+        budget = decode.budget(getattr(request, "budget", None), self._resources.settings)
+        response: Message = call.method.handler(request, solver, Limits(*budget, supervisor))
         return response
 
     def _chunks(self, stream: Stream, call: Call, record: CallRecord) -> AsyncGenerator[_Answer, None]:

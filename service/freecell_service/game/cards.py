@@ -52,6 +52,11 @@ def card_with_symbol(card: Card) -> str:
     return RANKS[rank_of(card) - 1].replace("T", "10") + SUIT_SYMBOLS[suit_of(card)]
 
 
+def name_places(cards: Iterable[Card | None]) -> list[str]:
+    """With "" for an empty cell or foundation."""
+    return ["" if card is None else CARD_NAMES[card] for card in cards]
+
+
 def find_card(text: str) -> Card | None:
     """The card that is written as `TH`, `10h` or `10♥`, if the text is one."""
     card = _CARDS_BY_NAME.get(text)
@@ -72,5 +77,13 @@ def parse_card(text: str) -> Card:
 
 
 def parse_cards(texts: Iterable[str]) -> tuple[Card, ...]:
-    """Every request's position passes here, so plain names skip the call."""
-    return tuple([_CARDS_BY_NAME.get(text) or parse_card(text) for text in texts])
+    return tuple(map(_read_card, texts))
+
+
+class _Spellings(dict[str, Card]):
+    """Every request's position is read through this, so plain names take no call of a Python function."""
+
+    __missing__ = staticmethod(parse_card)
+
+
+_read_card = _Spellings(_CARDS_BY_NAME).__getitem__

@@ -2,12 +2,12 @@
 
 import enum
 import operator
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import NamedTuple, Self
 
-from freecell_service.game.cards import CARD_NAMES, KING, Card, parse_card, parse_cards
+from freecell_service.game.cards import CARD_NAMES, KING, Card, name_places, parse_card, parse_cards
 from freecell_service.game.deals import check_dealt_cells, deal_cards, lay_out
 from freecell_service.game.errors import NotationError, PositionError
 from freecell_service.game.finishing import can_finish
@@ -168,7 +168,7 @@ class Position:
 
     def names(self) -> Names:
         columns = [[CARD_NAMES[card] for card in column] for column in self.columns]
-        return Names(columns, _name_places(self.cells), _name_places(top_cards(self.foundations)))
+        return Names(columns, name_places(self.cells), name_places(top_cards(self.foundations)))
 
     def is_empty_column(self, pile: Pile) -> bool:
         return pile in COLUMNS and not self.columns[pile - COLUMNS[0]]
@@ -269,7 +269,3 @@ def _read_places(what: str, names: Iterable[str]) -> list[Card | None]:
         return [parse_card(name) if name else None for name in names]
     except NotationError as error:
         raise PositionError(f"{what}: {error}") from None
-
-
-def _name_places(cards: Sequence[Card | None]) -> list[str]:
-    return ["" if card is None else CARD_NAMES[card] for card in cards]

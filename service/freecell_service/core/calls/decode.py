@@ -135,7 +135,7 @@ def _position(field: str, message: game_pb2.Position, setup: Setup) -> Position:
     columns, cells, homes = message.columns, message.cells, message.foundations
     if (
         len(columns) + len(cells) + len(homes) > MAX_PLACES
-        or sum(map(len, piles := [column.cards for column in columns])) > MAX_PLACES
+        or sum(map(len, piles := [column.cards for column in columns[:]])) > MAX_PLACES
     ):
         raise RefusalError(Reason.INVALID_POSITION, "it has far more cards or piles than a game", field)
     with blaming(field):

@@ -6,6 +6,7 @@ Large messages are filled in place, because putting one message into another cop
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
+from itertools import chain
 from operator import itemgetter
 
 from freecell.v1 import game_pb2, search_pb2, service_pb2
@@ -23,6 +24,8 @@ from freecell_service.game import (
     dealing_order,
     format_deal,
     lay_out,
+    name_places,
+    top_cards,
 )
 from freecell_service.proof.proving import Proof
 from freecell_service.solver import Result, SolutionKind, StopReason, Verdict
@@ -61,7 +64,12 @@ def fill_deals(add: Callable[[], game_pb2.Deal], numbers: Iterable[int], game: R
 
 
 def fill_position(message: game_pb2.Position, position: Position) -> None:
-    _fill_piles(message, *position.names())
+    """Filling the gaps in encoded parts is far cheaper than building the message."""
+    columns, cells, foundations = position.columns, position.cells, position.foundations
+    names = tuple(map(_ENCODED_NAMES.__getitem__, chain(*columns)))
+    message.MergeFromString(b"".join(map(_column_template, map(len, columns))) % names)
+    message.cells.extend(name_places(cells))
+    message.foundations.extend(name_places(top_cards(foundations)))
 
 
 def state(position: Position, rules: Rules) -> game_pb2.GameState.ValueType:
@@ -199,8 +207,12 @@ def _deal_template(game: Resolved) -> tuple[bytes, Callable[[list[bytes]], tuple
     A game's deals differ in nothing else, and filling the gaps is far cheaper than building the message.
     """
     columns, cells = lay_out(list(CARD_NAMES), game.setup, "")
-    unshuffled = game_pb2.Deal(rules=_rules(game), text=format_deal(columns, cells))
-    _fill_piles(unshuffled.position, columns, cells, [""] * len(SUITS))
+    position = game_pb2.Position(
+        columns=[game_pb2.Column(cards=cards) for cards in columns],
+        cells=cells,
+        foundations=[""] * len(SUITS),
+    )
+    unshuffled = game_pb2.Deal(rules=_rules(game), text=format_deal(columns, cells), position=position)
     encoded = unshuffled.SerializeToString().replace(b"%", b"%%")
     places = map(_ENCODED_NAMES.index, _ANY_NAME.findall(encoded))
     return _ANY_NAME.sub(b"%b", encoded), itemgetter(*places)
@@ -230,14 +242,10 @@ def _rules(game: Resolved) -> game_pb2.Rules:
     return message
 
 
-def _fill_piles(
-    message: game_pb2.Position, columns: Iterable[Iterable[str]], cells: Sequence[str], foundations: list[str]
-) -> None:
-    add_column = message.columns.add
-    for cards in columns:
-        add_column().cards.extend(cards)
-    message.cells.extend(cells)
-    message.foundations.extend(foundations)
+@cache
+def _column_template(height: int) -> bytes:
+    """A gap is as long as the name that fills it, so the encoded lengths stay right."""
+    return game_pb2.Position(columns=[game_pb2.Column(cards=["%b"] * height)]).SerializeToString()
 
 
 def _fill_solution(message: search_pb2.Solution, result: Result) -> None:

@@ -7,12 +7,14 @@ from freecell_service.solver.model.cardsets import ABOVE_TWOS, DECK, SUITS, next
 
 
 class Forcing(Record):
-    """An auto-play rule as sets of cards. A card stays only if it is in all three, or has their reasons."""
+    """An auto-play rule as sets of cards: which of them it may leave in play, and whose rule it follows."""
 
     may_stay: int
+    """Every other card goes home as soon as it can."""
     despite_microsoft: int
     """Those that stay even if Microsoft's rule would send them."""
     despite_raymond: int
+    """The same for Raymond's rule."""
 
 
 FORCINGS: dict[AutoPlay | None, tuple[int, int, int]] = {
