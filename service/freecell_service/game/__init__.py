@@ -18,7 +18,7 @@ from freecell_service.game.cards import (
     card_in_words,
     card_with_symbol,
     is_red,
-    name_places,
+    make_card,
     parse_card,
     rank_of,
     suit_of,
@@ -40,7 +40,6 @@ from freecell_service.game.errors import (
     Violation,
     ViolationReason,
 )
-from freecell_service.game.layout import top_cards
 from freecell_service.game.moves import CELLS, COLUMNS, Move, Pile
 from freecell_service.game.position import GameState, Names, Position, Turn
 from freecell_service.game.replay import Game
@@ -114,7 +113,7 @@ __all__ = [
     "format_move",
     "is_red",
     "lay_out",
-    "name_places",
+    "make_card",
     "parse_card",
     "parse_deal_number",
     "parse_move",
@@ -122,5 +121,4 @@ __all__ = [
     "rank_of",
     "read_moves",
     "suit_of",
-    "top_cards",
 ]

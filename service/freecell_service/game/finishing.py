@@ -1,6 +1,6 @@
 """The end of a game, when nothing is left to do but send the cards home."""
 
-from freecell_service.game.cards import KING, SUITS, make_card
+from freecell_service.game.cards import KING, SUITS, Card, make_card
 from freecell_service.game.layout import Layout
 
 _NEXT_IN_SUIT = len(SUITS)
@@ -12,7 +12,7 @@ def can_finish(layout: Layout) -> bool:
     A card that goes home never stands in another's way, so the first dead end is final.
     """
     columns, cells, foundations = layout
-    if min(foundations) == KING:
+    if min(foundations) == KING or any(map(_buries_a_lower_card, columns)):
         return False
     wanted = {make_card(rank + 1, suit) for suit, rank in enumerate(foundations)}
     piles = [*map(list, columns), *([card] for card in cells if card is not None)]
@@ -23,3 +23,13 @@ def can_finish(layout: Layout) -> bool:
             while pile and pile[-1] in wanted:
                 wanted.add(pile.pop() + _NEXT_IN_SUIT)
     return not any(piles)
+
+
+def _buries_a_lower_card(column: tuple[Card, ...]) -> bool:
+    """Of the same suit. Nearly every position is ruled out by its first column."""
+    above = [-1] * len(SUITS)
+    for card in reversed(column):
+        if card < above[card % len(SUITS)]:
+            return True
+        above[card % len(SUITS)] = card
+    return False

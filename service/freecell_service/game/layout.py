@@ -29,6 +29,7 @@ Place: TypeAlias = tuple[str, Sequence[Card | None]]
 NO_FOUNDATIONS = (0,) * len(SUITS)
 
 _WHOLE_DECK = frozenset(DECK)
+_IN_SUIT = [list(DECK[suit :: len(SUITS)]) for suit in range(len(SUITS))]
 _MOST_CARDS_NAMED = 8
 _MOST_PLACES_NAMED = 3
 
@@ -76,9 +77,7 @@ def _is_whole_deck(cards: list[Card]) -> bool:
 
 
 def cards_at_home(foundations: Foundations) -> list[Card]:
-    return [
-        card for suit, rank in enumerate(foundations) for card in DECK[suit : rank * len(SUITS) : len(SUITS)]
-    ]
+    return [card for suit, rank in enumerate(foundations) if rank for card in _IN_SUIT[suit][:rank]]
 
 
 def top_cards(foundations: Foundations) -> list[Card | None]:

@@ -6,7 +6,6 @@ import logging
 import os
 import signal
 import sys
-import threading
 from contextlib import suppress
 from typing import Any
 
@@ -44,7 +43,6 @@ async def _serve(settings: Settings) -> None:
     if sys.platform != "win32":
         asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, server.reload)
     await server.start()
-    _keep_threads_from_interrupting()
     log.info("listening", extra=_describe(server, settings))
     warming = asyncio.get_running_loop().run_in_executor(None, _warm_up)
     try:
@@ -66,18 +64,6 @@ async def _serve(settings: Settings) -> None:
     log.info("stopped")
     if not warming.done():
         os._exit(0)  # The compiler can be neither interrupted nor left running while Python shuts down.
-
-
-def _keep_threads_from_interrupting() -> None:
-    """Under Linux's batch policy, a thread that wakes lets the running one go on.
-
-    gRPC wakes its polling thread several times a call. Switching to it at once is a tenth of a call's cost.
-    """
-    if sys.platform == "linux":
-        for thread in threading.enumerate():
-            if thread is not threading.current_thread() and thread.native_id:
-                with suppress(OSError):  # Some sandboxes allow no other policy.
-                    os.sched_setscheduler(thread.native_id, os.SCHED_BATCH, os.sched_param(0))
 
 
 async def _until(event: asyncio.Event, work: asyncio.Future[Any]) -> None:

@@ -1,6 +1,7 @@
 """From requests to games and budgets. Whatever a caller can get wrong in them is refused here."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import islice
 
 from freecell.v1 import game_pb2, search_pb2, service_pb2
@@ -11,6 +12,7 @@ from freecell_service.core.calls.fields import by_number, check_fields_known, ch
 from freecell_service.game import (
     COLUMNS,
     MAX_FREE_CELLS,
+    Card,
     Game,
     GameError,
     Move,
@@ -33,7 +35,7 @@ MAX_MOVE_TEXT_BYTES = 128 * 1024
 MAX_BOARD_TEXT_BYTES = 16 * 1024
 MAX_PLACES = 1000
 """A position with more piles or cards is refused before it is copied."""
-
+_REMEMBERED_MOVES = 16_384
 
 _PILES = by_number(Pile, game_pb2.Pile.DESCRIPTOR)
 _SOLUTION_KINDS = by_number(SolutionKind, search_pb2.SolutionKind.DESCRIPTOR)
@@ -150,14 +152,14 @@ def _board(field: str, text: str, setup: Setup) -> Position:
 
 
 def _moves(message: game_pb2.Game, setup: Setup) -> list[Move]:
-    if not message.moves_text:
-        check_size("game.moves", message.moves, MAX_GAME_MOVES, "moves")
-        return _listed_moves(message.moves[:], setup)
-    if message.moves:
+    text, listed = message.moves_text, message.moves
+    if not text:
+        return _listed_moves(listed, setup) if listed else []
+    if listed:
         raise invalid("give moves or moves_text, not both", "game")
-    check_size("game.moves_text", message.moves_text.encode(), MAX_MOVE_TEXT_BYTES, "bytes")
+    check_size("game.moves_text", text.encode(), MAX_MOVE_TEXT_BYTES, "bytes")
     with blaming("game.moves_text"):
-        moves = list(islice(read_moves(message.moves_text, setup), MAX_GAME_MOVES + 1))
+        moves = list(islice(read_moves(text, setup), MAX_GAME_MOVES + 1))
     if len(moves) > MAX_GAME_MOVES:
         raise RefusalError(
             Reason.TOO_LARGE, f"the moves are over the limit of {MAX_GAME_MOVES:,}", "game.moves_text"
@@ -166,9 +168,10 @@ def _moves(message: game_pb2.Game, setup: Setup) -> list[Move]:
 
 
 def _listed_moves(messages: Sequence[game_pb2.Move], setup: Setup) -> list[Move]:
+    check_size("game.moves", messages, MAX_GAME_MOVES, "moves")
     moves: list[Move] = []
     try:
-        for message in messages:
+        for message in messages[:]:
             moves.append(_move(message, setup))
     except GameError:
         with blaming(f"game.moves[{len(moves)}]"):
@@ -177,20 +180,20 @@ def _listed_moves(messages: Sequence[game_pb2.Move], setup: Setup) -> list[Move]
 
 
 def _move(message: game_pb2.Move, setup: Setup) -> Move:
-    if message.count < 0:
-        raise NotationError(f"count must not be negative, but is {message.count}")
-    card = parse_card(message.card) if message.card else None
-    return Move(
-        _pile("source", message.source, setup),
-        _pile("destination", message.destination, setup),
-        message.count,
-        card,
-    )
+    card = parse_card(name) if (name := message.card) else None
+    return _move_between(message.source, message.destination, message.count, card, setup.columns)
 
 
-def _pile(role: str, number: int, setup: Setup) -> Pile:
-    if setup.columns < number <= len(COLUMNS):
-        raise NotationError(f"there is no column {number}: this game has {setup.columns}")
+@lru_cache(_REMEMBERED_MOVES)
+def _move_between(source: int, destination: int, count: int, card: Card | None, columns: int) -> Move:
+    if count < 0:
+        raise NotationError(f"count must not be negative, but is {count}")
+    return Move(_pile("source", source, columns), _pile("destination", destination, columns), count, card)
+
+
+def _pile(role: str, number: int, columns: int) -> Pile:
+    if columns < number <= len(COLUMNS):
+        raise NotationError(f"there is no column {number}: this game has {columns}")
     if number in _PILES:
         return _PILES[number]
     raise GameError(f"{role} {number} is not a pile") if number else NotationError(f"it has no {role}")

@@ -15,6 +15,7 @@ from freecell_service.core.calls.decode_rules import Resolved
 from freecell_service.game import (
     CARD_NAMES,
     SUITS,
+    Card,
     Game,
     GameState,
     Move,
@@ -24,8 +25,7 @@ from freecell_service.game import (
     dealing_order,
     format_deal,
     lay_out,
-    name_places,
-    top_cards,
+    make_card,
 )
 from freecell_service.proof.proving import Proof
 from freecell_service.solver import Result, SolutionKind, StopReason, Verdict
@@ -65,11 +65,10 @@ def fill_deals(add: Callable[[], game_pb2.Deal], numbers: Iterable[int], game: R
 
 def fill_position(message: game_pb2.Position, position: Position) -> None:
     """Filling the gaps in encoded parts is far cheaper than building the message."""
-    columns, cells, foundations = position.columns, position.cells, position.foundations
-    names = tuple(map(_ENCODED_NAMES.__getitem__, chain(*columns)))
-    message.MergeFromString(b"".join(map(_column_template, map(len, columns))) % names)
-    message.cells.extend(name_places(cells))
-    message.foundations.extend(name_places(top_cards(foundations)))
+    names = tuple(map(_ENCODED_NAMES.__getitem__, chain(*position.columns)))
+    columns = b"".join(map(_column_template, map(len, position.columns))) % names
+    others = *map(_one_cell, position.cells), *map(_one_foundation, position.foundations, range(len(SUITS)))
+    message.MergeFromString(columns + b"".join(others))
 
 
 def state(position: Position, rules: Rules) -> game_pb2.GameState.ValueType:
@@ -82,7 +81,7 @@ def move(move: Move, before: Position) -> game_pb2.Move:
 
 def violation(violation: Violation) -> game_pb2.Violation:
     reason = game_pb2.ViolationReason.Value(f"VIOLATION_REASON_{violation.reason.name}")
-    card, target = ("" if each is None else CARD_NAMES[each] for each in (violation.card, violation.target))
+    card, target = _name(violation.card), _name(violation.target)
     return game_pb2.Violation(
         reason=reason, message=violation.message, max_cards=violation.max_cards, card=card, target=target
     )
@@ -248,6 +247,20 @@ def _column_template(height: int) -> bytes:
     return game_pb2.Position(columns=[game_pb2.Column(cards=["%b"] * height)]).SerializeToString()
 
 
+@cache
+def _one_cell(card: Card | None) -> bytes:
+    return game_pb2.Position(cells=[_name(card)]).SerializeToString()
+
+
+@cache
+def _one_foundation(rank: int, suit: int) -> bytes:
+    return game_pb2.Position(foundations=[_name(make_card(rank, suit) if rank else None)]).SerializeToString()
+
+
+def _name(card: Card | None) -> str:
+    return "" if card is None else CARD_NAMES[card]
+
+
 def _fill_solution(message: search_pb2.Solution, result: Result) -> None:
     # Encoded messages merge when joined, and joining cached bytes is far cheaper than building each move.
     message.MergeFromString(b"".join(map(_solution_of_one_move, result.moves, result.notations)))
@@ -261,7 +274,9 @@ def _solution_of_one_move(move: Move, notation: str) -> bytes:
     return search_pb2.Solution(moves=[_move(move, notation)]).SerializeToString()
 
 
+@cache
 def _move(move: Move, notation: str) -> game_pb2.Move:
+    """It is shared, so copy it into another message, and never change it."""
     assert move.card is not None, "only resolved moves are sent"
     return game_pb2.Move(
         source=game_pb2.Pile.ValueType(move.source),

@@ -86,9 +86,8 @@ def _read_line(board: Board, line: Line, *, may_be_title: bool) -> CardLine | No
     start = _START.match(line.text)
     assert start
     mark, rest = start.lastgroup, line.text[start.end() :]
-    words = split_words(
-        rest if rest.isascii() else _LOOSE_SUIT.sub(r"\1 ", rest)
-    )  # a suit symbol ends a card
+    spaced = rest if rest.isascii() else _LOOSE_SUIT.sub(r"\1 ", rest)  # a suit symbol ends a card
+    words = split_words(spaced)
     if not mark and words and all(map(HOME.fullmatch, words)):
         mark = "foundations"
     if mark in ("foundations", "cells"):

@@ -54,7 +54,9 @@ def format_move(move: Move, *, to_empty_column: bool) -> str:
 
 def parse_move(text: str, setup: Setup = STANDARD_SETUP) -> Move:
     """Reads text that holds exactly one move."""
-    moves = iter([move]) if (move := _written_moves(setup.columns).get(text)) else read_moves(text, setup)
+    if move := _written_moves(setup.columns).get(text):
+        return move
+    moves = read_moves(text, setup)
     if (move := next(moves, None)) is None or next(moves, None):
         raise NotationError(f"expected one move, such as 3a, but found {'more' if move else 'none'}")
     return move
@@ -67,13 +69,11 @@ def parse_moves(text: str, setup: Setup = STANDARD_SETUP) -> list[Move]:
 
 def read_moves(text: str, setup: Setup) -> Iterator[Move]:
     """Like `parse_moves`, for a caller that stops when it has had too many."""
-    if (
-        len(text) < MOST_LINES
-    ):  # Programs send what we wrote, which needs none of the care for people's texts.
+    # Programs send what we wrote, which needs none of the care for people's texts.
+    if len(text) < MOST_LINES:
         with suppress(KeyError):
-            return iter(
-                list(map(_written_moves(setup.columns).__getitem__, text.replace("\n", " ").split(" ")))
-            )
+            words = text.replace("\n", " ").split(" ")
+            return iter(list(map(_written_moves(setup.columns).__getitem__, words)))
     return _read_any_text(text, setup)
 
 

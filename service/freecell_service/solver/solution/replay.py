@@ -11,8 +11,8 @@ _PILES = tuple(Pile)
 
 def read_codes(codes: list[int]) -> tuple[tuple[Move, ...], tuple[str, ...]]:
     """The moves, and their texts."""
-    pairs = list(map(_read_code, codes))
-    return tuple([move for move, _ in pairs]), tuple([text for _, text in pairs])
+    moves, texts = zip(*map(_read_code, codes), strict=False) if codes else ((), ())
+    return moves, texts
 
 
 def replay(position: Position, rules: Rules, moves: Sequence[Move]) -> None:

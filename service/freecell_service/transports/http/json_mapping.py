@@ -38,7 +38,8 @@ def reader(descriptor: Any) -> Callable[[Any], dict[str, Any]]:
     fields = {}
     for field in descriptor.fields:
         place = field.containing_oneof.name if field.containing_oneof else field.name
-        fields[field.name] = fields[field.json_name] = field.name, place, _field_reader(field)
+        plain_type = None if field.is_repeated else _PLAIN_TYPES.get(field.type)
+        fields[field.name] = fields[field.json_name] = field.name, place, plain_type, _field_reader(field)
 
     def read(pairs: Any) -> dict[str, Any]:
         if type(pairs) is not Pairs:
@@ -46,8 +47,8 @@ def reader(descriptor: Any) -> Callable[[Any], dict[str, Any]]:
         give_way()
         arguments, places = {}, set()
         for key, value in pairs:
-            name, place, convert = fields[key]
-            arguments[name] = convert(value)
+            name, place, plain_type, convert = fields[key]
+            arguments[name] = value if type(value) is plain_type else convert(value)
             places.add(place)
         if len(places) != len(pairs):
             raise UnusualError
