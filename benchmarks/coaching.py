@@ -41,9 +41,9 @@ def finishing(client, rng):
 
 def scoring(client, solver, rng):
     """Yields the cost of a score, and of picks by score, in `Solve` calls made beside them."""
+    deals = [Position.deal(deal_number(rng)) for _ in range(CALLS)]
     pairs = [
-        (seconds(score_deal, solver, deal_number(rng), LIMITS), seconds(client.solve, deal_number(rng)))
-        for _ in range(CALLS)
+        (seconds(score_deal, solver, deal, LIMITS), seconds(client.solve, deal_number(rng))) for deal in deals
     ]
     solve = median(solve for _, solve in pairs)
     scores = [score / solve for score, _ in pairs]

@@ -45,7 +45,8 @@ def run_peer(work, number):
     """Its last run, and the CPU seconds of all its searches."""
     game = ["-g", work.setup.variant.peer_name, "--stacks-num", work.setup.columns]
     game += ["--sequence-move", "unlimited"] if work.unlimited_runs else []
-    searches = [([*game, *fc_solve.COMPLETE], MAX_STATES)]
+    # Its complete search moves single cards, which miss wins if runs are unlimited. Its default moves runs.
+    searches = [([*game, *([] if work.unlimited_runs else fc_solve.COMPLETE)], MAX_STATES)]
     if work.preset:
         searches.insert(0, (["-l", work.preset, *game], PRESET_ITERATIONS))
     seconds = 0

@@ -274,9 +274,7 @@ def _solution_of_one_move(move: Move, notation: str) -> bytes:
     return search_pb2.Solution(moves=[_move(move, notation)]).SerializeToString()
 
 
-@cache
 def _move(move: Move, notation: str) -> game_pb2.Move:
-    """It is shared, so copy it into another message, and never change it."""
     assert move.card is not None, "only resolved moves are sent"
     return game_pb2.Move(
         source=game_pb2.Pile.ValueType(move.source),
