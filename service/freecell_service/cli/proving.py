@@ -37,7 +37,7 @@ def prove(game: GivenGame, out: Output, limits: BudgetOptions, client: Client) -
     if answer.simplifying_stopped:
         out.aside(f"This certificate may take very long to check: {why_stopped(answer.simplifying_stopped)}.")
     elif answer.estimated_outlines > _LARGE_CERTIFICATE:
-        size = f"about {answer.estimated_outlines:,} outlines"
+        size = f"about {round(answer.estimated_outlines, -4):,} outlines"
         limit = ", and a higher --max-outlines" if answer.estimated_outlines > checker.MAX_OUTLINES else ""
         out.aside(f"This is a large certificate: it has {size}, so checking it may take minutes{limit}.")
     return Status.YES

@@ -19,6 +19,7 @@ MAX_OUTLINES = 3_000_000
 MAX_BYTES = 65_536
 CELLS, COLUMNS = range(9), range(4, 11)
 HOLDS, FAILS, UNREADABLE, UNDECIDED = range(4)  # the exit statuses
+IMPOSSIBLE = 100  # more cards in cells than any game has room for
 REPORT_EVERY = 50_000
 TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 AUTO_PLAYS = {"auto-play-microsoft", "auto-play-raymond", "auto-play-safe", "auto-play-all"}
@@ -173,7 +174,8 @@ class OutlineGame(Game):
         super().__init__(claim)
         # A stem is one card alone, or the lower part of a column of the start.
         self.under = {pile[at]: self.split(pile[:at]) for pile in claim.columns for at in range(1, len(pile))}
-        self.in_cells = lru_cache(maxsize=2**16)(self.fewest_in_cells)
+        self.chain_of = {card: chain for chain in self.chains for card in each(chain)}
+        self.in_cells = lru_cache(maxsize=2**18)(self.fewest_in_cells)
 
     def split(self, pile: Pile) -> tuple[Cards, Cards, Links]:
         """A pile's head, the cards that are stacked on that, and the links of those that are remembered."""
@@ -190,15 +192,19 @@ class OutlineGame(Game):
         links = tuple(sorted(link for _, _, links in parts for link in links))
         return self.claim.home, stems, sum(pile[0] for pile in piles), sum(part[0] for part in parts), links
 
-    def fewest_in_cells(self, chain: Cards, free: Cards, heads: Cards, bare: Cards, placed: Cards) -> float:
+    def fewest_in_cells(self, chain: Cards, free: Cards, heads: Cards, bare: Cards, placed: Cards) -> int:
         """Lemma 1 for a chain: the `free` cards left over, with none on `bare` and all `placed` stacked."""
         in_cells = carriers = 0
+        heads &= ~bare
         for kind in self.chains[chain]:
-            stacked = min((free & kind).bit_count(), carriers)
-            if stacked < (free & kind & placed).bit_count():
-                return float("inf")
-            in_cells += (free & kind).bit_count() - stacked
-            carriers = (heads & kind & ~bare).bit_count() + min(stacked, (free & kind & ~bare).bit_count())
+            if cards := free & kind:
+                stacked = min(cards.bit_count(), carriers)
+                if stacked < (cards & placed).bit_count():
+                    return IMPOSSIBLE
+                in_cells += cards.bit_count() - stacked
+                carriers = (heads & kind).bit_count() + min(stacked, (cards & ~bare).bit_count())
+            else:
+                carriers = (heads & kind).bit_count()
         return in_cells
 
     def lift(self, now: Outline, card: Cards) -> Outline:
@@ -223,15 +229,19 @@ class OutlineGame(Game):
                 yield home | card, *self.lift(now, card)[1:]
                 return
 
-        def spare(free: Cards, bare: Cards, target: Cards = 0) -> float:
-            placed, room = covered | linked | target, float(self.claim.cells - held.bit_count())
-            for chain in self.chains:
-                room -= self.in_cells(chain, free & chain, heads & chain, bare & chain, placed & chain)
-            return room
+        placed = (covered | linked) & free
+        usual = {c: self.in_cells(c, free & c, heads & c, 0, placed & c) for c in self.chains}
+        usual_room = self.claim.cells - held.bit_count() - sum(usual.values())
+
+        def spare(free: Cards, card: Cards, parent: Cards = 0) -> int:
+            """The empty cells, with the card and its new parent bare. Only their own chain changes."""
+            c = self.chain_of[card]
+            in_cells = self.in_cells(c, free & c, heads & c, card | parent, placed & c | parent & free)
+            return usual_room + usual[c] - in_cells
 
         fillers = self.fillers if feet.bit_count() < len(self.claim.columns) else 0
-        usual_room = spare(free, 0)  # A card with no free child carries nothing anyway.
         for card in each(movable & (heads | remembered | playable | fillers)):
+            # A card with no free child carries nothing anyway.
             if (room := spare(free, card) if self.children[card] & free else usual_room) < 0:
                 continue
             _, stems, feet, tops, links = lifted = self.lift(now, card)
@@ -243,7 +253,7 @@ class OutlineGame(Game):
                 if room > 0:
                     yield lifted
                 for parent in each(self.parents[card] & movable & ~held):
-                    if spare(free, card | parent, parent) >= 0:
+                    if spare(free, card, parent) >= 0:
                         yield home, stems, feet, tops, tuple(sorted((*links, (parent, card))))
             elif card & heads and spare(free | card, card) >= 0:
                 yield lifted
