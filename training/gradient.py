@@ -90,8 +90,7 @@ def _describe_column(
     if column == NO_COLUMN:
         return end
     head, run = signed(expander.board.fixed_heads[column]), expander.board.runs[column]
-    base, run, now, soon = features.column_shape(search.context, head, run, state.home)
-    end = _append(rows, end, features.shape_features(search.context, base, run, now, soon), role)
+    end = _append(rows, end, features.shape_features(search.context, head, run, state.home), role)
     return _append(
         rows, end, features.head_features(expander.board, expander.evaluator.marks, head, run), role
     )
@@ -112,6 +111,7 @@ def _describe_unmoved_cards(rows: Array, end: int, expander: Expander, search: S
 def _describe_position(rows: Array, expander: Expander, search: Search, state: State) -> int:
     marks = expander.evaluator.marks
     features.note_marks(marks, expander.board, search.context, state)
+    features.note_origins(expander.evaluator.origins, state)
     end = _append(rows, 0, features.table_features(search.context, state), 0)
     for column in range(search.context.columns):
         end = _describe_unmoved_cards(rows, end, expander, search, column)
@@ -129,6 +129,7 @@ def _describe_move(
 ) -> int:
     source = signed(expander.board.column_of[highest(move.cards)])
     target = signed(expander.board.column_of[move.target])
-    end = _append(rows, end, features.move_features(expander.board, expander.evaluator.marks, state, move), 0)
+    marks, origins = expander.evaluator.marks, expander.evaluator.origins
+    end = _append(rows, end, features.move_features(expander.board, marks, origins, move), 0)
     end = _describe_column(rows, end, expander, search, state, source, features.SOURCE_COLUMN)
     return _describe_column(rows, end, expander, search, state, target, features.TARGET_COLUMN)

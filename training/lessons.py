@@ -76,7 +76,7 @@ def _add_example(
     shared = weigh_position(expander.evaluator, expander.board, search.context, state)
     for index in range(example.move_count):
         move = listed_move(search.moves, index)
-        points = score(expander.evaluator, expander.board, state, shared, move)
+        points = score(expander.evaluator, expander.board, shared, move)
         example.odds[index] = weight * np.exp(-points / POINTS_PER_NAT)
         if move == chosen:
             example.chosen = index

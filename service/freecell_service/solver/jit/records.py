@@ -1,5 +1,6 @@
 """Mutable structures that Python allocates and kernels receive as a single pointer."""
 
+import functools
 import mmap
 from contextlib import suppress
 from typing import Annotated, Any, Self, TypeAlias, cast, get_args, get_origin
@@ -20,6 +21,7 @@ class Record:
     """
 
     @classmethod
+    @functools.cache  # Given an equal dtype that is another object, Numba compares every field at every call.
     def dtype(cls) -> np.dtype[np.void]:
         """A part that fills a cache line starts on one, so that none of its vectors lies across two."""
         item_types = [_dtype_of(item_type) for item_type in cls.__annotations__.values()]

@@ -26,9 +26,9 @@ class Start(Record):
 
 @inline
 def copy_piles(start: Start, flattened: Array) -> None:
-    for pile in range(MAX_COLUMNS + 1):
-        for place in range(PILE_ROOM):
-            start.piles[pile, place] = flattened[pile * PILE_ROOM + place]
+    places = start.piles.flat
+    for place in range(len(flattened)):
+        places[place] = flattened[place]
 
 
 class Context(Record):

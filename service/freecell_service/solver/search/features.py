@@ -133,21 +133,22 @@ def unmoved_feature(context: Context, card: int) -> int:
 @inline
 def _depth(context: Context, base: int, run: int, card: int) -> int:
     """How many cards lie on a card of this column."""
-    in_base = count_ones((base | run) & ~context.beneath[card]) - 1
-    in_run = count_ones(run & (only(card) - 1))
-    return in_run + (in_base - in_run) * (base >> card & 1)
+    if_in_base = (base | run) ^ context.beneath[card] ^ only(card)
+    return count_ones(if_in_base if base & only(card) else run & (only(card) - 1))
 
 
 @inline
-def column_shape(context: Context, fixed_head: int, run: int, home: int) -> tuple[int, int, int, int]:
-    """All that `shape_features` depend on: the base, the run, and the cards next for home and after those."""
-    base, wanted = context.beneath[unsigned(fixed_head)], next_home(home)
-    return base, run, (base | run) & wanted, (base | run) & wanted << SUITS
+def stirred_cards(home: int, other_home: int) -> int:
+    """A column that has none of these has the same `shape_features` with either set of cards at home."""
+    changed = next_home(home) ^ next_home(other_home)
+    return changed | changed << SUITS
 
 
 @inline
-def shape_features(context: Context, base: int, run: int, now: int, soon: int) -> tuple[int, ...]:
+def shape_features(context: Context, fixed_head: int, run: int, home: int) -> tuple[int, ...]:
+    base = context.beneath[unsigned(fixed_head)]
     cards = base | run
+    now, soon = cards & next_home(home), cards & next_home(home) << SUITS
     return (
         _row(RUN, 2 * rank(highest(run) + SUITS) + (base != 0), count_ones(run)),
         _row(LOWEST, rank(lowest(cards)), _depth(context, base, run, lowest(cards))),
@@ -181,12 +182,15 @@ def table_features(context: Context, state: State) -> tuple[int, ...]:
 
 
 @inline
-def move_features(board: Board, marks: Array, state: State, move: Move) -> tuple[int, ...]:
+def note_origins(origins: Array, state: State) -> None:
+    """Writes `FROM_PARENT`, `FROM_CELL`, `FROM_FOOT` or `FROM_FIXED` for each card."""
+    transpose(origins, (state.cells | state.fixed, state.feet | state.fixed))
+
+
+@inline
+def move_features(board: Board, marks: Array, origins: Array, move: Move) -> tuple[int, ...]:
     card = highest(move.cards)
-    origin = FROM_CELL * ((state.cells | state.fixed) >> card & 1) + FROM_FOOT * (
-        (state.feet | state.fixed) >> card & 1
-    )
-    destination = max(move.target - TO_CELL + 1, 0)
+    origin, destination = signed(origins[unsigned(card)]), max(move.target - TO_CELL + 1, 0)
     to_cell = move.target == TO_CELL
     return (
         MOVE.first_row + (origin * DESTINATIONS + destination) * RANKS + rank(card),

@@ -46,10 +46,8 @@ class Shape(Record):
 
     sums: Annotated[Array, np.int16, 3, LANES]
     """Of its `shape_features`, for any move, for a move from it and for a move to it."""
-    base: int
-    run: int
-    now: int
-    soon: int
+    cards: int
+    """Its run, and above their bits its fixed head."""
 
 
 class Evaluator(Record):
@@ -61,13 +59,16 @@ class Evaluator(Record):
     as_target: Annotated[Array, np.int16, MAX_COLUMNS + 1, LANES]
     """What each column adds to a move from it or to it. `NO_COLUMN` adds nothing."""
     shapes: Annotated[Array, Shape, MAX_COLUMNS]
+    home: int
+    """The cards that were home when the shapes were last weighed."""
     marks: Annotated[Array, np.uint8, WORD_BITS]
+    origins: Annotated[Array, np.uint8, WORD_BITS]
 
 
 @routine
 def weigh_unmoved_cards(evaluator: Evaluator, context: Context, start: Start) -> None:
     for column in range(context.columns):
-        evaluator.shapes[column].run = _UNKNOWN
+        evaluator.shapes[column].cards = _UNKNOWN
         total = zero_vector()
         for place in range(CARDS):
             card = signed(start.piles[column, place])
@@ -82,17 +83,18 @@ def weigh_unmoved_cards(evaluator: Evaluator, context: Context, start: Start) ->
 
 @inline
 def _weigh_changed_shapes(evaluator: Evaluator, board: Board, context: Context, home: int) -> None:
-    weights, changed = evaluator.weights, 0
+    weights, stirred, changed = evaluator.weights, features.stirred_cards(home, evaluator.home), 0
+    evaluator.home = home
     for column in range(context.columns):  # without a branch, which no processor could predict
-        shape, head = evaluator.shapes[column], signed(board.fixed_heads[column])
-        base, run, now, soon = features.column_shape(context, head, board.runs[column], home)
-        changed |= (base ^ shape.base | run ^ shape.run | now ^ shape.now | soon ^ shape.soon != 0) << column
-        shape.base, shape.run, shape.now, shape.soon = base, run, now, soon
+        shape, head, run = evaluator.shapes[column], board.fixed_heads[column], board.runs[column]
+        cards = run | signed(head) << CARDS
+        changed |= (cards ^ shape.cards | (context.beneath[head] | run) & stirred != 0) << column
+        shape.cards = cards
     while changed:
         column, changed = unsigned(trailing_zeros(changed)), changed & (changed - 1)
-        shape, unmoved = evaluator.shapes[column], load(evaluator.unmoved, board.fixed_heads[column])
-        rows = features.shape_features(context, shape.base, shape.run, shape.now, shape.soon)
-        store(shape.sums, _AS_ANY, add_rows(unmoved, weights, rows, ANY_COLUMN))
+        shape, head = evaluator.shapes[column], signed(board.fixed_heads[column])
+        rows = features.shape_features(context, head, board.runs[column], home)
+        store(shape.sums, _AS_ANY, add_rows(load(evaluator.unmoved, head), weights, rows, ANY_COLUMN))
         store(shape.sums, _AS_SOURCE, add_rows(zero_vector(), weights, rows, SOURCE_COLUMN))
         store(shape.sums, _AS_TARGET, add_rows(zero_vector(), weights, rows, TARGET_COLUMN))
 
@@ -102,6 +104,7 @@ def weigh_position(evaluator: Evaluator, board: Board, context: Context, state: 
     """The part of the hidden layer that all moves share. Also prepares the evaluator to score them."""
     weights, marks = evaluator.weights, evaluator.marks
     features.note_marks(marks, board, context, state)
+    features.note_origins(evaluator.origins, state)
     total = add_rows(zero_vector(), weights, features.table_features(context, state), 0)
     _weigh_changed_shapes(evaluator, board, context, state.home)
     for column in range(context.columns):
@@ -118,9 +121,9 @@ def weigh_position(evaluator: Evaluator, board: Board, context: Context, state: 
 
 
 @inline
-def score(evaluator: Evaluator, board: Board, state: State, shared: Vector, move: Move) -> int:
+def score(evaluator: Evaluator, board: Board, shared: Vector, move: Move) -> int:
     source = load(evaluator.as_source, signed(board.column_of[unsigned(highest(move.cards))]))
     target = load(evaluator.as_target, signed(board.column_of[unsigned(move.target)]))
-    rows = features.move_features(board, evaluator.marks, state, move)
+    rows = features.move_features(board, evaluator.marks, evaluator.origins, move)
     hidden = add_rows(add(shared, add(source, target)), evaluator.weights, rows, 0)
     return rectified_dot(hidden, load(evaluator.weights, OUTPUT_ROW)) >> SCORE_SHIFT

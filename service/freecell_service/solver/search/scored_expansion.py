@@ -74,7 +74,7 @@ def offer_moves(expander: Expander, search: Search, memory: Memory, entry: int) 
     shared = weigh_position(expander.evaluator, expander.board, search.context, state)
     for index in range(count):
         move = listed_move(search.moves, index)
-        points = score(expander.evaluator, expander.board, state, shared, move)
+        points = score(expander.evaluator, expander.board, shared, move)
         queue.prepare(expander.queue, memory.queued_moves, index, entry, move, points)
     queue.push_prepared(expander.queue, memory.queued_moves, count)
     expander.scored += 1
