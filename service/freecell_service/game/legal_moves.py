@@ -33,33 +33,35 @@ class LegalMoves(list[Move]):
 
 def list_moves(layout: Layout, variant: Variant, rules: Rules) -> list[Move]:
     """Every legal source, destination and count, resolved, and in that order."""
+    return sorted(each_move(layout, variant, rules))
+
+
+def each_move(layout: Layout, variant: Variant, rules: Rules) -> Iterator[Move]:
     columns, cells, foundations = layout
     sources, exposed, spaces, empty_cells = _sort_piles(columns, cells)
     most = rules.capacity(variant, len(empty_cells), len(spaces), to_empty_column=False)
-    moves, parents = [], variant.parents
+    parents = variant.parents
     for source, cards in sources:
         card = cards[-1]
         for cell in empty_cells:
-            moves.append(_move(source, cell, 1, card))
+            yield _move(source, cell, 1, card)
         suit, rank = _HOME[card]
         if foundations[suit] == rank:
-            moves.append(_move(source, FOUNDATION, 1, card))
+            yield _move(source, FOUNDATION, 1, card)
         count = 1
         while True:  # up the run
             for parent in parents[card]:
                 if parent in exposed:
-                    moves.append(_move(source, exposed[parent], count, card))
+                    yield _move(source, exposed[parent], count, card)
             if spaces and card in variant.column_fillers:
                 room = rules.capacity(variant, len(empty_cells), len(spaces) - 1, to_empty_column=True)
-                moves += [_move(source, space, count, card) for space in spaces if count <= room]
+                yield from [_move(source, space, count, card) for space in spaces if count <= room]
             if count == len(cards) or cards[-count - 1] not in parents[card] or count == most:
                 break
             count += 1
             card = cards[-count]
     if rules.take_back and sources:
-        moves += _take_backs(foundations, variant, exposed, spaces, empty_cells)
-    moves.sort()
-    return moves
+        yield from _take_backs(foundations, variant, exposed, spaces, empty_cells)
 
 
 def _take_backs(

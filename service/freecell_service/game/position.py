@@ -24,7 +24,7 @@ from freecell_service.game.layout import (
     foundations_under,
     top_cards,
 )
-from freecell_service.game.legal_moves import LegalMoves, list_moves
+from freecell_service.game.legal_moves import LegalMoves, each_move, list_moves
 from freecell_service.game.moves import COLUMNS, Move, Pile
 from freecell_service.game.picture import draw
 from freecell_service.game.rules import STANDARD_RULES, Rules
@@ -176,7 +176,7 @@ class Position:
     def state(self, rules: Rules = STANDARD_RULES) -> GameState:
         if self.is_won:
             return GameState.WON
-        if None in self.cells or self.legal_moves(rules):
+        if None in self.cells or any(each_move(self._layout(), self.variant, rules)):
             return GameState.PLAYING
         return GameState.STUCK
 

@@ -20,7 +20,7 @@ from freecell_service.game.rules import AutoPlay, EmptyColumnMove, Rules
 from freecell_service.game.variants import Variant
 
 # Replaying solutions is a large part of the cost of solving, so the common move looks things up.
-_LAST_COLUMN = COLUMNS[-1]
+_LAST_COLUMN, _CELLS = COLUMNS[-1], frozenset(CELLS)
 _RANK = tuple(map(rank_of, DECK))
 _SUIT = tuple(map(suit_of, DECK))
 _OPPOSITE_SUITS = tuple(BLACK_SUITS if is_red(card) else RED_SUITS for card in DECK)
@@ -75,14 +75,14 @@ class Table:
                 source, destination, count, card = move
                 # Nine moves in ten take one card to a place where it plainly fits. `move` judges the rest.
                 origin = piles.get(source)
-                if not origin or count not in (0, 1) or (card is not None and card != origin[-1]):
+                if not origin or (count and count != 1) or (card is not None and card != origin[-1]):
                     self.move(move)
                 elif destination is FOUNDATION and foundations[_SUIT[origin[-1]]] + 1 == _RANK[origin[-1]]:
                     foundations[_SUIT[origin.pop()]] += 1
                 elif (target := piles.get(destination)) is not None and (
-                    destination <= _LAST_COLUMN and target[-1] in parents[origin[-1]]
+                    target[-1] in parents[origin[-1]] and destination <= _LAST_COLUMN
                     if target
-                    else _LAST_COLUMN < destination < FOUNDATION
+                    else destination in _CELLS
                 ):
                     target.append(origin.pop())
                 else:
@@ -197,13 +197,11 @@ class Table:
 
     def _is_run(self, cards: list[Card], count: int) -> bool:
         """Whether a pile ends in so many cards that follow the building rule."""
-        parents = self._parents
         if not 0 < count <= len(cards):
             return False
-        for depth in range(1, count):  # noqa: SIM110 - `all` would take twice as long
-            if cards[-depth - 1] not in parents[cards[-depth]]:
-                return False
-        return True
+        while count > 1 and cards[-count] in self._parents[cards[1 - count]]:
+            count -= 1
+        return count == 1
 
     def _run_length(self, cards: list[Card]) -> int:
         return next(length for length in range(len(cards) + 1) if not self._is_run(cards, length + 1))

@@ -22,7 +22,7 @@ from freecell_service.solver.search.scored_expansion import Expander, start_expa
 HEADROOM = max(best_first.HEADROOM, MOST_ABSTRACT_MOVES)
 """The most nodes that one step can add."""
 
-FREE_SCORING = 5000
+FREE_SCORING = 15_000
 """Best-first searches may score this many positions before they must give way to the exhaustive search."""
 EXPANSIONS_PER_SCORING = 6
 """From then on, the exhaustive search takes this many nodes for each of theirs."""
