@@ -14,6 +14,7 @@ BENCHMARKS ?= solver proofs siblings house_rules shortest analysis coaching libr
 
 install: $(UV)  ## Put the `freecell` command into .venv/bin; EXTRA may name survey and tracing
 	$(UV) sync --locked --inexact $(addprefix --extra ,$(EXTRA))
+	.venv/bin/python -m compileall -q service client
 
 serve: $(UV)  ## Run the service, with its HTTP port; flags go in ARGS
 	FREECELL_HTTP_LISTEN=$${FREECELL_HTTP_LISTEN-127.0.0.1:8080} $(RUN) freecell serve $(ARGS)
