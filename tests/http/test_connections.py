@@ -196,15 +196,17 @@ def test_stalled_uploads_hold_only_the_bytes_that_they_sent(server):
         for _ in range(200):
             uploads.enter_context(sending(server, request("ValidateGame", **large)[:-1]))
         assert post(server.http_address, "ValidateGame", large).status == 200
-        largest = request("ValidateGame", padding=" " * (admission.MAX_REQUEST_BYTES - 100))[:-1]
-        for _ in range(140):
-            uploads.enter_context(sending(server, largest))
-        wait_until(
-            lambda: (
-                post(server.http_address, "ValidateGame", {"padding": " " * 2_000_000}).reason
-                == "SOLVER_BUSY"
-            )
-        )
+        largest = {"padding": " " * (admission.MAX_REQUEST_BYTES - 100)}
+        half = request("ValidateGame", padding=" " * (admission.MAX_REQUEST_BYTES // 2))[:-1]
+        for _ in range(240):
+            uploads.enter_context(sending(server, half))
+
+        def is_full_after_one_more():
+            """Uploads that arrive together may be refused together, which leaves room again."""
+            uploads.enter_context(sending(server, half))
+            return post(server.http_address, "ValidateGame", largest).reason == "SOLVER_BUSY"
+
+        wait_until(is_full_after_one_more)
         assert post(server.http_address, "GetDeal", {"number": 1}).status == 200
     wait_until(lambda: post(server.http_address, "ValidateGame", large).status == 200)
 
