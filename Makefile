@@ -8,19 +8,20 @@ LINT := $(RUN) --all-extras --group lint
 RELEASED_CONTRACT := tests/released-contract.binpb
 TEST_PROCESSES ?= 2
 PYTEST := $(RUN) --all-extras pytest --numprocesses $(TEST_PROCESSES) --dist loadfile
+BYTECODE := $(RUN) python -m compileall -q service client
 BENCHMARKS ?= solver proofs siblings house_rules shortest analysis coaching library service capacity crowd soak
 
 .PHONY: install serve test test-browser test-bounds lint format stubs release-contract bench
 
 install: $(UV)  ## Put the `freecell` command into .venv/bin; EXTRA may name survey and tracing
 	$(UV) sync --locked --inexact $(addprefix --extra ,$(EXTRA))
-	.venv/bin/python -m compileall -q service client
+	$(BYTECODE)
 
 serve: $(UV)  ## Run the service, with its HTTP port; flags go in ARGS
 	FREECELL_HTTP_LISTEN=$${FREECELL_HTTP_LISTEN-127.0.0.1:8080} $(RUN) freecell serve $(ARGS)
 
 test: $(UV)
-	$(RUN) --all-extras python -m compileall -q service client  # The tests start hundreds of processes.
+	$(BYTECODE)  # The tests start hundreds of processes.
 	$(PYTEST) --ignore tests/web $(ARGS)
 
 test-browser: $(UV)  ## The analysis board and the browser example, in Chromium and Firefox

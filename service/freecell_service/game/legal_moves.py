@@ -37,6 +37,7 @@ def list_moves(layout: Layout, variant: Variant, rules: Rules) -> list[Move]:
 
 
 def each_move(layout: Layout, variant: Variant, rules: Rules) -> Iterator[Move]:
+    """The same in no order, for a caller that may stop at the first."""
     columns, cells, foundations = layout
     sources, exposed, spaces, empty_cells = _sort_piles(columns, cells)
     most = rules.capacity(variant, len(empty_cells), len(spaces), to_empty_column=False)

@@ -75,7 +75,7 @@ class Table:
                 source, destination, count, card = move
                 # Nine moves in ten take one card to a place where it plainly fits. `move` judges the rest.
                 origin = piles.get(source)
-                if not origin or (count and count != 1) or (card is not None and card != origin[-1]):
+                if not origin or count not in (0, 1) or (card is not None and card != origin[-1]):
                     self.move(move)
                 elif destination is FOUNDATION and foundations[_SUIT[origin[-1]]] + 1 == _RANK[origin[-1]]:
                     foundations[_SUIT[origin.pop()]] += 1

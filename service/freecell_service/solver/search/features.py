@@ -56,8 +56,7 @@ _DEPTHS = 10
 # How two cards' suits are related.
 SAME_SUIT, SAME_COLOUR, OTHER_COLOUR = range(3)
 # Where a move comes from, and where it goes: onto a card, or to one of the three other targets.
-FROM_PARENT, FROM_CELL, FROM_FOOT, FROM_FIXED = range(4)
-DESTINATIONS = 4
+ORIGINS = DESTINATIONS = 4
 
 # Of the position.
 COVERS = _group(3 * RANKS, RANKS)  # relation and upper rank, lower rank
@@ -69,7 +68,7 @@ HOME = _group(RANKS + 1, 8)  # the slowest foundation, the lead of the fastest
 RULE = _group(1, 2)  # whether runs may move
 
 # Of a move.
-MOVE = _group(4 * DESTINATIONS, RANKS)  # from where to where, rank
+MOVE = _group(ORIGINS * DESTINATIONS, RANKS)  # from where to where, rank
 MOVED = _group(2, _MARKS)  # whether to a cell, marks
 UNCOVERED = _group(2, _MARKS)
 TARGET = _group(1, _MARKS)
@@ -183,7 +182,7 @@ def table_features(context: Context, state: State) -> tuple[int, ...]:
 
 @inline
 def note_origins(origins: Array, state: State) -> None:
-    """Writes `FROM_PARENT`, `FROM_CELL`, `FROM_FOOT` or `FROM_FIXED` for each card."""
+    """Writes where each card lies: 0 on a parent, 1 in a cell, 2 at a foot, or 3 if it is fixed."""
     transpose(origins, (state.cells | state.fixed, state.feet | state.fixed))
 
 
