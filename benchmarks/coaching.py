@@ -14,7 +14,7 @@ from benchmarks.analysis import deal_number, seconds
 from benchmarks.figures import p99, report
 from freecell import Client, Rules
 from freecell_service.analysis import SCORES, score_deal
-from freecell_service.cli.ladder import pick_ladder
+from freecell_service.cli.commands.ladder import pick_ladder
 from freecell_service.game import Game, Position, parse_moves
 from freecell_service.solver import Limits, MemoryBudget, Solver, warm_up
 from tests.servers import server_process

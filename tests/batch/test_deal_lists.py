@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from freecell_service.batch import deal_lists
 from freecell_service.batch.deal_sets import Deals
-from freecell_service.cli.sweep import _read_list
+from freecell_service.cli.commands.sweep import _read_list
 from freecell_service.game import Numbering
 
 LISTS = [

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from freecell_service.cli import ladder
+from freecell_service.cli.commands import ladder
 
 
 def lines(result):

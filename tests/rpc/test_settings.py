@@ -6,7 +6,7 @@ import pytest
 
 from freecell import Client, Rules
 from freecell.v1 import search_pb2
-from freecell_service.cli.serve import serve
+from freecell_service.cli.commands.serve import serve
 from freecell_service.settings import Address, Settings
 from tests.local_server import local_server
 from tests.rpc.calls import AMPLE, HARD_DEAL, HARD_GAME, HARD_RULES, call

@@ -5,16 +5,16 @@ It has the commands and their presentation, and may import any other package but
 
 import click
 
-from freecell_service.cli.checking import check, move, moves, show
-from freecell_service.cli.dealing import deal, identify, pick, rate
+from freecell_service.cli.commands.checking import check, move, moves, show
+from freecell_service.cli.commands.dealing import deal, identify, pick, rate
+from freecell_service.cli.commands.play import play
+from freecell_service.cli.commands.proving import prove, verify
+from freecell_service.cli.commands.review import review
+from freecell_service.cli.commands.serve import serve
+from freecell_service.cli.commands.solving import analyze, hint, losing_move, solve
+from freecell_service.cli.commands.survey import survey
+from freecell_service.cli.commands.sweep import sweep
 from freecell_service.cli.framework import Program
-from freecell_service.cli.play import play
-from freecell_service.cli.proving import prove, verify
-from freecell_service.cli.review import review
-from freecell_service.cli.serve import serve
-from freecell_service.cli.solving import analyze, hint, losing_move, solve
-from freecell_service.cli.survey import survey
-from freecell_service.cli.sweep import sweep
 
 __all__ = ["main"]
 

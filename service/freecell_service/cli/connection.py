@@ -11,9 +11,9 @@ from typing import Any, cast
 import click
 
 import freecell
+from freecell_service.cli.commands.serve import from_environment
 from freecell_service.cli.framework import CommandError, Decorator, Option, bundle
 from freecell_service.cli.progress import compile_solver
-from freecell_service.cli.serve import from_environment
 from freecell_service.cli.stops import note_remote_server
 from freecell_service.cli.values import SECONDS
 from freecell_service.settings import Settings

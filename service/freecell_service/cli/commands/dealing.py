@@ -8,10 +8,10 @@ import click
 
 import freecell
 from freecell import Client, Difficulty
+from freecell_service.cli.commands.ladder import MOST_DEALS, pick_ladder
 from freecell_service.cli.connection import with_client
 from freecell_service.cli.framework import Command, Status
 from freecell_service.cli.inputs import Source, naming_files, or_piped, read_start
-from freecell_service.cli.ladder import MOST_DEALS, pick_ladder
 from freecell_service.cli.options import (
     BudgetOptions,
     enum_option,

@@ -1,0 +1,1 @@
+"""The commands, by subject. What they share is in the package above."""
