@@ -4,6 +4,7 @@ import functools
 import math
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import starmap
 from typing import TypeVar
 
@@ -49,8 +50,10 @@ class Solver:
     def solve(
         self, position: Position, rules: Rules, limits: Limits, kind: SolutionKind = SolutionKind.ANY
     ) -> Result:
-        """Decides the game that starts here. The plain rules have replayed the solution."""
-        position = position.begin(rules)
+        """Decides the game from just this position. The plain rules have replayed the solution.
+
+        No automatic move comes before the first move: where a game starts, pass `position.begin(rules)`.
+        """
         result = self.propose(position, rules, limits, kind)
         if result.moves:
             replay(position, rules, result.moves)
@@ -66,6 +69,8 @@ class Solver:
             StopReason.STATE_LIMIT if limits.max_states < 1 else None
         ):
             return Result(Verdict.UNKNOWN, 0, stop_reason=reason)
+        if rules.auto_play_at_start:
+            rules = replace(rules, auto_play_at_start=False)
         self._engine.set_ruleset(ruleset := ruleset_of(position.setup, rules))
         try:
             result = self._finish(
@@ -99,7 +104,8 @@ class Solver:
             return self._decide_each(numbers, lay_out, ruleset_of(setup, rules), limits, pause)
         results = []
         for number in numbers:
-            results.append(self.solve(Position.from_deal(number, setup), rules, limits.renewed(), kind))
+            start = Position.from_deal(number, setup).begin(rules)
+            results.append(self.solve(start, rules, limits.renewed(), kind))
             if _should_pause(pause, limits):
                 break
         return results
