@@ -18,7 +18,7 @@ GRPC = {"freecell", "google", "grpc", "grpc_health", "grpc_reflection"}
 # What each package may import, beside itself and the standard library.
 ALLOWED = {
     "game": set(),
-    "solver": {"game", "llvmlite", "numba", "numpy"},
+    "solver": {"game", "llvmlite", "numba", "numpy", "platformdirs"},
     "analysis": {"game", "solver", "numpy"},
     "proof": {"game", "solver"},
     "library": {"game", "solver", "analysis", "proof", "settings", "cgroups", "numpy"},

@@ -1,8 +1,8 @@
 """Playing deals with the present weights, and learning from those that are won."""
 
-import numba
 import numpy as np
 
+from freecell_service.solver.jit.compiler import njit
 from freecell_service.solver.jit.records import Array
 from freecell_service.solver.model.tree import Memory
 from freecell_service.solver.search import decide
@@ -16,12 +16,12 @@ _UNTIL_THE_END = 1 << 62
 _BEST_FIRST_DEAD_ENDS, _BEAM_DEAD_ENDS = 60, 200
 
 
-@numba.njit
+@njit
 def seed(number: int) -> None:
     np.random.seed(number)
 
 
-@numba.njit
+@njit
 def decide_deal(box: Array, memory: Memory, max_states: int) -> bool:
     """Says whether the deal was won."""
     decider = box[0]
@@ -29,14 +29,14 @@ def decide_deal(box: Array, memory: Memory, max_states: int) -> bool:
     return decide.advance(decider, memory, MOST_NODES, MOST_NODES)[0] == Status.WON.value
 
 
-@numba.njit
+@njit
 def beam_through(box: Array, memory: Memory, width: int) -> bool:
     beam = box[0]
     start_beam(beam, memory, MOST_NODES // 2, width, LONGEST_PATH)
     return advance_beam(beam, memory, _UNTIL_THE_END)[0] == Status.WON.value
 
 
-@numba.njit
+@njit
 def study(
     network_box: Array, lesson_box: Array, box: Array, memory: Memory, is_beam: bool
 ) -> tuple[int, int, float]:

@@ -3,7 +3,6 @@
 import random
 from collections import Counter
 
-import numba
 import numpy as np
 import pytest
 
@@ -11,6 +10,7 @@ from freecell_service.game import Game, Position, Rules, Supermove
 from freecell_service.proof import checker
 from freecell_service.solver import Limits, SolutionKind, Verdict
 from freecell_service.solver.abstraction.abstract_state import forget, list_abstract_moves
+from freecell_service.solver.jit.compiler import njit
 from freecell_service.solver.memory import RESIDENT_NODES, allocate
 from freecell_service.solver.model.moves import list_card_moves, listed_move, shift
 from freecell_service.solver.model.state import pack, set_up
@@ -35,7 +35,7 @@ def run(engine, position, most, **task):
     return engine.advance(MEMORY, RESIDENT_NODES, 10**7)[0]
 
 
-@numba.njit
+@njit
 def count_missing_moves(search, moves, remembered, picks):
     """Along a random game, the real moves that change the abstract state, and those that it lacks."""
     context, state = search.context, set_up(search.context, search.start)

@@ -16,7 +16,7 @@ LOST_DEALS = [11982, 146692, 186216, 455889, 495505, 512118, 517776, 781948]
 
 
 def is_won(solver, position, rules, kind=SolutionKind.ANY):
-    result = solver.solve(position, rules, Limits(200_000), kind)
+    result = solver.solve(position.begin(rules), rules, Limits(200_000), kind)
     assert result.verdict is not Verdict.UNKNOWN
     assert result.verdict is Verdict.UNSOLVABLE or Game.replay(position, result.moves, rules).position.is_won
     return result.verdict is Verdict.SOLVABLE

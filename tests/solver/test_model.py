@@ -4,13 +4,13 @@ import itertools
 import random
 from dataclasses import replace
 
-import numba
 import numpy as np
 import pytest
 
 from freecell_service.game import DECK, AutoPlay, Numbering, Position, Rules, is_red, rank_of, suit_of
 from freecell_service.solver import MemoryBudget, ruleset_of
 from freecell_service.solver.engine import Engine
+from freecell_service.solver.jit.compiler import njit
 from freecell_service.solver.memory import Arena
 from freecell_service.solver.model import tree
 from freecell_service.solver.model.board import add_other_moves
@@ -23,12 +23,12 @@ from freecell_service.solver.starts import Dealing, rows_of
 from tests.solver.naive import GAMES, HOUSE_RULES, endgame, identity, name_of, rules_id, successors, wander
 
 
-@numba.njit
+@njit
 def first_key(search):
     return pack(set_up(search.context, search.start))
 
 
-@numba.njit
+@njit
 def expand(decider, key, with_runs):
     search = decider.search
     state = unpack(search.context, key)
@@ -87,7 +87,7 @@ def test_moves_equal_the_games(engine, setup):
             position = legal[identity_of(state, start)]
 
 
-@numba.njit
+@njit
 def play_every_move(astar, key):
     search, context = astar.search, astar.search.context
     state = unpack(context, key)
@@ -116,7 +116,7 @@ def test_literal_moves_equal_the_games_with_their_automatic_moves(rules):
             key, position = found[chosen := rng.choice(unfinished)], legal[chosen]
 
 
-@numba.njit
+@njit
 def count_positions(decider, memory, worst_hash):
     """With `worst_hash`, all keys share four hashes, and the count ends before the index would double."""
     search = decider.search
@@ -152,7 +152,7 @@ def test_equal_hashes_do_not_make_equal_positions(engine):
     assert reached <= set(stored)
 
 
-@numba.njit
+@njit
 def forced(forcing, homes):
     return [(forced_home(forcing, home), safe_home(home)) for home in homes]
 

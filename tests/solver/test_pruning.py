@@ -3,10 +3,10 @@
 import random
 from dataclasses import replace
 
-import numba
 import pytest
 
 from freecell_service.game import Position
+from freecell_service.solver.jit.compiler import njit
 from freecell_service.solver.memory import allocate
 from freecell_service.solver.model import tree
 from freecell_service.solver.model.moves import MAX_MOVES, list_moves_of, listed_move, play, settle
@@ -17,7 +17,7 @@ from tests.solver.naive import GAMES, endgame, name_of
 MOST = 30_000
 
 
-@numba.njit(_nrt=False)
+@njit(_nrt=False)
 def add(search, memory, state):
     key = pack(state)
     node, slot = tree.find(search.tree, memory, key, tree.hash_of(key))
@@ -25,7 +25,7 @@ def add(search, memory, state):
         tree.insert(search.tree, memory, key, tree.hash_of(key), slot)
 
 
-@numba.njit(_nrt=False)
+@njit(_nrt=False)
 def reach_everything(search, memory, prunes):
     """Goes on past a win. Returns the number of positions, or 0 if there are too many."""
     context, done = search.context, 0

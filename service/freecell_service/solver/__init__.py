@@ -1,9 +1,9 @@
 """The solver: whether a position can be won, and how. docs/solver.md explains the search.
 
-It may import `game`, NumPy and Numba.
+It may import `game`, NumPy, Numba, llvmlite and platformdirs.
 
-`Solver`, `warm_up` and `is_compiled` load Numba when they are first asked for, which takes a second. A module
-that only annotates with `Solver` therefore imports it for type checking alone.
+`Solver`, `warm_up` and `is_compiled` load NumPy and LLVM when they are first asked for, which takes a
+moment. A module that only annotates with `Solver` therefore imports it for type checking alone.
 """
 
 import importlib

@@ -20,4 +20,4 @@ def warm_up() -> None:
 
 def is_compiled() -> bool:
     """Whether `warm_up` will be quick: the kernel that it needs last is in the cache."""
-    return any(CACHE_DIRECTORY.glob("*advance_astar*.nbc"))
+    return any(CACHE_DIRECTORY.glob("advance_astar-*.o"))

@@ -1,18 +1,74 @@
-"""Compiling in one pass. Numba optimises every function, and again inside each of its callers, up to the top.
+"""From Python to an object file. Numba translates each kernel, and LLVM optimises an entry point as a whole.
 
-Here a helper is only translated. An entry point gathers the helpers that it needs, and optimises them once.
+Left to itself, Numba would optimise every function, and again inside each of its callers, up to the top.
+`_Translation` stops that, and is the one place that relies on Numba's insides.
 """
 
 import functools
+from collections.abc import Callable
 from typing import Any
 
+import numba
+import numpy as np
 from llvmlite import binding
 from numba import types
 from numba.core import codegen, compiler, registry
+from numba.extending import typeof_impl
+
+from freecell_service.solver.jit import instructions
+from freecell_service.solver.jit.decorators import Helper, Instruction
+from freecell_service.solver.jit.target import SYMBOL, target_machine
+
+njit = numba.njit
+"""For tests and training. Its functions can call helpers, now that this module has taught Numba of them."""
+
+# Without Numba's runtime a kernel cannot allocate, and passing an array costs no reference counting.
+_OPTIONS = {
+    "nopython": True,
+    "_nrt": False,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "no_cpython_wrapper": True,
+}
 
 
-class _HelperCode(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """A helper's LLVM code, which never becomes machine code of its own."""
+def compile_entry_point(function: Callable[..., Any], examples: tuple[Any, ...]) -> bytes:
+    """Machine code that calls a kernel with arguments like these, given the address of their words."""
+    kernel, read = Helper(function), instructions.reader_of(numba.typeof(tuple(map(_widened, examples))))
+    main = _Translator(lambda address: kernel(*read(address)))
+    main.compile((types.int64,))
+    [result] = main.overloads.values()
+    module, machine = result.library._get_module_for_linking(), target_machine()
+    for each in (*module.functions, *module.global_variables):
+        if not each.is_declaration:
+            each.linkage = binding.Linkage.internal
+    exported = module.get_function(result.fndesc.mangled_name)
+    exported.name, exported.linkage = SYMBOL, binding.Linkage.external
+    builder = binding.create_pass_builder(machine, binding.create_pipeline_tuning_options(speed_level=3))
+    builder.getModulePassManager().run(module, builder)
+    return bytes(machine.emit_object(module))
+
+
+def _widened(example: Any) -> Any:
+    return example if isinstance(example, np.ndarray | tuple) else np.int64(example)
+
+
+@typeof_impl.register(Helper)  # type: ignore[untyped-decorator]
+def _type_of(helper: Helper, _: object) -> Any:
+    context, function = registry.cpu_target.typing_context, _for_numba(helper)
+    context.refresh()  # The function may be newer than the translation that asks for it.
+    return context.resolve_value_type(function)
+
+
+@functools.cache
+def _for_numba(helper: Helper) -> Any:
+    if isinstance(helper, Instruction):
+        return instructions.implement(helper.function)
+    return _Translator(helper.function, forceinline=helper.is_inlined)
+
+
+class _Translation(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """A kernel's LLVM code, which never becomes machine code of its own."""
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
@@ -24,7 +80,7 @@ class _HelperCode(codegen.JITCodeLibrary):  # type: ignore[misc]
         return 0
 
     @property
-    def codegen(self) -> "_HelperCode":
+    def codegen(self) -> "_Translation":
         """Numba asks for this only to call `set_env`."""
         return self
 
@@ -34,9 +90,8 @@ class _HelperCode(codegen.JITCodeLibrary):  # type: ignore[misc]
     def _get_module_for_linking(self) -> Any:
         module = self._final_module.clone()
         for library in self._callees:
-            is_helper = isinstance(library, _HelperCode)
-            part = library._final_module if is_helper else library._get_module_for_linking()
-            module.link_in(part, preserve=True)
+            is_ours = isinstance(library, _Translation)
+            module.link_in(library._final_module if is_ours else library._get_module_for_linking(), True)
         for function in module.functions:
             if not function.is_declaration and function.linkage == binding.Linkage.external:
                 function.linkage = binding.Linkage.linkonce_odr  # copies merge, and unused ones vanish
@@ -53,33 +108,16 @@ class _HelperCode(codegen.JITCodeLibrary):  # type: ignore[misc]
         return found
 
 
-class _EntryCode(codegen.JITCodeLibrary):  # type: ignore[misc]
-    def _optimize_final_module(self) -> None:
-        """Numba first inlines all the raw code, to find reference counts to prune. Kernels have none."""
-        passes, builder = self._codegen._module_pass_manager()
-        passes.run(self._final_module, builder)
-
-
-class _HelperCompiler(compiler.Compiler):  # type: ignore[misc]
+class _Pipeline(compiler.Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Any) -> Any:
-        self.state.library = _HelperCode(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library = _Translation(self.state.targetctx.codegen(), function.__qualname__)
         return super().compile_extra(function)
 
 
-class EntryCompiler(compiler.Compiler):  # type: ignore[misc]
-    def compile_extra(self, function: Any) -> Any:
-        self.state.library = _EntryCode(self.state.targetctx.codegen(), function.__qualname__)
-        self.state.library.enable_object_caching()
-        return super().compile_extra(function)
-
-
-class Helper(registry.CPUDispatcher):  # type: ignore[misc]
-    """A kernel that only other kernels can call."""
-
+class _Translator(registry.CPUDispatcher):  # type: ignore[misc]
     def __init__(self, function: Any, **options: Any) -> None:
-        options |= {"nopython": True, "no_cpython_wrapper": True}
-        super().__init__(function, targetoptions=options, pipeline_class=_HelperCompiler)
+        super().__init__(function, targetoptions=_OPTIONS | options, pipeline_class=_Pipeline)
 
     def get_call_template(self, arguments: Any, keywords: Any) -> Any:
-        """Numba would compile it again for every constant that it is given."""
+        """Numba would translate it again for every constant that it is given."""
         return super().get_call_template([types.unliteral(item_type) for item_type in arguments], keywords)

@@ -1,31 +1,47 @@
-"""How kernels are compiled."""
+"""How a function is marked as a kernel."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from dataclasses import dataclass
+from typing import Any, NoReturn, TypeVar, cast
 
-import numba
-
-from freecell_service.solver.jit.cache import KernelCache
-from freecell_service.solver.jit.compiler import EntryCompiler, Helper
+from freecell_service.solver.jit.calling import EntryPoint
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
-# Without Numba's runtime a kernel cannot allocate, and passing an array costs no reference counting.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+@dataclass(frozen=True, eq=False)
+class Helper:
+    """A kernel that only other kernels can call."""
+
+    function: Callable[..., Any]
+    is_inlined: bool = True
+
+    def __call__(self, *arguments: object) -> NoReturn:
+        raise TypeError(f"only a kernel can call {self.function.__name__}")
+
+
+class Instruction(Helper):
+    """A helper without a body. Its namesake in `instructions` writes its LLVM code."""
 
 
 def inline(function: _Function) -> _Function:
-    """Compiles a helper that only other kernels can call, into each of them."""
-    return cast(_Function, Helper(function, forceinline=True, **_OPTIONS))
+    """A helper that is compiled into each of its callers."""
+    return cast(_Function, Helper(function))
 
 
 def routine(function: _Function) -> _Function:
-    """Like `inline`, for a helper too large or too seldom used to be worth copying."""
-    return cast(_Function, Helper(function, **_OPTIONS))
+    """A helper too large or too seldom used to be worth copying."""
+    return cast(_Function, Helper(function, is_inlined=False))
+
+
+def instruction(function: _Function) -> _Function:
+    return cast(_Function, Instruction(function))
 
 
 def entry_point(function: _Function) -> _Function:
-    """Compiles a kernel that Python calls. It releases the GIL, and its machine code is kept on disk."""
-    dispatcher = numba.njit(nogil=True, pipeline_class=EntryCompiler, **_OPTIONS)(function)
-    dispatcher._cache = KernelCache(function)
-    return cast(_Function, dispatcher)
+    """A kernel that Python calls. It releases the GIL, and its machine code is kept on disk.
+
+    It takes integers, arrays and named tuples of arrays. It returns None, an integer or a tuple of integers,
+    as its annotation says.
+    """
+    return cast(_Function, EntryPoint(function))

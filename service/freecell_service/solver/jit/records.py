@@ -21,7 +21,7 @@ class Record:
     """
 
     @classmethod
-    @functools.cache  # Given an equal dtype that is another object, Numba compares every field at every call.
+    @functools.cache  # Every call of a kernel compares dtypes, which is quick only for the same object.
     def dtype(cls) -> np.dtype[np.void]:
         """A part that fills a cache line starts on one, so that none of its vectors lies across two."""
         item_types = [_dtype_of(item_type) for item_type in cls.__annotations__.values()]

@@ -8,8 +8,8 @@ from freecell_service.solver.abstraction.refinement import (
     start_refinement,
 )
 from freecell_service.solver.jit.decorators import inline, routine
+from freecell_service.solver.jit.intrinsics import let_others_run
 from freecell_service.solver.jit.records import Record
-from freecell_service.solver.jit.scheduling import let_others_run
 from freecell_service.solver.model import tree
 from freecell_service.solver.model.state import unpack
 from freecell_service.solver.model.tree import NO_NODE, Memory, key_of

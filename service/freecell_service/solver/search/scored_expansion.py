@@ -5,8 +5,8 @@ queued, but only those that leave the queue again are ever played, which is abou
 """
 
 from freecell_service.solver.jit.decorators import inline, routine
+from freecell_service.solver.jit.intrinsics import let_others_run
 from freecell_service.solver.jit.records import Record
-from freecell_service.solver.jit.scheduling import let_others_run
 from freecell_service.solver.model.board import Board, add_run_moves, spread
 from freecell_service.solver.model.moves import Move, list_card_moves, listed_move, play
 from freecell_service.solver.model.state import State, pack

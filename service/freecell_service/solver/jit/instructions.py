@@ -1,0 +1,186 @@
+"""The LLVM code of each of the `intrinsics`, under the same name, and of reading an entry point's arguments.
+
+Each function takes a builder, and then the intrinsic's arguments. An array arrives as a function from an
+index to the address of that element or row.
+"""
+
+import itertools
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, register_model
+from numba.np.arrayobj import populate_array
+
+from freecell_service.solver.jit.intrinsics import LANES, WORD_BITS, Vector
+
+_I1, _I8, _I16, _I32, _I64 = map(ir.IntType, (1, 8, 16, 32, 64))
+_BYTES, _WORDS = ir.VectorType(_I8, WORD_BITS), ir.VectorType(_I64, WORD_BITS)
+_VECTOR, _WIDE_VECTOR = ir.VectorType(_I16, LANES), ir.VectorType(_I32, LANES)
+_ZERO_IS_DEFINED = ir.Constant(_I1, 0)
+
+# NumPy's PyArrayObject, whose layout its C interface fixes: after the header, `data`, `nd`, and so on.
+_WORD_BYTES = WORD_BITS // 8
+_DATA, _, _SHAPE, _STRIDES = range(
+    object.__basicsize__ // _WORD_BYTES, object.__basicsize__ // _WORD_BYTES + 4
+)
+
+
+class _VectorType(types.Type):  # type: ignore[misc]
+    pass
+
+
+@register_model(_VectorType)
+class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, vector_type: _VectorType) -> None:
+        super().__init__(manager, vector_type, _VECTOR)
+
+
+_RESULTS = {None: types.none, int: types.int64, Vector: _VectorType("Vector")}
+
+
+def implement(declaration: Callable[..., Any]) -> Any:
+    """One of the intrinsics, as a function that Numba can call."""
+    emit, result = globals()[declaration.__name__], _RESULTS[declaration.__annotations__["return"]]
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        item_types, values = signature.args[0], cgutils.unpack_tuple(builder, values[0])
+        arguments = [
+            _addresses(context, builder, item_type, value) if isinstance(item_type, types.Array) else value
+            for item_type, value in zip(item_types, values, strict=True)
+        ]
+        value = emit(builder, *arguments)
+        return context.get_dummy_value() if result is types.none else value
+
+    def typer(_: Any, *item_types: Any) -> Any:
+        return result(types.StarArgTuple.from_types(item_types)), generate
+
+    return intrinsic(typer)
+
+
+def reader_of(arguments: Any) -> Any:
+    """A function for kernels, which makes a tuple of this type from the words at an address."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        words = (_word(builder, values[0], index) for index in itertools.count())
+
+        def read(item_type: Any) -> Any:
+            if isinstance(item_type, types.BaseTuple):
+                return context.make_tuple(builder, item_type, list(map(read, item_type)))
+            is_array = isinstance(item_type, types.Array)
+            return _array(context, builder, item_type, next(words)) if is_array else next(words)
+
+        return read(arguments)
+
+    return intrinsic(lambda _, address: (arguments(address), generate))
+
+
+def _word(builder: Any, address: Any, index: int) -> Any:
+    return builder.load(builder.gep(builder.inttoptr(address, _I64.as_pointer()), [_I64(index)]))
+
+
+def _array(context: Any, builder: Any, item_type: Any, address: Any) -> Any:
+    array, axes = context.make_array(item_type)(context, builder), range(item_type.ndim)
+    data, shape, strides = (_word(builder, address, field) for field in (_DATA, _SHAPE, _STRIDES))
+    populate_array(
+        array,
+        data=builder.inttoptr(data, array.data.type),
+        shape=[_word(builder, shape, axis) for axis in axes],
+        strides=[_word(builder, strides, axis) for axis in axes],
+        itemsize=context.get_abi_sizeof(context.get_data_type(item_type.dtype)),
+        meminfo=None,
+    )
+    return array._getvalue()
+
+
+def _addresses(context: Any, builder: Any, item_type: Any, value: Any) -> Callable[[Any], Any]:
+    array = context.make_array(item_type)(context, builder, value)
+
+    def address(index: Any) -> Any:
+        indices = [index] + [index.type(0)] * (item_type.ndim - 1)
+        checked = context.enable_boundscheck
+        return cgutils.get_item_pointer(context, builder, item_type, array, indices, boundscheck=checked)
+
+    return address
+
+
+def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    signature = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments)
+
+
+def prefetch(builder: Any, array: Any, index: Any) -> None:
+    for_reading, keep_close, as_data = _I32(0), _I32(3), _I32(1)
+    address = builder.bitcast(array(index), cgutils.voidptr_t)
+    _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, for_reading, keep_close, as_data)
+
+
+def load(builder: Any, table: Any, row: Any) -> Any:
+    return builder.load(builder.bitcast(table(row), _VECTOR.as_pointer()), align=2)
+
+
+def store(builder: Any, table: Any, row: Any, vector: Any) -> None:
+    builder.store(vector, builder.bitcast(table(row), _VECTOR.as_pointer()), align=2)
+
+
+def add_rows(builder: Any, vector: Any, table: Any, rows: Any, offset: Any) -> Any:
+    for row in cgutils.unpack_tuple(builder, rows):
+        vector = builder.add(vector, load(builder, table, builder.add(row, offset)))
+    return vector
+
+
+def rectified_dot(builder: Any, vector: Any, weights: Any) -> Any:
+    zero = _VECTOR(None)
+    rectified = builder.select(builder.icmp_signed(">", vector, zero), vector, zero)
+    products = builder.mul(builder.sext(rectified, _WIDE_VECTOR), builder.sext(weights, _WIDE_VECTOR))
+    total = _call(builder, f"llvm.vector.reduce.add.v{LANES}i32", _I32, products)
+    return builder.sext(total, _I64)
+
+
+def transpose(builder: Any, array: Any, words: Any) -> None:
+    result = _BYTES(None)
+    for place, word in enumerate(cgutils.unpack_tuple(builder, words)):
+        bits = builder.bitcast(word, ir.VectorType(_I1, WORD_BITS))
+        result = builder.or_(result, builder.select(bits, _BYTES([1 << place] * WORD_BITS), _BYTES(None)))
+    builder.store(result, builder.bitcast(array(_I64(0)), _BYTES.as_pointer()), align=1)
+
+
+def mirror(builder: Any, result: Any, matrix: Any) -> None:
+    """Swaps the two squares off the diagonal, then does so within each quarter, and so on."""
+
+    def pick(first: Any, second: Any, rows: list[int]) -> Any:
+        return builder.shuffle_vector(first, second, ir.VectorType(_I32, len(rows))(rows))
+
+    words = builder.load(builder.bitcast(matrix(_I64(0)), _WORDS.as_pointer()), align=8)
+    for size in (32, 16, 8, 4, 2, 1):
+        even = [row for row in range(WORD_BITS) if not row & size]
+        odd = [row + size for row in even]
+        upper, lower = pick(words, words, even), pick(words, words, odd)
+        shift, mask = (upper.type([value] * len(even)) for value in (size, sum(1 << bit for bit in even)))
+        change = builder.and_(builder.xor(builder.lshr(upper, shift), lower), mask)
+        upper, lower = builder.xor(upper, builder.shl(change, shift)), builder.xor(lower, change)
+        words = pick(upper, lower, [(even + odd).index(row) for row in range(WORD_BITS)])
+    builder.store(words, builder.bitcast(result(_I64(0)), _WORDS.as_pointer()), align=8)
+
+
+count_ones, wrapping_multiply, add = ir.IRBuilder.ctpop, ir.IRBuilder.mul, ir.IRBuilder.add
+
+
+def trailing_zeros(builder: Any, word: Any) -> Any:
+    return builder.cttz(word, _ZERO_IS_DEFINED)
+
+
+def leading_zeros(builder: Any, word: Any) -> Any:
+    return builder.ctlz(word, _ZERO_IS_DEFINED)
+
+
+def zero_vector(builder: Any) -> Any:
+    return _VECTOR(None)
+
+
+def yield_processor(builder: Any) -> None:
+    if sys.platform == "linux":
+        _call(builder, "sched_yield", _I32)
