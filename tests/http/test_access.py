@@ -99,7 +99,8 @@ def test_only_the_named_sites_may_call(server, guarded):
     assert allowed(guarded, ORIGIN) == ORIGIN
     assert allowed(guarded, "https://other.example") is allowed(server, ORIGIN) is None
     refused = post(guarded.http_address, "GetDeal", {}, {"origin": ORIGIN})
-    assert "freecell-error-reason" in refused.headers["access-control-expose-headers"]
+    exposed = set(refused.headers["access-control-expose-headers"].split(", "))
+    assert {"freecell-error-reason", "connect-content-encoding", "grpc-encoding"} <= exposed
 
 
 def test_mutual_tls_covers_the_http_port(tmp_path):

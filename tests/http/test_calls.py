@@ -111,6 +111,7 @@ def test_the_largest_requests_fit_in_json(address):
             "AUTO_PLAY_MICROSOFT",
         ),
         ('{"game": {"moves": [{"source": 1.5}]}}', "INVALID_REQUEST", "source must be a name"),
+        ('{"game": {"dealNumber": 1, "rules": []}}', "INVALID_REQUEST", "rules must be an object"),
         ('{"game": 617}', "INVALID_REQUEST", "SolveRequest"),
         ('{"game": [], "budget": {"timeLimit": 5}}', "INVALID_REQUEST", "SolveRequest"),
         (b"\xff", "INVALID_REQUEST", "utf-8"),
@@ -141,6 +142,34 @@ def test_an_error_travels_in_each_protocols_own_way(address):
         post(address, "StreamDeals", request[:-1], {"content-type": "application/connect+proto"}).body
     )
     assert json.loads(end)["metadata"] == {"freecell-error-reason": ["INVALID_REQUEST"]}
+
+
+@pytest.mark.parametrize(
+    ("body", "code", "number"),
+    [
+        (b"", "unimplemented", 12),
+        (enveloped(pb.StreamDealsRequest(first=1, last=1)) * 2, "unimplemented", 12),
+        (b"\1\0\0\0\0", "internal", 13),
+        (b"\0\0", "invalid_argument", 3),
+    ],
+    ids=["no message", "two messages", "unannounced compression", "half an envelope"],
+)
+def test_wrong_framing_gets_the_codes_of_connects_conformance_cases(address, body, code, number):
+    [(_, end)] = envelopes(
+        post(address, "StreamDeals", body, {"content-type": "application/connect+proto"}).body
+    )
+    assert json.loads(end)["error"]["code"] == code
+    [(_, trailers)] = envelopes(post(address, "GetDeal", body, {"content-type": "application/grpc-web"}).body)
+    assert b"grpc-status: %d" % number in trailers.splitlines()
+
+
+def test_every_answer_has_a_date(address):
+    for reply in (
+        post(address, "GetDeal", {}),
+        post(address, "StreamDeals", {"first": 1, "last": 1}),
+        fetch(address, "/"),
+    ):
+        assert reply.headers["date"].endswith(" GMT")
 
 
 def test_a_request_of_the_wrong_form_is_told_the_right_one(address):

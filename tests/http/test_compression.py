@@ -63,12 +63,14 @@ def test_large_answers_are_compressed_for_those_who_ask(server, rpc, fields, acc
     ("body", "headers", "status", "reason"),
     [
         (gzip.compress(b'{"number": 1}' + b" " * 100_000), GZIP, 200, None),
+        (gzip.compress(b'{"number"') + gzip.compress(b": 1}"), GZIP, 200, None),
+        (gzip.compress(b"") * 100_000, GZIP, 400, "INVALID_REQUEST"),
         (gzip.compress(b" " * 50_000_000), GZIP, 400, "TOO_LARGE"),
         (gzip.compress(b'{"number": 1}')[:-4], GZIP, 400, "INVALID_REQUEST"),
         (b'{"number": 1}', GZIP, 400, "INVALID_REQUEST"),
         (b'{"number": 1}', {"content-encoding": "br"}, 501, "INVALID_REQUEST"),
     ],
-    ids=["large", "too large", "cut short", "not gzip", "another encoding"],
+    ids=["large", "two members", "endless members", "too large", "cut short", "not gzip", "another encoding"],
 )
 def test_a_request_is_judged_by_what_it_expands_to(server, body, headers, status, reason):
     reply = post(server.http_address, "GetDeal", body, headers)

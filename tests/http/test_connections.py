@@ -5,26 +5,29 @@ import http.client
 import json
 import signal
 import socket
+import ssl
 import time
 from contextlib import ExitStack, suppress
 
 import pytest
+import trustme
+import uvloop
 
 from freecell_service.core import Core
 from freecell_service.core.scheduling import admission
 from freecell_service.settings import Address, Settings
 from freecell_service.transports.http import HttpPort, connection
+from freecell_service.transports.http import port as http_port
 from freecell_service.transports.sockets import bind
 from freecell_service.transports.tls import Certificates
 from tests.http.calls import PREFIX, fetch, post
-from tests.local_server import local_server
 from tests.rpc.calls import HARD_GAME, LAST_DEAL, call
-from tests.servers import free_port, server_process, wait_until
+from tests.servers import server_process, wait_until
 
 
 def request(rpc, headers="", **fields):
     body = json.dumps(fields)
-    head = f"POST {PREFIX}{rpc} HTTP/1.1\r\n{headers}content-type: application/json\r\n"
+    head = f"POST {PREFIX}{rpc} HTTP/1.1\r\nhost: test\r\n{headers}content-type: application/json\r\n"
     head += f"content-length: {len(body)}"
     return f"{head}\r\n\r\n{body}".encode()
 
@@ -39,49 +42,53 @@ STALLS = {
 }
 
 
-def assert_is_cut_off(sent):
+def with_port(client, **settings):
+    """Runs `client(address, port)` on a thread, beside a port on the loop that a real server uses."""
+
     async def run():
         core = Core(Settings(solver_threads=1))
         core.is_warm = True
-        port = HttpPort(core, Settings(), Certificates(Settings()), lambda: True)
-        _, writer = await asyncio.open_connection(*await port.listen(Address("127.0.0.1", 0)))
-        writer.write(sent)
+        port = HttpPort(core, Settings(**settings), Certificates(Settings(**settings)), lambda: True)
         try:
-            async with asyncio.timeout(60):
-                while not port._state.connections and not writer.is_closing():  # noqa: ASYNC110
-                    await asyncio.sleep(0)
-                while port._state.connections or port._state.tasks:  # noqa: ASYNC110
-                    await asyncio.sleep(0.01)
+            await asyncio.to_thread(client, await port.listen(Address("127.0.0.1", 0)), port)
         finally:
             core.close()
             await port.stop(None)
-            writer.close()
-            with suppress(OSError):
-                await writer.wait_closed()
-        return len(port._state.connections)
 
-    assert asyncio.run(run()) == 0
+    uvloop.run(run())
+
+
+def assert_is_cut_off(sent, patience):
+    def client(address, port):
+        with socket.create_connection(address, timeout=60) as stalled:
+            wait_until(lambda: port._connections)
+            with suppress(ConnectionError):
+                stalled.sendall(sent)
+            wait_until(lambda: not port._connections)
+
+    with_port(client, http_keep_alive=patience)
 
 
 @pytest.mark.parametrize("stall", STALLS)
 def test_a_client_that_stalls_is_cut_off(monkeypatch, stall):
-    monkeypatch.setattr(connection, "PATIENCE_SECONDS", 0.2)
-    assert_is_cut_off(STALLS[stall])
+    monkeypatch.setattr(http_port, "LEAST_PATIENCE_SECONDS", 0)
+    assert_is_cut_off(STALLS[stall], patience=0.3)
 
 
 @pytest.mark.parametrize(
     "start",
     [
         b"GET / HTTP/1.1\r\n",
-        f"POST {PREFIX}GetDeal HTTP/1.1\r\ncontent-type: application/json\r\n".encode()
+        f"POST {PREFIX}GetDeal HTTP/1.1\r\nhost: test\r\ncontent-type: application/json\r\n".encode()
         + b"transfer-encoding: chunked\r\n\r\n2\r\n{}\r\n0\r\n",
         ENDLESS + b"GET / HTTP/1.1\r\n",
     ],
     ids=["headers", "trailers", "pipelined"],
 )
-def test_endless_headers_are_cut_off(monkeypatch, start):
-    monkeypatch.setattr(connection, "PATIENCE_SECONDS", 3600)
-    assert_is_cut_off(start + b"long: " + b"x" * 10**6)
+def test_endless_headers_are_cut_off(start):
+    assert_is_cut_off(
+        start + b"".join(b"%d: %s\r\n" % (line, b"x" * 60_000) for line in range(30)), patience=3600
+    )
 
 
 @pytest.fixture(scope="module")
@@ -105,23 +112,39 @@ def hard_search(seconds):
     return request("Solve", game=HARD_GAME, budget={"timeLimit": f"{seconds}s", "maxStates": 10**9})
 
 
-@pytest.mark.parametrize(("sent", "answered"), [(3, 3), (100, connection.MAX_PIPELINED + 1)])
-def test_pipelined_requests_are_answered_in_order_up_to_a_limit(server, sent, answered):
-    requests = [request("GetDeal", number=number) for number in range(1, sent)]
-    with sending(server, hard_search(0.1) + b"".join(requests)) as client:
-        client.shutdown(socket.SHUT_WR)
+def test_pipelined_requests_are_answered_in_order(server):
+    requests = [request("GetDeal", number=number) for number in range(1, 100)]
+    last = request("GetDeal", "connection: close\r\n", number=100)
+    with sending(server, b"".join([hard_search(0.1), *requests, last])) as client:
         _, first, *rest = read_all(client).split(b"HTTP/1.1 200")
     assert b"VERDICT_UNKNOWN" in first
     bodies = [json.loads(reply.partition(b"\r\n\r\n")[2]) for reply in rest]
-    assert [int(body["deal"]["number"]) for body in bodies] == list(range(1, answered))
+    assert [int(body["deal"]["number"]) for body in bodies] == list(range(1, 101))
 
 
-def test_a_client_that_only_stops_sending_gets_its_answer(server):
-    with sending(server, hard_search(0.3)) as client:
-        client.shutdown(socket.SHUT_WR)
-        reply = read_all(client)
-    assert reply.startswith(b"HTTP/1.1 200")
-    assert b"STOP_REASON_TIME_LIMIT" in reply
+def test_a_client_that_asks_before_it_sends_its_body_is_told_to_go_on(server):
+    head, body = request("GetDeal", "expect: 100-continue\r\n", number=1).split(b"\r\n\r\n")
+    with sending(server, head + b"\r\n\r\n") as client:
+        assert client.recv(100) == b"HTTP/1.1 100 Continue\r\n\r\n"
+        client.sendall(body)
+        assert client.recv(12) == b"HTTP/1.1 200"
+
+
+def test_a_request_that_is_not_http_is_not_the_servers_error(server):
+    for junk in (b"\x16\x03\x01 junk\r\n\r\n", b"GET / HTTP/1.1\r\nno colon\r\n\r\n"):
+        with sending(server, junk) as client:
+            assert b" 400 " in read_all(client)
+    assert '"error"' not in server.log()
+
+
+def test_an_old_connection_is_told_to_close():
+    def client(address, _):
+        with socket.create_connection(address, timeout=60) as old:
+            time.sleep(0.2)
+            old.sendall(request("StreamDeals", first=1, last=1))
+            assert b"connection: close" in read_all(old).lower()
+
+    with_port(client, max_connection_age=0.05)
 
 
 def test_an_offer_of_http2_loses_no_body_however_it_is_split(server):
@@ -143,7 +166,7 @@ def test_headers_have_a_limit_even_if_they_arrive_at_once(server, size, status):
 
 def test_a_body_in_endless_tiny_chunks_is_refused(server):
     head = request("GetDeal").replace(b"content-length: 2", b"transfer-encoding: chunked")[:-2]
-    with sending(server, head + b"1\r\n \r\n" * (connection.MAX_BODY_PIECES + 1)) as client:
+    with sending(server, head + b"1\r\n \r\n" * (2 * connection.MAX_BODY_CHUNKS + 2)) as client:
         assert b"8,192 chunks" in read_all(client)
 
 
@@ -211,17 +234,24 @@ def test_stalled_uploads_hold_only_the_bytes_that_they_sent(server):
     wait_until(lambda: post(server.http_address, "ValidateGame", large).status == 200)
 
 
-def test_a_slow_reader_is_not_cut_off(monkeypatch):
-    """It reads far less in one span of patience than the kernel would otherwise buffer."""
-    monkeypatch.setattr(connection, "PATIENCE_SECONDS", 1)
-    address = Address("127.0.0.1", free_port())
-    with (
-        local_server(Settings(http_listen=address), warm=False),
-        socket.create_connection(address, timeout=60) as client,
-    ):
-        client.sendall(ENDLESS)
-        for _ in range(60):
-            time.sleep(0.05)
-            assert client.recv(30_000)
-        with client.makefile("rb") as rest:
-            assert len(rest.read(6_000_000)) == 6_000_000
+@pytest.mark.parametrize("has_tls", [False, True])
+def test_a_slow_reader_is_not_cut_off(monkeypatch, tmp_path, has_tls):
+    """It reads far less in one span of patience than the kernel and TLS would otherwise buffer."""
+
+    def client(address, _):
+        reader = socket.socket()
+        reader.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 16384)
+        reader.settimeout(60)
+        reader.connect(address)
+        with tls.wrap_socket(reader, server_hostname=address.host) if has_tls else reader as reader:
+            reader.sendall(ENDLESS)
+            with reader.makefile("rb") as answer:
+                for size in [15_000] * 70 + [2_000_000]:
+                    time.sleep(0.05)
+                    assert len(answer.read(size)) == size
+
+    monkeypatch.setattr(http_port, "LEAST_PATIENCE_SECONDS", 0)
+    authority, pem = trustme.CA(), tmp_path / "pem"
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
+    authority.configure_trust(tls := ssl.create_default_context())
+    with_port(client, http_keep_alive=1.2, **({"tls_cert": pem, "tls_key": pem} if has_tls else {}))

@@ -5,7 +5,7 @@ from `calls`, and records the outcome. A handler decodes the request, asks `game
 `proof`, and encodes the answer. The package may import those four, `settings` and the contract.
 """
 
-from freecell_service.core.calls.errors import Reason, RefusalError, too_large
+from freecell_service.core.calls.errors import Reason, RefusalError, not_one_message, too_large
 from freecell_service.core.calls.methods import METHODS, SERVICE, Method
 from freecell_service.core.invoke import Core
 from freecell_service.core.records import Call
@@ -24,6 +24,7 @@ __all__ = [
     "Reason",
     "RefusalError",
     "give_way",
+    "not_one_message",
     "too_large",
     "tracer_from_environment",
 ]

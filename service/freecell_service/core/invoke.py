@@ -1,8 +1,8 @@
 """The way of every call: its caller, admission, and then its handler, on a thread unless it is quick."""
 
 import time
-from collections.abc import AsyncGenerator, Callable, Iterator, Sequence
-from contextlib import aclosing, contextmanager
+from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import aclosing
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -15,7 +15,7 @@ from freecell_service.core.calls.handlers import Work, never
 from freecell_service.core.calls.resources import Resources
 from freecell_service.core.calls.stream_calls import Stream
 from freecell_service.core.metrics import Metrics
-from freecell_service.core.records import Call, CallRecord
+from freecell_service.core.records import Call, CallRecord, verdicts_in
 from freecell_service.core.scheduling.admission import (
     LARGE_REQUEST_BYTES,
     MAX_REQUEST_BYTES,
@@ -34,12 +34,13 @@ if TYPE_CHECKING:
 
 QUICK_REQUEST_BYTES = 2048
 """Enough for an ordinary game, which takes about as long to replay as to hand to a thread and back."""
-MOST_SLICES_OF_A_GLANCE = 16
+MOST_SLICES_ON_THE_LOOP = 16
 """Enough for the searches of a hint in the middle of a game."""
 MOST_HAD_BY_A_STREAM = 0.5
 """A batch counts as having had its stream's CPU, up to so many seconds, so that it still gets turns."""
 
-_Answer: TypeAlias = tuple[Message, bytes]
+_Answer: TypeAlias = tuple[Sequence[Any], bytes]
+"""The verdicts in a response, and its bytes. The message itself can be ten times as large."""
 
 
 class Core:
@@ -49,8 +50,7 @@ class Core:
         """Raises `SettingError`."""
         self.is_warm = False
         """Set it once the solver is loaded. Until then, calls are refused."""
-        self.activity = Activity()
-        """A transport is inside this while a request arrives, so that a drain waits for that too."""
+        self._activity = Activity()
         self._callers = Callers(settings.api_keys_file)
         self._tracer = tracer
         self._resources = Resources(settings)
@@ -63,24 +63,24 @@ class Core:
 
     async def invoke(self, call: Call) -> bytes:
         with CallRecord(call, self.metrics, self._tracer) as record:
-            self._admit(call, record)
+            await self._receive(call, record)
             is_search, request = call.method.work is Work.SEARCH, _quick_request(call)
             if request is not None and not is_search:
                 return call.dump(call.method.handler(request, self._resources))
-            if request is not None and (response := self._glance(call, request, record)) is not None:
-                body = call.dump(response)
+            if request is not None and (response := self._try_on_loop(call, request, record)) is not None:
+                verdicts, body = _dumped(call, response)
             else:
-                with self.activity, self._admission.places(record.caller) as places:
+                with self._activity, self._admission.places(record.caller) as places:
                     if len(call.body) > LARGE_REQUEST_BYTES:
                         places.take("large requests")
-                    response, body = await (self._search if is_search else self._replay)(call, record, places)
-            record.add_answer(response)
+                    verdicts, body = await (self._search if is_search else self._replay)(call, record, places)
+            record.add_verdicts(verdicts)
             return body
 
     async def stream(self, call: Call) -> AsyncGenerator[bytes, None]:
         """Closing the generator stops the work."""
         with CallRecord(call, self.metrics, self._tracer) as record:
-            self._admit(call, record)
+            await self._receive(call, record)
             with self._admission.places(record.caller) as places:
                 places.take("large streams" if len(call.body) > LARGE_REQUEST_BYTES else "streams")
                 if (request := _quick_request(call)) is None:
@@ -88,15 +88,9 @@ class Core:
                 else:
                     stream = call.method.handler(request, self._resources)
                 async with aclosing(self._chunks(stream, call, record)) as chunks:
-                    async for response, data in chunks:
-                        record.add_answer(response)
+                    async for verdicts, data in chunks:
+                        record.add_verdicts(verdicts)
                         yield data
-
-    @contextmanager
-    def uploading(self, header: Callable[[str], str | None]) -> Iterator[Callable[[int], None]]:
-        """A transport that gathers a large request itself tells this function how many bytes it has added."""
-        with self._admission.places(self._callers.identify(header).name) as places:
-            yield partial(places.take, "bytes of uploads")
 
     def reload_keys(self) -> None:
         """Raises `SettingError`, and then changes nothing."""
@@ -106,18 +100,20 @@ class Core:
     async def drain(self) -> None:
         """Ends the streams, since callers can resume them, and waits until no unary call is in progress."""
         self.close(Work.SWEEP, Work.DEALING)
-        await self.activity.wait_until_none()
+        await self._activity.wait_until_none()
 
     def close(self, *pools: Work) -> None:
         for scheduler in (self._solving, self._interpreting):
             scheduler.close(*pools or Work)
 
-    def _admit(self, call: Call, record: CallRecord) -> None:
+    async def _receive(self, call: Call, record: CallRecord) -> None:
         caller = self._callers.identify(call.header)
         record.caller = caller.name
         if not self.is_warm:
             raise RefusalError(Reason.NOT_SERVING, "the server is starting up; retry, or try another replica")
         caller.count_call()
+        with self._activity, self._admission.places(caller.name) as places:
+            call.body = await call.read(places.hold_upload)
         if len(call.body) > MAX_REQUEST_BYTES:
             raise too_large(MAX_REQUEST_BYTES)
 
@@ -153,17 +149,17 @@ class Core:
             search,
             Work.SEARCH,
             record,
-            seconds_left=call.seconds_left,
+            seconds_left=call.seconds_left(),
             on_long=partial(places.swap, "searches", "long searches"),
         )
         return answer or _dumped(call, call.method.undecided())
 
-    def _glance(self, call: Call, request: Message, record: CallRecord) -> Message | None:
+    def _try_on_loop(self, call: Call, request: Message, record: CallRecord) -> Message | None:
         """Most searches take less time than handing them to a thread would."""
-        began = time.perf_counter()
-        response = self._solve(call, request, glance := _Glance(), self._resources.loops_solver)
-        record.add_work(0.0, time.perf_counter() - began, is_search=True)
-        return None if glance.was_too_short else response
+        began = time.thread_time()
+        response = self._solve(call, request, supervisor := _LoopSupervisor(), self._resources.loops_solver)
+        record.add_work(0.0, time.thread_time() - began, is_search=True)
+        return None if supervisor.was_too_short else response
 
     def _solve(self, call: Call, request: Message, supervisor: Supervisor, solver: "Solver") -> Message:
         budget = decode.budget(getattr(request, "budget", None), self._resources.settings)
@@ -186,7 +182,7 @@ class Core:
         return Batches(stream.numbers, run, stream.largest_batch).in_order(at_once)
 
 
-class _Glance(Supervisor):
+class _LoopSupervisor(Supervisor):
     """Lets a call take a few brief slices, which together are short enough for the event loop."""
 
     was_too_short = False
@@ -198,7 +194,7 @@ class _Glance(Supervisor):
 
     def check_in_briefly(self) -> bool:
         self._slices += 1
-        return self._slices > MOST_SLICES_OF_A_GLANCE and self.check_in()
+        return self._slices > MOST_SLICES_ON_THE_LOOP and self.check_in()
 
 
 def _quick_request(call: Call) -> Message | None:
@@ -210,4 +206,4 @@ def _quick_request(call: Call) -> Message | None:
 
 
 def _dumped(call: Call, response: Message) -> _Answer:
-    return response, call.dump(response)
+    return verdicts_in(response), call.dump(response)

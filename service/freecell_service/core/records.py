@@ -2,8 +2,9 @@
 
 import logging
 import time
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 from google.protobuf.message import Message
 
@@ -16,19 +17,36 @@ from freecell_service.core.tracing import Tracer
 log = logging.getLogger(__name__)
 
 
-class Call(NamedTuple):
+@dataclass(slots=True)
+class Call:
     """What a transport knows of a call."""
 
     method: Method
-    body: bytes
+    read: Callable[[Callable[[int], None]], Awaitable[bytes]]
+    """Receives the body. It is called only once the key and its rate allow the call, so that a refusal costs
+    little. A transport that gathers the body itself tells the given function its size so far."""
     parse: Callable[[bytes], Message]
     """Makes the request of the body, or raises `RefusalError`. Like `dump`, it may run on a thread."""
     dump: Callable[[Message], bytes]
-    seconds_left: float | None
+    timeout: float | None
     header: Callable[[str], str | None]
     peer: Callable[[], str]
     system: str = "grpc"
     """The protocol, as OpenTelemetry names it."""
+    body: bytes = field(default=b"", init=False)
+    arrived: float = field(default_factory=time.monotonic, init=False)
+
+    def seconds_left(self) -> float | None:
+        return None if self.timeout is None else self.arrived + self.timeout - time.monotonic()
+
+    def is_out_of_time(self) -> bool:
+        """A client gives up a little before our copy of its deadline, which gRPC rounds up."""
+        return self.timeout is not None and time.monotonic() - self.arrived > 0.98 * self.timeout - 0.02
+
+
+def verdicts_in(response: Any) -> Sequence[Any]:
+    """The parts of a response or a chunk that have a verdict."""
+    return [response] if hasattr(response, "verdict") else getattr(response, "results", ())
 
 
 class CallRecord:
@@ -40,7 +58,6 @@ class CallRecord:
         self.caller = ""
         """Its name, once its key is known."""
         self.cpu_seconds = 0.0
-        self._started = time.perf_counter()
 
     def add_work(self, waited: float, cpu_seconds: float, *, is_search: bool) -> None:
         self._facts["queue_seconds"] += waited
@@ -48,11 +65,10 @@ class CallRecord:
         if is_search:
             self._metrics.count_search_time(self.caller, cpu_seconds)
 
-    def add_answer(self, response: Any) -> None:
-        """A response or a chunk, which may have verdicts."""
-        if hasattr(response, "verdict"):
-            self._facts["verdict"] = Verdict.Name(response.verdict).removeprefix("VERDICT_")
-        if answers := [response] if "verdict" in self._facts else getattr(response, "results", ()):
+    def add_verdicts(self, answers: Sequence[Any]) -> None:
+        if answers:
+            if not self._call.method.is_stream:
+                self._facts["verdict"] = Verdict.Name(answers[0].verdict).removeprefix("VERDICT_")
             self._metrics.count_verdicts(answers)
             if self._tracer and hasattr(answers[0], "states_searched"):
                 self._facts["states"] = self._facts.get("states", 0) + sum(
@@ -73,8 +89,10 @@ class CallRecord:
             self._note("OK" if error is None else "CANCELLED")
 
     def _note(self, code: str, reason: Reason | None = None, details: str = "") -> None:
-        call, facts, seconds = self._call, self._facts, time.perf_counter() - self._started
+        call, facts, seconds = self._call, self._facts, time.monotonic() - self._call.arrived
         self._metrics.count_call(call.method.name, self.caller, code, reason.name if reason else "", seconds)
+        if code == "CANCELLED" and call.is_out_of_time():
+            code = "DEADLINE_EXCEEDED"  # what the caller got; the metrics promise to count it as cancelled
         if self.caller:
             facts["caller"] = self.caller
         if reason:

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 
 import grpc
 
-from freecell_service.core import METHODS, SERVICE, Call, Core, Method, RefusalError
+from freecell_service.core import METHODS, SERVICE, Call, Core, Method, RefusalError, not_one_message
 
 T = TypeVar("T")
 
@@ -21,13 +21,16 @@ def grpc_handlers(core: Core) -> grpc.GenericRpcHandler:
 
 
 def _handler(core: Core, method: Method) -> "grpc.RpcMethodHandler[bytes, bytes]":
-    """It takes bytes. Left to gRPC, they would be parsed on the loop, and bad ones would give `UNKNOWN`."""
+    """It takes bytes. Left to gRPC, they would be parsed on the loop, and bad ones would give `UNKNOWN`.
+
+    It takes them as a stream of one message, or gRPC would expand them before the key is checked.
+    """
     dump = method.response_type.SerializeToString
 
-    async def handle(body: bytes, context: _Context) -> Any:
+    async def handle(_: object, context: _Context) -> Any:
         call = Call(
             method,
-            body,
+            partial(_read, context),
             method.parse,
             dump,
             context.time_remaining(),
@@ -43,12 +46,18 @@ def _handler(core: Core, method: Method) -> "grpc.RpcMethodHandler[bytes, bytes]
             return None
         except RefusalError as refusal:
             status = grpc.StatusCode[refusal.code], str(refusal), _trailers(refusal)
-        del call, body  # gRPC keeps the exception of an abort, and with it this frame, until a collection.
+        del call  # gRPC keeps the exception of an abort, and with it this frame, until a collection.
         return await _unless_gone(context.abort(*status))
 
     return (
-        grpc.unary_stream_rpc_method_handler if method.is_stream else grpc.unary_unary_rpc_method_handler
+        grpc.stream_stream_rpc_method_handler if method.is_stream else grpc.stream_unary_rpc_method_handler
     )(handle)
+
+
+async def _read(context: _Context, _on_growth: object) -> bytes:
+    if not isinstance(body := await context.read(), bytes):
+        raise not_one_message()
+    return body
 
 
 def _header(context: _Context, name: str) -> str | None:

@@ -90,8 +90,12 @@ class _Rpc:
         return self._channel.start(invoke())
 
     def _call(self, request: Any, timeout: float | None) -> Call:
+        async def read(_: object) -> bytes:
+            return body
+
+        body: bytes = request.SerializeToString()
         method, dump = self._method, self._method.response_type.SerializeToString
-        return Call(method, request.SerializeToString(), method.parse, dump, timeout, lambda _: None, str)
+        return Call(method, read, method.parse, dump, timeout, lambda _: None, str)
 
 
 class _Reading:

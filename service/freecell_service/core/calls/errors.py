@@ -86,6 +86,10 @@ def too_large(limit: int) -> RefusalError:
     return RefusalError(Reason.TOO_LARGE, f"the request is over the limit of {limit:,} bytes")
 
 
+def not_one_message() -> RefusalError:
+    return RefusalError(Reason.INVALID_REQUEST, "a call takes exactly one message", code="UNIMPLEMENTED")
+
+
 def busy(cause: str) -> RefusalError:
     return RefusalError(Reason.SOLVER_BUSY, f"{cause}; retry after a pause")
 

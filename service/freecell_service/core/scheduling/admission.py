@@ -64,6 +64,11 @@ class Places:
                 self._admission.count(what, self._caller, amount)
                 self._held[what] = self._held.get(what, 0) + amount
 
+    def hold_upload(self, size: int) -> None:
+        """Of a body that has come to this size. A small one always has room."""
+        if self._held is not None and size > LARGE_REQUEST_BYTES:
+            self.take("bytes of uploads", size - self._held.get("bytes of uploads", 0))
+
     def swap(self, old: str, new: str) -> None:
         """It may be called on a thread, even after the call has ended."""
         with self._lock:

@@ -2,10 +2,13 @@
 
 import re
 import zlib
+from contextlib import suppress
+from functools import partial
 
 from freecell_service.core import Reason, RefusalError
 
 GZIP = "gzip"
+MAX_MEMBERS = 64
 SMALLEST_COMPRESSED = 4096
 """Below a few packets, compressing an answer costs more than it saves."""
 
@@ -27,28 +30,18 @@ def accepts_gzip(encodings: str | None) -> bool:
 
 
 def expand(data: bytes, most: int) -> bytes:
-    """Stops as soon as the result is longer than `most`."""
-    decoder = zlib.decompressobj(_GZIP_FORMAT)
-    try:
-        expanded = decoder.decompress(data, most + 1)
-    except zlib.error:
-        expanded = b""
-    if data and len(expanded) <= most and (not decoder.eof or decoder.unused_data):
-        raise RefusalError(Reason.INVALID_REQUEST, "the body is not one whole gzip stream")
-    return expanded
+    """Stops as soon as the result is longer than `most`. `gzip` would read any number of empty members."""
+    expanded = b""
+    with suppress(zlib.error):
+        for _ in range(MAX_MEMBERS):
+            decoder = zlib.decompressobj(_GZIP_FORMAT)
+            expanded += decoder.decompress(data, most + 1 - len(expanded))
+            if not data or len(expanded) > most or (decoder.eof and not decoder.unused_data):
+                return expanded
+            if not (data := decoder.unused_data):
+                break
+    raise RefusalError(Reason.INVALID_REQUEST, f"the body is not whole gzip, in up to {MAX_MEMBERS} members")
 
 
-def compress(data: bytes) -> bytes:
-    return zlib.compress(data, zlib.Z_BEST_SPEED, _GZIP_FORMAT)
-
-
-class StreamCompressor:
-    """Compresses a body so that each part can be read as soon as it arrives."""
-
-    def __init__(self) -> None:
-        self._encoder = zlib.compressobj(zlib.Z_BEST_SPEED, wbits=_GZIP_FORMAT)
-
-    def compress(self, part: bytes, *, is_last: bool) -> bytes:
-        return self._encoder.compress(part) + self._encoder.flush(
-            zlib.Z_FINISH if is_last else zlib.Z_SYNC_FLUSH
-        )
+compress = partial(zlib.compress, level=zlib.Z_BEST_SPEED, wbits=_GZIP_FORMAT)
+encoder = partial(zlib.compressobj, zlib.Z_BEST_SPEED, wbits=_GZIP_FORMAT)

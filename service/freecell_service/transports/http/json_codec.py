@@ -1,95 +1,58 @@
-"""Messages as JSON, in protobuf's mapping."""
+"""Messages as JSON. Protobuf's `json_format` converts them, and this refuses what it would misread."""
 
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from itertools import accumulate
 from typing import Any
 
 from google.protobuf import json_format
 from google.protobuf.message import Message
 
 from freecell_service.core import Method, Reason, RefusalError, give_way
-from freecell_service.transports.http import json_mapping
 
-MAX_DEPTH = 16
 MAX_OBJECTS = 12_000
 MAX_VALUES = 120_000
 """Room for the most moves or numbers that a request may have. Reading each takes microseconds of Python."""
-
 _LONGEST_MESSAGE = 200
-_LONGEST_SHORT_LIST = 100
-_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
-_NOT_BRACKETS = re.compile(r"[^][{}]+")
 
 
 def parse(method: Method, body: bytes) -> Message:
     """Refuses what it does not know: a misspelt rule must never get the standard game's verdict."""
-    with suppress(ValueError, LookupError, TypeError, RecursionError, json_format.ParseError):
-        if body.count(b"{") + body.count(b"]") <= MAX_OBJECTS and body.count(b",") <= MAX_VALUES:
-            pairs = _decode(body.decode())
-            return method.request_type(**json_mapping.reader(method.request_type.DESCRIPTOR)(pairs))
-    return _parse_any(method, body)
-
-
-def _parse_any(method: Method, body: bytes) -> Message:
-    """Takes every form that the mapping allows, and names the cause if it takes none."""
+    if body.count(b"{") + body.count(b"]") > MAX_OBJECTS or body.count(b",") > MAX_VALUES:
+        limits = f"{MAX_OBJECTS:,} objects and arrays, or {MAX_VALUES:,} values"
+        raise RefusalError(Reason.TOO_LARGE, f"the JSON is over the limit of {limits}")
     try:
-        text = body.decode("utf-8-sig")
-        _check_shape(_STRING.sub("", text))
-        fields = json.loads(text, object_pairs_hook=_make_object)
+        fields = json.loads(body.decode("utf-8-sig"), object_pairs_hook=_make_object)
         json.dumps(fields, ensure_ascii=False).encode()  # Protobuf cannot take half a surrogate pair.
         _check_types("it", fields, method.request_type.DESCRIPTOR)
         return json_format.ParseDict(fields, method.request_type())
+    except RecursionError:
+        cause = "it is nested too deeply"
     except (ValueError, TypeError, OverflowError, json_format.ParseError) as error:
-        cause = re.sub(r"Failed to parse \w+ field: ", "", " ".join(str(error).split()))
-        cause = cause[:_LONGEST_MESSAGE]
-        raise RefusalError(
-            Reason.INVALID_REQUEST, f"the JSON is not a {method.name}Request: {cause}"
-        ) from None
+        cause = re.sub(r"Failed to parse \w+ field: ", "", " ".join(str(error).split()))[:_LONGEST_MESSAGE]
+    raise RefusalError(Reason.INVALID_REQUEST, f"the JSON is not a {method.name}Request: {cause}")
 
 
 def dump(message: Message) -> bytes:
-    return json.dumps(json_mapping.writer(message.DESCRIPTOR)(message)).encode()
+    return json_format.MessageToJson(message, indent=None, always_print_fields_with_no_presence=True).encode()
 
 
-def _pairs(pairs: list[tuple[str, Any]]) -> json_mapping.Pairs:
-    give_way()  # A decoder that never calls Python would hold the GIL to its end.
-    return json_mapping.Pairs(pairs)
-
-
-_decode = json.JSONDecoder(object_pairs_hook=_pairs).decode
-
-
-def _check_shape(skeleton: str) -> None:
-    """Judges the text without its strings, before anything is built from it."""
-    if skeleton.count("{") + skeleton.count("]") > MAX_OBJECTS or skeleton.count(",") > MAX_VALUES:
-        message = (
-            f"the JSON is over the limit of {MAX_OBJECTS:,} objects and arrays, or {MAX_VALUES:,} values"
-        )
-        raise RefusalError(Reason.TOO_LARGE, message)
-    brackets = _NOT_BRACKETS.sub("", skeleton)
-    depths = accumulate(1 if bracket in "[{" else -1 for bracket in brackets)
-    if any(not 0 <= depth <= MAX_DEPTH for depth in depths):
-        raise ValueError(f"its brackets do not match, or are nested more than {MAX_DEPTH} deep")
-
-
-def _check_types(name: str, fields: object, message: Any) -> None:
-    """Against a message's descriptor. Protobuf would read `"autoPlay": true` as 1, which is no auto-play."""
+def _check_types(name: str, fields: object, descriptor: Any) -> None:
+    """Protobuf would read `"rules": []` as no rules, and `"autoPlay": true` as 1, which is no auto-play."""
     if not isinstance(fields, dict):
         raise ValueError(f"{name} must be an object, such as {{}}")
     for key, value in fields.items():
-        field = message.fields_by_name.get(key) or message.fields_by_camelcase_name.get(key)
+        field = descriptor.fields_by_name.get(key) or descriptor.fields_by_camelcase_name.get(key)
         if field and field.enum_type and isinstance(value, bool | float | dict):
             raise ValueError(f"{key} must be a name, such as {field.enum_type.values[2].name}")
-        if field and field.message_type and field.message_type.file.package == message.file.package:
-            for item in value if isinstance(value, list) else [] if value is None else [value]:
-                _check_types(key, item, field.message_type)
+        if field and field.message_type and field.message_type.file.package == descriptor.file.package:
+            for item in value if isinstance(value, list) and field.is_repeated else [value]:
+                if item is not None:
+                    _check_types(key, item, field.message_type)
 
 
-class _LongList(list[Any]):
-    """Going through it takes so much Python that quicker calls must not wait for the end."""
+class _YieldingList(list[Any]):
+    """Protobuf takes so long over a large one that quicker calls must not wait for the end."""
 
     def __iter__(self) -> Iterator[Any]:
         for item in super().__iter__():
@@ -98,14 +61,10 @@ class _LongList(list[Any]):
 
 
 def _make_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    give_way()
+    give_way()  # A decoder that never called Python would hold the GIL to its end.
     seen = set()
     for name, _ in pairs:
         if (plain := name.replace("_", "").lower()) in seen:
             raise ValueError(f"the field {name!r} is given twice")
         seen.add(plain)
-    return {name: _LongList(value) if _is_long_list(value) else value for name, value in pairs}
-
-
-def _is_long_list(value: object) -> bool:
-    return isinstance(value, list) and len(value) > _LONGEST_SHORT_LIST
+    return {name: _YieldingList(value) if isinstance(value, list) else value for name, value in pairs}

@@ -1,125 +1,125 @@
-"""The HTTP port: it accepts as many connections as the process has files for, on the server's own loop."""
+"""The HTTP port: it accepts as many connections as the process has files for, and ends those that stall."""
 
 import asyncio
 import logging
 import math
 import socket
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from contextlib import suppress
-from typing import cast
+from time import monotonic
 
-from uvicorn import Config
-from uvicorn.server import ServerState
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
 
-from freecell_service.core import Core
+from freecell_service.core import LARGE_REQUEST_BYTES, Core, RefusalError
 from freecell_service.settings import Address, Settings
-from freecell_service.transports.http import connection
-from freecell_service.transports.http.app import http_app
-from freecell_service.transports.http.connection import Connection
+from freecell_service.transports.http.app import App
+from freecell_service.transports.http.connection import WRITE_BYTES, Connection
 from freecell_service.transports.sockets import bind, connection_caps
 from freecell_service.transports.tls import Certificates
 
-_CHECKS_IN_PATIENCE = 20
+log = logging.getLogger(__name__)
+_CLIENTS_FAULTS = (HttpProcessingError, ConnectionError)  # which aiohttp would log as the server's errors
+log.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_info[1], _CLIENTS_FAULTS)))
+
+LEAST_PATIENCE_SECONDS = 60
+"""How long a client may take to send a request or to read more of an answer, unless keep-alive is longer."""
+MAX_HEADER_BYTES = 64 * 1024
 _ACCEPT_PAUSE_SECONDS = 0.1
-_UNSENT_BYTES = 32 * 1024
-"""Left to itself the kernel takes megabytes, which hides a slow reader's progress and wastes work."""
 
 
 class HttpPort:
     def __init__(
         self, core: Core, settings: Settings, certificates: Certificates, is_ready: Callable[[], bool]
     ) -> None:
-        self._certificates = certificates
-        self._state = ServerState()
-        self._config = Config(
-            http_app(core, is_ready, settings.cors_origin),
-            interface="asgi3",
-            ws="none",
-            log_config=None,
-            access_log=False,
-            proxy_headers=False,
-            timeout_keep_alive=math.ceil(settings.http_keep_alive),
-            limit_connection_max_age=math.ceil(settings.max_connection_age or 0) or None,
-        )
+        self._certificates, self._app = certificates, App(core, is_ready, settings.cors_origin)
         self._cap = connection_caps(settings).http
-        self._accepted: dict[socket.socket, Connection] = {}  # oldest first
-        self._tasks: set[asyncio.Task[None]] = set()
-        logging.getLogger("uvicorn.error").setLevel(logging.ERROR)  # It warns of every caller's mistake.
+        self._patience = max(LEAST_PATIENCE_SECONDS, settings.http_keep_alive)
+        self._max_age = settings.max_connection_age or math.inf
+        self._is_stopping = False
+        self._accepting: list[asyncio.Task[None]] = []
+        self._connections: set[Connection] = set()
+        self._new_protocol = web.Server(
+            self._handle,
+            handler_cancellation=True,
+            auto_decompress=False,  # It would expand a body before its key is checked.
+            lingering_time=0,  # It would parse any number of a refused body's chunks.
+            keepalive_timeout=settings.http_keep_alive,
+            max_field_size=MAX_HEADER_BYTES,
+            read_bufsize=LARGE_REQUEST_BYTES,
+            logger=log,
+            access_log=None,
+        )
 
     async def listen(self, address: Address) -> Address:
         """Returns the address with the port that it really got. Raises `SettingError`."""
         listeners = bind(address)
-        for listener in listeners:
-            listener.setblocking(False)
-            self._start(self._accept(listener))
-        self._start(self._watch())
+        self._accepting = [asyncio.create_task(self._accept(listener)) for listener in listeners]
         return address._replace(port=listeners[0].getsockname()[1])
 
     async def stop(self, grace: float | None) -> None:
         """Closes the port, and each connection once its call has ended or the grace is over."""
-        for task in self._tasks:
+        self._is_stopping = True
+        for task in self._accepting:
             task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
-        for each in list(self._state.connections):
-            each.shutdown()
-        if self._state.tasks and grace:
-            await asyncio.wait(self._state.tasks, timeout=grace)
-        for each in list(self._state.connections):
-            each.transport.close()
-
-    def _start(self, work: Coroutine[None, None, None]) -> None:
-        self._tasks.add(task := asyncio.create_task(work))
-        task.add_done_callback(self._tasks.discard)
+        for connection in self._connections:
+            if connection.transport and not connection.has_call:
+                connection.transport.close()
+        if tasks := [connection.task for connection in self._connections]:
+            for task in (await asyncio.wait(tasks, timeout=grace or 0))[1]:
+                task.cancel()
+        await asyncio.gather(*self._accepting, *tasks, return_exceptions=True)
 
     async def _accept(self, listener: socket.socket) -> None:
         """asyncio's own server would accept a whole backlog at once, whatever files are left."""
         with listener:
+            listener.setblocking(False)
             while True:
                 try:
                     client, _ = await asyncio.get_running_loop().sock_accept(listener)
                 except OSError:
                     await asyncio.sleep(_ACCEPT_PAUSE_SECONDS)
                     continue
-                if len(self._accepted) < self._cap or self._make_room():
-                    self._accepted[client] = Connection(self._config, self._state, {})
-                    self._start(self._connect(client, self._accepted[client]))
+                if len(self._connections) < self._cap or self._make_room():
+                    self._connections.add(connection := Connection(self._new_protocol()))
+                    connection.task = asyncio.create_task(self._keep(client, connection))
                 else:
                     client.close()
                 await asyncio.sleep(0)
 
     def _make_room(self) -> bool:
-        """Ends the oldest connection that has no call in progress, if there is one."""
-        self._forget_closed()
-        if len(self._accepted) < self._cap:
-            return True
-        idle = next((client for client, protocol in self._accepted.items() if protocol.is_idle), None)
-        if idle:
-            del self._accepted[idle]
-            with suppress(OSError):
-                idle.shutdown(socket.SHUT_RDWR)
-        return idle is not None
+        """Ends the connection that has waited longest for its client, and one without a call if it can."""
+        connection = min(self._connections, key=lambda each: (each.has_call, each.waiting_since))
+        return connection.waiting_since < math.inf and connection.task.cancel()
 
-    def _forget_closed(self) -> None:
-        self._accepted = {client: each for client, each in self._accepted.items() if client.fileno() >= 0}
-
-    async def _connect(self, client: socket.socket, protocol: Connection) -> None:
-        with suppress(OSError):  # The client has left, or failed its TLS handshake.
-            client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    async def _keep(self, client: socket.socket, connection: Connection) -> None:
+        try:
             if hasattr(socket, "TCP_NOTSENT_LOWAT"):
-                client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _UNSENT_BYTES)
-            await asyncio.get_running_loop().connect_accepted_socket(
-                lambda: protocol,
-                client,
-                ssl=(tls := self._certificates.for_http),
-                ssl_handshake_timeout=connection.PATIENCE_SECONDS if tls else None,
-            )
-            return
-        client.close()
+                client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, WRITE_BYTES)
+            tls = self._certificates.for_http
+            await asyncio.get_running_loop().connect_accepted_socket(lambda: connection, client, ssl=tls)
+            while (waited := max(monotonic() - connection.waiting_since, 0)) < self._patience:  # noqa: ASYNC110
+                await asyncio.sleep(self._patience - waited)
+        except OSError:
+            pass  # The client has left, or failed its TLS handshake.
+        finally:
+            self._connections.discard(connection)
+            if connection.transport:
+                connection.transport.abort()
 
-    async def _watch(self) -> None:
-        while True:
-            await asyncio.sleep(connection.PATIENCE_SECONDS / _CHECKS_IN_PATIENCE)
-            self._forget_closed()
-            now = asyncio.get_running_loop().time()
-            for each in list(self._state.connections):
-                cast(Connection, each).cut_off_if_stalled(now)
+    async def _handle(self, request: web.BaseRequest) -> web.StreamResponse:
+        connection = Connection.of(request)
+        connection.wait_for_client()
+        is_last = monotonic() - connection.opened > self._max_age
+        response = await self._app.answer(request, {"connection": "close"} if is_last else {})
+        connection.end_request()
+        if not request.content.is_eof():
+            # Most clients send their whole body before they look for an answer, even a refusal.
+            await response.prepare(request)
+            await response.write_eof()
+            with suppress(RefusalError):
+                async for _ in connection.body(request):
+                    pass
+        if is_last or self._is_stopping:
+            response.force_close()
+        return response

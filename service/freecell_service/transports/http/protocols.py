@@ -5,13 +5,16 @@ import json
 import math
 import re
 import struct
+import zlib
+from collections.abc import Mapping
 from http import HTTPStatus
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import quote
 
+from aiohttp import web
 from google.protobuf.message import Message
 
-from freecell_service.core import Method, Reason, RefusalError
+from freecell_service.core import Method, Reason, RefusalError, not_one_message
 from freecell_service.transports.http import compression, json_codec
 
 _ENVELOPE = struct.Struct(">BI")  # flags, length
@@ -28,12 +31,6 @@ _HTTP_STATUSES = {
 }
 
 
-class Reply(NamedTuple):
-    status: int
-    headers: dict[str, str]
-    body: bytes
-
-
 class Plain:
     """Connect's unary calls: a message is the whole body, and a failure has an HTTP status."""
 
@@ -41,14 +38,11 @@ class Plain:
     timeout_header = "connect-timeout-ms"
     encoding_header, accept_header = "content-encoding", "accept-encoding"
 
-    def __init__(self, method: Method, content_type: str) -> None:
+    def __init__(self, method: Method, content_type: str, asked: Mapping[str, str]) -> None:
+        """`asked` has the request's headers, and `headers` the answer's."""
         self.headers = {"content-type": content_type}
-        self._method = method
-        self._is_json = content_type.endswith("json")
-        self._may_compress = False
-
-    def allow_gzip(self) -> None:
-        self._may_compress = True
+        self._method, self._is_json = method, content_type.endswith("json")
+        self._may_compress = compression.accepts_gzip(asked.get(self.accept_header))
 
     def unwrap(self, body: bytes, is_gzip: bool) -> tuple[bytes, bool]:
         """The request's message, and whether it is compressed."""
@@ -75,31 +69,31 @@ class Plain:
         """What follows the last message."""
         return b""
 
-    def refuse(self, refusal: RefusalError) -> Reply:
+    def refuse(self, refusal: RefusalError) -> web.Response:
         """The whole reply to a call that failed before its first message."""
-        headers = {"content-type": "application/json"} | refusal.headers()
+        headers = refusal.headers()
         if refusal.reason is Reason.UNAUTHENTICATED:
             headers["www-authenticate"] = "Bearer"
         if pause := headers.get("freecell-error-retry-after"):
             headers["retry-after"] = str(math.ceil(float(pause)))
         if refusal.code == "UNIMPLEMENTED":
             headers[self.accept_header] = compression.GZIP
-        return Reply(_HTTP_STATUSES[refusal.code], headers, json.dumps(_connect_error(refusal)).encode())
+        status = _HTTP_STATUSES[refusal.code]
+        return web.json_response(_connect_error(refusal), status=status, headers=headers)
 
 
 class JsonLines(Plain):
     """A stream for curl and `fetch`: a chunk a line."""
 
-    def __init__(self, method: Method, content_type: str) -> None:
-        super().__init__(method, "application/x-ndjson")
-        self._compressor: compression.StreamCompressor | None = None
-
-    def allow_gzip(self) -> None:
-        self.headers[self.encoding_header] = compression.GZIP
-        self._compressor = compression.StreamCompressor()
+    def __init__(self, method: Method, _: str, asked: Mapping[str, str]) -> None:
+        super().__init__(method, "application/x-ndjson", asked)
+        if self._may_compress:
+            self.headers[self.encoding_header], self._encoder = compression.GZIP, compression.encoder()
 
     def encode(self, part: bytes, *, is_last: bool) -> bytes:
-        return self._compressor.compress(part, is_last=is_last) if self._compressor else part
+        """Each line can be read as soon as it arrives."""
+        flush = zlib.Z_FINISH if is_last else zlib.Z_SYNC_FLUSH
+        return self._encoder.compress(part) + self._encoder.flush(flush) if self._may_compress else part
 
     def dump(self, response: Message) -> bytes:
         return super().dump(response) + b"\n"
@@ -113,21 +107,22 @@ class ConnectStream(Plain):
 
     encoding_header, accept_header = "connect-content-encoding", "connect-accept-encoding"
 
-    def allow_gzip(self) -> None:
-        super().allow_gzip()
-        self.headers[self.encoding_header] = compression.GZIP
-
     def unwrap(self, body: bytes, is_gzip: bool) -> tuple[bytes, bool]:
-        message, is_compressed = body[_ENVELOPE.size :], body[:1] == bytes([_COMPRESSED])
-        if body[: _ENVELOPE.size] != _ENVELOPE.pack(is_compressed, len(message)):
+        """The codes are those that Connect's conformance cases ask for."""
+        flags, message, length = body[:1], body[_ENVELOPE.size :], int.from_bytes(body[1 : _ENVELOPE.size])
+        if body and (flags[0] > _COMPRESSED or len(body) < _ENVELOPE.size + length):
             raise RefusalError(Reason.INVALID_REQUEST, "the body must be one message in an envelope")
-        if is_compressed and not is_gzip:
+        if not body or len(message) > length:
+            raise not_one_message()
+        if flags[0] and not is_gzip:
             advice = f"a compressed message needs the header {self.encoding_header}: gzip"
-            raise RefusalError(Reason.INVALID_REQUEST, advice)
-        return message, is_compressed
+            raise RefusalError(Reason.INVALID_REQUEST, advice, code="INTERNAL")
+        return message, flags[0] == _COMPRESSED
 
     def encode(self, part: bytes, *, is_last: bool) -> bytes:
         """Each message is compressed by itself, in `dump`."""
+        if self._may_compress:
+            self.headers[self.encoding_header] = compression.GZIP
         return part
 
     def dump(self, response: Message) -> bytes:
@@ -143,8 +138,10 @@ class ConnectStream(Plain):
             ending = {"error": _connect_error(refusal), "metadata": metadata}
         return _envelope(_CONNECT_END, json.dumps(ending).encode())
 
-    def refuse(self, refusal: RefusalError) -> Reply:
-        return Reply(HTTPStatus.OK, self.headers | {self.accept_header: compression.GZIP}, self.end(refusal))
+    def refuse(self, refusal: RefusalError) -> web.Response:
+        return web.Response(
+            body=self.end(refusal), headers=self.headers | {self.accept_header: compression.GZIP}
+        )
 
 
 class GrpcWeb(ConnectStream):
