@@ -44,7 +44,19 @@ ALLOWED = {
         "uvloop",
         *GRPC,
     },
-    "cli": {"game", "solver", "proof", "core", "batch", "transports", "settings", "click", "rich", *GRPC},
+    "cli": {
+        "game",
+        "solver",
+        "proof",
+        "core",
+        "batch",
+        "transports",
+        "settings",
+        "text_files",
+        "click",
+        "rich",
+        *GRPC,
+    },
 }
 
 

@@ -2,10 +2,10 @@
 
 import operator
 from collections.abc import Iterable, Mapping
-from typing import TypeAlias, TypeVar
+from typing import Final, TypeAlias, TypeVar
 
 from freecell._errors import InvalidDealNumberError, InvalidMoveError, InvalidRequestError
-from freecell.v1.game_pb2 import App, AutoPlay, Deal, Game, Move, Numbering, Position, Rules, Variant
+from freecell.v1.game_pb2 import App, Deal, Game, Move, Numbering, Position, Rules
 from freecell.v1.search_pb2 import Budget
 
 GameLike: TypeAlias = int | str | Position | Deal | Game
@@ -15,7 +15,7 @@ MovesLike: TypeAlias = str | Iterable[Move | str]
 
 EnumValue = TypeVar("EnumValue", bound=int)
 
-_STANDARD = Rules(variant=Variant.VARIANT_FREECELL, columns=8, free_cells=4)
+_APP_RULES: Final = ("take_back", "auto_play", "auto_play_at_start")
 _INT64_MAX = 2**63 - 1
 _LAST_MICROSOFT_DEAL = 2**33 - 1
 _LAST_DEALS: dict[int, int] = {
@@ -46,6 +46,24 @@ def to_long_number(number: int) -> str:
     return str(number) if abs(number) > _INT64_MAX else ""
 
 
+def to_text(text: str) -> str:
+    """A lone surrogate is what Python makes of undecodable bytes, and of some escapes in JSON."""
+    try:
+        str.encode(text)
+    except UnicodeEncodeError as error:
+        raise InvalidRequestError(f"character {error.start + 1} of the text is not valid Unicode") from None
+    return text
+
+
+def to_rules(rules: Rules | None) -> Rules | None:
+    if not isinstance(rules, Rules | Mapping | None):
+        raise TypeError(
+            f"rules must be a freecell.Rules, not a {_name_of(rules)}. To convert the library's, name "
+            'the same fields, as in freecell.Rules(take_back=True, auto_play="AUTO_PLAY_ALL")'
+        )
+    return rules
+
+
 def last_deal(rules: Rules | None) -> int:
     """A range that goes beyond it is sent whole, for the server to refuse before it answers any part."""
     rules = rules or Rules()
@@ -53,12 +71,9 @@ def last_deal(rules: Rules | None) -> int:
 
 
 def to_game(game: GameLike, moves: MovesLike, rules: Rules | None) -> Game:
-    message = _start(game)
-    if isinstance(game, Deal) and game.HasField("rules"):
-        rules = _overridden(game.rules, rules)
-        if (rules.variant, rules.columns) == (_STANDARD.variant, _STANDARD.columns):
-            rules.ClearField("variant")  # a replica from before variants would refuse these two
-            rules.ClearField("columns")
+    message, rules = _start(game), to_rules(rules)
+    if isinstance(game, Deal):
+        rules = _overridden(game.rules, rules or Rules())
     if rules is not None:
         if message.HasField("rules"):
             raise TypeError("the Game already has rules")
@@ -71,24 +86,18 @@ def to_game(game: GameLike, moves: MovesLike, rules: Rules | None) -> Game:
     return message
 
 
-def dealt_for(rules: Rules | None, deal: Deal) -> Deal:
-    """A server from before variants ignores the rules, and deals standard FreeCell."""
-    if rules is not None and not deal.HasField("rules"):
-        asked = _overridden(_STANDARD, rules)
-        asked.ClearField("supermove")
-        asked.ClearField("empty_column_move")
-        if asked.auto_play <= AutoPlay.AUTO_PLAY_MICROSOFT:  # which changes neither a deal nor its verdict
-            asked.ClearField("auto_play")
-        if asked != _STANDARD:
-            raise InvalidRequestError("this server is too old to deal any game but standard FreeCell")
-    return deal
-
-
-def _overridden(rules: Rules, overrides: Rules | None) -> Rules:
+def _overridden(dealt: Rules, overrides: Rules) -> Rules:
+    """An app's rules win over the deal's too, but its numbering does not: that would give other cards."""
     merged = Rules()
-    merged.CopyFrom(rules)
-    merged.MergeFrom(overrides or Rules())
+    merged.CopyFrom(dealt)
+    for name in _APP_RULES if overrides.app else ():
+        merged.ClearField(name)
+    merged.MergeFrom(overrides)
     return merged
+
+
+def _name_of(value: object) -> str:
+    return f"{type(value).__module__}.{type(value).__name__}".removeprefix("builtins.")
 
 
 def _start(game: GameLike) -> Game:
@@ -104,10 +113,11 @@ def _start(game: GameLike) -> Game:
         case str() if game.strip().removeprefix("-").isdecimal():
             raise TypeError("text is read as a board: pass a deal number as an int")
         case str():
-            return Game(board_text=game)
+            return Game(board_text=to_text(game))
     if not hasattr(game, "__index__"):
         raise TypeError(
-            f"a game is a deal number, board text, Position, Deal or Game, not {type(game).__name__}"
+            f"a game is a deal number, board text, Position, Deal or Game, not {_name_of(game)}. "
+            "For a position of the library, pass str(position)"
         )
     long_number = to_long_number(game)
     return Game(long_deal_number=long_number) if long_number else Game(deal_number=to_number(game))
@@ -118,7 +128,9 @@ def _set_moves(game: Game, moves: list[Move | str]) -> None:
     if len(messages) == len(moves):
         game.moves.extend(messages)
     elif all(move.notation for move in messages):
-        game.moves_text = "\n".join(move.notation if isinstance(move, Move) else move for move in moves)
+        game.moves_text = to_text(
+            "\n".join(each.notation if isinstance(each, Move) else each for each in moves)
+        )
     else:
         raise InvalidMoveError("a Move among moves given as text needs its notation")
 

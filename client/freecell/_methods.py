@@ -5,15 +5,15 @@ from collections.abc import Iterable, Sequence
 from freecell._arguments import (
     GameLike,
     MovesLike,
-    dealt_for,
     last_deal,
     to_budget,
     to_enum,
     to_game,
     to_long_number,
     to_number,
+    to_rules,
+    to_text,
 )
-from freecell._errors import InvalidRequestError
 from freecell._plans import Many, Stream, Unary
 from freecell.v1 import service_pb2 as pb
 from freecell.v1.game_pb2 import Deal, Game, Move, Position, Rules
@@ -27,9 +27,9 @@ def get_deal(number: int, *, rules: Rules | None = None, timeout: float | None =
     """Lays out a numbered deal: by default 1 to 8,589,934,591, -1 or -2. `rules` says for which game."""
     long_number = to_long_number(number)
     request = pb.GetDealRequest(
-        number=0 if long_number else to_number(number), long_number=long_number, rules=rules
+        number=0 if long_number else to_number(number), long_number=long_number, rules=to_rules(rules)
     )
-    return Unary("GetDeal", request, timeout, unwrap=lambda response: dealt_for(rules, response.deal))
+    return Unary("GetDeal", request, timeout, unwrap=lambda response: response.deal)
 
 
 def stream_deals(
@@ -41,13 +41,14 @@ def stream_deals(
         assert isinstance(deals, range)
         return pb.StreamDealsRequest(first=deals.start, last=deals.stop - 1, rules=rules)
 
-    def unwrap(chunk: pb.StreamDealsResponse) -> Sequence[Deal]:
-        if chunk.deals:
-            dealt_for(rules, chunk.deals[0])
-        return chunk.deals
-
     return Stream(
-        "StreamDeals", _span(first, last), request_for, unwrap, timeout, concurrency, last_deal(rules)
+        "StreamDeals",
+        _span(first, last),
+        request_for,
+        lambda chunk: chunk.deals,
+        timeout,
+        concurrency,
+        last_deal(to_rules(rules)),
     )
 
 
@@ -68,28 +69,22 @@ def pick_deal(
     by default. `rules` says for which game.
     """
     request = pb.PickDealRequest(
-        key=key,
+        key=to_text(key),
         difficulty=to_enum(difficulty or Difficulty.DIFFICULTY_UNSPECIFIED, _DIFFICULTIES),
         max_number=None if max_number is None else to_number(max_number),
         min_score=min_score or 0,
         max_score=max_score or 0,
-        rules=rules,
+        rules=to_rules(rules),
     )
-
-    def unwrap(response: pb.PickDealResponse) -> Deal:
-        if (min_score or max_score) and not response.deal.HasField("score"):
-            raise InvalidRequestError("this server is too old to pick a deal by its score")
-        return dealt_for(rules, response.deal)
-
-    return Unary("PickDeal", request, timeout, unwrap=unwrap)
+    return Unary("PickDeal", request, timeout, unwrap=lambda response: response.deal)
 
 
 def identify_deal(layout: str | Position | Deal, *, timeout: float | None = None) -> Unary[list[int]]:
     """Finds every deal number that gives a layout. There may be none."""
-    if isinstance(layout, str):
-        request = pb.IdentifyDealRequest(board_text=layout)
-    else:
+    if isinstance(layout, Position | Deal):
         request = pb.IdentifyDealRequest(position=layout.position if isinstance(layout, Deal) else layout)
+    else:
+        request = pb.IdentifyDealRequest(board_text=to_text(str(layout)))
     return Unary("IdentifyDeal", request, timeout, unwrap=lambda response: list(response.numbers))
 
 
@@ -104,7 +99,7 @@ def validate_move(
     """Checks `move`, played after `moves`. An illegal one gives `legal` false, not an exception."""
     request = pb.ValidateMoveRequest(game=to_game(game, moves, rules))
     if isinstance(move, str):
-        request.move_text = move
+        request.move_text = to_text(move)
     else:
         request.move.CopyFrom(move)
     return Unary("ValidateMove", request, timeout)
@@ -203,7 +198,7 @@ def solve_deals(
     else:
         raise TypeError("give either first and last, or numbers=")
     common = pb.SolveDealsRequest(
-        rules=rules,
+        rules=to_rules(rules),
         budget=to_budget(max_states, time_limit),
         solution_kind=to_enum(solution_kind, _SOLUTION_KINDS),
     )
@@ -217,7 +212,13 @@ def solve_deals(
         return request
 
     return Stream(
-        "SolveDeals", deals, request_for, lambda chunk: chunk.results, timeout, concurrency, last_deal(rules)
+        "SolveDeals",
+        deals,
+        request_for,
+        lambda chunk: chunk.results,
+        timeout,
+        concurrency,
+        last_deal(to_rules(rules)),
     )
 
 
@@ -308,7 +309,7 @@ def rate_deal(
     In place of a number it takes any layout of standard FreeCell. Of `rules`, only the numbering matters.
     """
     request, game = pb.RateDealRequest(budget=to_budget(max_states, time_limit)), to_game(number, (), rules)
-    if game == Game(deal_number=game.deal_number):  # which an older server rates too
+    if game == Game(deal_number=game.deal_number):
         request.number = game.deal_number
     else:
         request.game.CopyFrom(game)

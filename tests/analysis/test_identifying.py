@@ -18,6 +18,6 @@ def test_the_number_of_cells_does_not_matter():
 def test_other_layouts_have_no_number():
     text = str(Position.deal(1))
     last_two_swapped = text.replace("6S", "x").replace("9C", "6S").replace("x", "9C")
-    assert identify_deal(Position.from_text(last_two_swapped)) == []
+    assert identify_deal(Position.parse(last_two_swapped)) == []
     assert identify_deal(Position.deal(1).play(parse_move("1a"))) == []
     assert identify_deal(Position(Position.deal(1).columns[::-1])) == []

@@ -42,7 +42,7 @@ def test_a_relaxed_variant_has_unlimited_runs(run, fails):
 
 def test_a_long_number_goes_wherever_one_deal_does(run, fails):
     board = run(f"deal {LONG} --app pysolfc").stdout
-    assert run(f"show {LONG} --numbering pysolfc").stdout == run("show -", board).stdout
+    assert run(f"show {LONG} --numbering pysolfc --take-back").stdout == run("show -", board).stdout
     by_number, by_board = run(f"rate {LONG} --app pysolfc").stdout, run("rate -", board).stdout
     assert by_number.removeprefix(f"Deal {LONG}") == by_board.removeprefix("The layout")
     assert "by itself" in fails(f"sweep {LONG} --app pysolfc")
@@ -71,7 +71,9 @@ def test_a_summary_widens_its_interval_by_the_unknown_deals(run):
 
 def test_a_certificate_is_checked_under_the_rules_that_it_states(run):
     checked = run("verify -", run("prove 135 --variant seahaven --take-back").stdout).stdout
-    assert "Rules: by-suit kings-only take-back" in checked
+    assert (
+        "lost under the rules variant=bakers-game-kings-only columns=10 take-back" in checked.splitlines()[-1]
+    )
 
 
 def test_a_review_marks_the_losing_move_and_stops_at_an_illegal_one(run):

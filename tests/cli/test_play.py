@@ -43,4 +43,8 @@ def test_it_offers_to_finish_once_all_the_cards_can_go_home(run):
 
 
 def test_without_a_game_it_picks_a_winnable_deal(run):
-    run(f"solve {run('play', '').stdout.split()[1]}")
+    """Only about one deal in five can be won with one cell."""
+    numbers = {run("play --cells 1", "").stdout.split()[1] for _ in range(5)}
+    assert len(numbers) > 1
+    for number in numbers:
+        run(f"solve {number} --cells 1")

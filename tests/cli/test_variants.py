@@ -36,7 +36,7 @@ def test_an_illegal_move_is_named_in_the_game_s_notation(run):
     ],
 )
 def test_what_does_not_fit_is_refused(run, fails, line, cause):
-    Path("seahaven.txt").write_text(run("deal 1 --variant seahaven").stdout)
+    Path("seahaven.txt").write_text(run("deal 1 --variant seahaven").stdout.partition("Rules:")[0])
     assert cause in fails(line)
     assert not Path("rows.csv").exists()
 

@@ -1,13 +1,9 @@
 """The other games of the family, through both clients and a real server."""
 
-from concurrent.futures import ThreadPoolExecutor
-
-import grpc
 import pytest
 
 import freecell
 from freecell import Move, Pile, Rules, Verdict, ViolationReason
-from freecell.v1 import service_pb2, service_pb2_grpc
 
 SEAHAVEN, EIGHT_OFF = Rules(variant="VARIANT_SEAHAVEN_TOWERS"), Rules(variant="VARIANT_EIGHT_OFF")
 GAMES = [SEAHAVEN, EIGHT_OFF, Rules(variant="VARIANT_BAKERS_GAME", columns=9), Rules(columns=6, free_cells=8)]
@@ -59,6 +55,46 @@ def test_a_column_that_the_game_lacks_is_no_move(client, move):
     assert refusal.value.field in ("game.moves_text", "game.moves[0]")
 
 
+def test_a_position_or_a_text_that_is_passed_back_is_the_same_game(client):
+    for rules in (SEAHAVEN, Rules(free_cells=0), Rules(variant="VARIANT_BAKERS_GAME", columns=7)):
+        deal = client.get_deal(1, rules=rules)
+        for start in (deal, deal.position, deal.text):
+            replay = client.validate_game(start)
+            assert (replay.position, replay.rules) == (deal.position, deal.rules)
+        assert (
+            client.validate_game(deal.position, rules=Rules(free_cells=5)).rules.variant == deal.rules.variant
+        )
+    assert not client.get_deal(1, rules=Rules(take_back=True)).position.HasField("rules")
+
+
+def test_an_app_gives_a_deal_its_rules_but_no_other_cards(client):
+    deal = client.get_deal(100_000)
+    replay = client.validate_game(deal, rules=Rules(app="APP_PYSOLFC"))
+    assert (replay.position, replay.rules.take_back) == (deal.position, True)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda client, text: client.validate_game(1, text),
+        lambda client, text: client.validate_game(1, ["1a", text]),
+        lambda client, text: client.validate_move(1, text),
+        lambda client, text: client.solve(text),
+        lambda client, text: [*client.solve_many([text])],
+        lambda client, text: client.identify_deal(text),
+        lambda client, text: client.pick_deal(text),
+    ],
+)
+def test_a_lone_surrogate_is_an_invalid_request(client, call):
+    with pytest.raises(freecell.InvalidRequestError, match="not valid Unicode"):
+        call(client, "1a \ud800")
+
+
+def without_rules(deal):
+    deal.position.ClearField("rules")
+    return deal.position
+
+
 @pytest.mark.parametrize(
     ("reason", "cause", "call"),
     [
@@ -74,61 +110,11 @@ def test_a_column_that_the_game_lacks_is_no_move(client, move):
         ),
         ("INVALID_DEAL_NUMBER", "not shuffled", lambda c: c.get_deal(-1, rules=EIGHT_OFF)),
         ("INVALID_DEAL_NUMBER", "not shuffled", lambda c: [*c.solve_deals(numbers=[-2], rules=SEAHAVEN)]),
-        ("INVALID_POSITION", "seahaven", lambda c: c.solve(c.get_deal(1, rules=SEAHAVEN).position)),
-        ("INVALID_POSITION", "eight_off", lambda c: c.solve(c.get_deal(1, rules=EIGHT_OFF).position)),
+        ("INVALID_POSITION", "seahaven", lambda c: c.solve(without_rules(c.get_deal(1, rules=SEAHAVEN)))),
+        ("INVALID_POSITION", "eight_off", lambda c: c.solve(without_rules(c.get_deal(1, rules=EIGHT_OFF)))),
     ],
 )
 def test_what_does_not_fit_the_game_is_refused(client, reason, cause, call):
     with pytest.raises(freecell.InvalidRequestError, match=cause) as refusal:
         call(client)
     assert refusal.value.reason == reason
-
-
-class Older(service_pb2_grpc.FreeCellServiceServicer):
-    """Like a server from before variants: it ignores a deal's rules, and refuses a game's new ones."""
-
-    def GetDeal(self, request, context):
-        return service_pb2.GetDealResponse(deal={"number": request.number})
-
-    def PickDeal(self, request, context):
-        return service_pb2.PickDealResponse(deal={"number": 1})
-
-    def StreamDeals(self, request, context):
-        yield service_pb2.StreamDealsResponse(deals=[{"number": request.first}])
-
-    def ValidateGame(self, request, context):
-        rules = request.game.rules
-        return service_pb2.ValidateGameResponse(legal=not (rules.variant or rules.HasField("columns")))
-
-
-@pytest.fixture(scope="module")
-def older():
-    server = grpc.server(ThreadPoolExecutor(1))
-    service_pb2_grpc.add_FreeCellServiceServicer_to_server(Older(), server)
-    port = server.add_insecure_port("127.0.0.1:0")
-    server.start()
-    with freecell.Client(f"127.0.0.1:{port}") as client:
-        yield client
-    server.stop(None)
-
-
-@pytest.mark.parametrize("rules", [*GAMES, Rules(free_cells=2)])
-def test_an_older_server_s_standard_deal_is_never_taken_for_another_game_s(older, rules):
-    for call in (
-        older.get_deal,
-        older.pick_deal,
-        lambda one, rules: [*older.stream_deals(one, 1, rules=rules)],
-    ):
-        with pytest.raises(freecell.InvalidRequestError, match="too old"):
-            call("key" if call == older.pick_deal else 1, rules=rules)
-
-
-def test_an_older_server_s_pick_is_never_taken_for_one_by_score(older):
-    with pytest.raises(freecell.InvalidRequestError, match="too old"):
-        older.pick_deal(min_score=90)
-
-
-def test_the_standard_game_still_works_across_releases(older, server_address):
-    assert older.get_deal(7, rules=Rules(variant="VARIANT_FREECELL", columns=8, auto_play=2)).number == 7
-    with freecell.Client(server_address) as newer:
-        assert older.validate_game(newer.get_deal(7)).legal

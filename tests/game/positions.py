@@ -92,3 +92,7 @@ def games(draw):
 def notate(game):
     """The text of each of a game's moves."""
     return list(map(Position.notation, game.positions_after(range(len(game.moves))), game.moves))
+
+
+def read_as(text, setup):
+    return Position.parse(text, variant=setup.variant, columns=setup.columns, free_cells=setup.free_cells)

@@ -56,8 +56,8 @@ def read_or_refuse(read, data):
 @many
 @given(noise, st.integers(0, len(BOARD)))
 def test_boards(insertion, at):
-    if position := read_or_refuse(Position.from_text, (BOARD[:at] + insertion + BOARD[at:]).encode()):
-        assert Position.from_text(str(position)) == position
+    if position := read_or_refuse(Position.parse, (BOARD[:at] + insertion + BOARD[at:]).encode()):
+        assert Position.parse(str(position)) == position
 
 
 @many
@@ -109,4 +109,4 @@ def test_no_text_takes_many_more_steps_than_the_longest_game(unit, longest_repla
     assert (
         calls_made(lambda: [*islice(read_moves(filled(2**17), STANDARD_SETUP), 10_001)]) < 2 * longest_replay
     )
-    assert calls_made(lambda: Position.from_text(filled(2**14))) < 2 * longest_replay
+    assert calls_made(lambda: Position.parse(filled(2**14))) < 2 * longest_replay

@@ -18,6 +18,7 @@ from freecell_service.game import (
     format_deal,
 )
 from freecell_service.solver import Limits, MemoryBudget, Solver
+from tests.game.positions import read_as
 
 STANDARD = Setup.of(free_cells=4)
 OTHERS = [Setup.of(variant) for variant in list(Variant)[1:]] + [
@@ -50,7 +51,7 @@ def along_wins():
 
 def read(text, setup):
     try:
-        return Position.from_text(text, setup)
+        return read_as(text, setup)
     except PositionError:
         return None
 
@@ -82,16 +83,27 @@ def drawn(position, *, symbols):
     return str(draw(message, symbols=symbols))
 
 
+def assert_read_right_or_refused_as_rows(text, position):
+    """The text holds the whole deck, so only its shape may be faulted."""
+    try:
+        outcome = read_as(text, position.setup).columns
+    except PositionError as error:
+        outcome = re.search("rows|columns, not|is not a column|are missing|is missing", str(error))
+    assert isinstance(outcome, re.Match) or outcome == position.columns, text
+
+
 @each_game
 def test_rows_are_never_misread(along_wins, setup):
+    start = Position.from_deal(1, setup)
+    assert read(next(screens(start)), setup) == start
     for position in along_wins(setup, 4) if setup is STANDARD else [*along_wins(setup, 1)][::3]:
         for text in screens(position):
-            got = read(text, setup)
-            assert got is None or got.columns == position.columns, text
+            assert_read_right_or_refused_as_rows(text, position)
 
 
 def test_rows_after_any_first_move_are_never_misread():
     for start in map(Position.deal, range(1, 12)):
+        assert read(in_rows(start.names().columns), STANDARD) == start
         for position in [
             start.play(move) for move in start.legal_moves() if move.destination.symbol in "12345678ah"
         ]:
@@ -111,9 +123,9 @@ def test_columns_are_read_with_colons_and_nearly_always_without(along_wins):
 @each_game
 def test_what_we_write_or_draw_reads_back_at_any_point(along_wins, setup):
     for index, position in enumerate([*along_wins(setup, 1)][::-3]):
-        assert Position.from_text(str(position), setup) == position
+        assert Position.parse(str(position)) == position
         screen = f"Deal 1\n\n{drawn(position, symbols=index % 2)}\n\nThe game is stuck.\nmove 12> "
-        assert Position.from_text(screen, setup) == position
+        assert read_as(screen, setup) == position
         assert read(without_spacing(screen), setup) in (None, position)
 
 
@@ -127,12 +139,12 @@ def test_a_fresh_deal_reads_in_columns_in_rows_and_as_a_deck(setup):
             assert read(text, setup) == Position.from_deal(number, setup), text
 
 
-@pytest.mark.parametrize("setup", [Setup.of(), STANDARD, Setup.of("bakers_game")])
-def test_eight_off_as_pysol_cards_writes_it_is_known_by_its_cells(setup):
+@pytest.mark.parametrize("given", [{}, {"free_cells": 4}, {"variant": "bakers_game"}])
+def test_eight_off_as_pysol_cards_writes_it_is_known_by_its_cells(given):
     text = format_deal(*deal_names(1, Setup.of("eight_off", free_cells=7)))
     assert Position.parse(text, variant="eight_off") == Position.deal(1, variant="eight_off")
     with pytest.raises(PositionError, match="variant to eight_off"):
-        Position.from_text(text, setup)
+        Position.parse(text, **given)
 
 
 @pytest.mark.parametrize("end", ["", "\n\n\n\n"])
@@ -147,4 +159,4 @@ def test_eight_off_as_pysol_cards_writes_it_is_known_by_its_cells(setup):
 def test_another_game_s_board_is_refused_with_the_game_that_it_fits(setup, advice, end):
     for number in range(1, 8):
         with pytest.raises(PositionError, match=advice):
-            Position.from_text(format_deal(*deal_names(number, setup)) + end)
+            Position.parse(format_deal(*deal_names(number, setup)) + end)

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from freecell_service.game import Game, Position, PositionError, format_deal, parse_moves
-from tests.game.positions import games, seeded
+from tests.game.positions import games, read_as, seeded
 
 DEAL = Position.deal(24)
 COLUMNS = format_deal(Position.deal(24).names().columns)
@@ -107,7 +107,7 @@ SPELLINGS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_every_spelling_reads_like_the_clean_one(form, spelling):
     text, position = FORMS[form]
-    assert Position.from_text(SPELLINGS[spelling](text)) == position
+    assert Position.parse(SPELLINGS[spelling](text)) == position
 
 
 @pytest.mark.parametrize(
@@ -136,13 +136,13 @@ def test_every_spelling_reads_like_the_clean_one(form, spelling):
     ],
 )
 def test_ways_to_write_a_game_in_progress(text):
-    assert Position.from_text(text) == PLAYED
+    assert Position.parse(text) == PLAYED
 
 
 def test_cells_fill_in_order_unless_a_dash_holds_a_place():
     position = Game.replay(DEAL, parse_moves("1c")).position
     columns = str(position).removeprefix(headings(position))
-    assert Position.from_text("Freecells:      2H\n" + columns).names().cells == ["2H", "", "", ""]
+    assert Position.parse("Freecells:      2H\n" + columns).names().cells == ["2H", "", "", ""]
     assert Position.parse("Freecells: - - 2H\n" + columns, free_cells=5).names().cells == [
         "",
         "",
@@ -163,15 +163,15 @@ def test_cells_fill_in_order_unless_a_dash_holds_a_place():
     ],
 )
 def test_ways_to_write_a_fresh_deal(text):
-    assert Position.from_text(text) == DEAL
+    assert Position.parse(text) == DEAL
 
 
-def test_an_array_keeps_its_empty_cells_and_its_line_numbers():
+def test_json_keeps_its_empty_cells_and_is_faulted_by_column():
     position = DEAL.play("1c")
     text = json.dumps(position.names()._asdict(), indent=1)
-    assert Position.from_text(text) == position
-    with pytest.raises(PositionError, match="line 11: '5X'"):
-        Position.from_text(text.replace("5H", "5X"))
+    assert Position.parse(text) == position
+    with pytest.raises(PositionError, match="column 2: '5X'"):
+        Position.parse(text.replace("5H", "5X"))
 
 
 def replace_line(text, index, change):
@@ -187,8 +187,8 @@ EIGHT_ROWS = Game.replay(DEAL, parse_moves("4b 4c 6d 2a b1")).position
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "there are no cards"),
-        ("Game 24", "there are no cards"),
+        ("", "not a board in a form that we read"),
+        ("Game 24", "not a board in a form that we read"),
         (COLUMNS.replace("4C", "4X"), "line 1: '4X' is not a card"),
         ("Game 24\n\n" + COLUMNS.replace("TS", "1S"), "line 8: '1S' is not a card"),
         (COLUMNS.replace("4C 2C", "4C2C"), "line 1: '4C2C' is not a card"),
@@ -199,7 +199,7 @@ EIGHT_ROWS = Game.replay(DEAL, parse_moves("4b 4c 6d 2a b1")).position
         (str(PLAYED).removeprefix(str(PLAYED).splitlines()[0]), "AC, AD, AH, AS, .* are missing"),
         ("Foundations: S-A\n" + COLUMNS, r"AS \(line 5, the foundations on line 1\) is repeated"),
         ("Foundations: S-1\n" + COLUMNS, "line 1: 'S-1' is not a foundation"),
-        (COLUMNS + COLUMNS, r"AC \(line 2, line 10\), .* are repeated"),
+        (COLUMNS + COLUMNS, "two decks or more: give one board at a time"),
         (COLUMNS + "The end\n", "line 9: 'The' is not a card"),
         (str(PLAYED) * 2, "line 11: the foundations were already given on line 1"),
         ("FC: - -\n" + COLUMNS, "line 1: 2 cells are listed"),
@@ -213,7 +213,7 @@ EIGHT_ROWS = Game.replay(DEAL, parse_moves("4b 4c 6d 2a b1")).position
         ("Moves played: 12 34 56\n" + COLUMNS, "line 1: these are moves"),
         ("Deal 617: 1a 2b\n" + COLUMNS, "line 1: these are moves"),
         ("1a\n" + COLUMNS, "line 1: these are moves"),
-        ("Deal 10 of Baker's Game\n" + COLUMNS, "line 1: this is Baker's Game, not FreeCell"),
+        ("Deal 10 of Baker's Game\n" + COLUMNS, "line 1: 'Bakers Game' names another game"),
         (COLUMNS.replace("4C", "C4"), "line 1: 'C4' is not a card"),
         (ROWS.replace("\n", " "), "one line has all the cards.* 'Deck:'"),
         ("Deck: " + ROWS.replace(" AS", "") + "FC: AS", "a deck has all the cards"),
@@ -228,7 +228,7 @@ EIGHT_ROWS = Game.replay(DEAL, parse_moves("4b 4c 6d 2a b1")).position
 )
 def test_a_wrong_board_is_refused_with_its_line_and_cause(text, message):
     with pytest.raises(PositionError, match=message):
-        Position.from_text(text)
+        Position.parse(text)
 
 
 @pytest.mark.parametrize(
@@ -246,15 +246,15 @@ def test_a_wrong_board_is_refused_with_its_line_and_cause(text, message):
 )
 def test_rows_that_are_not_a_fresh_deal_are_never_taken_for_columns(text):
     with pytest.raises(PositionError, match="look like rows"):
-        Position.from_text(text)
+        Position.parse(text)
 
 
 def test_numbered_columns_leave_no_doubt():
     rows = in_rows(EIGHT_ROWS, gap="").splitlines()
     with pytest.raises(PositionError, match=r"look like rows.* 'Column 1:'"):
-        Position.from_text(headings(EIGHT_ROWS) + "".join(f": {row}\n" for row in rows))
+        Position.parse(headings(EIGHT_ROWS) + "".join(f": {row}\n" for row in rows))
     text = headings(EIGHT_ROWS) + "".join(f"Column {n}: {row}\n" for n, row in enumerate(rows, 1))
-    assert Position.from_text(text).names().columns == [row.split() for row in rows]
+    assert Position.parse(text).names().columns == [row.split() for row in rows]
 
 
 DRAWING = """\
@@ -284,11 +284,11 @@ DRAWING = """\
 )
 def test_a_damaged_drawing_is_refused(text, message):
     with pytest.raises(PositionError, match=message):
-        Position.from_text(text)
+        Position.parse(text)
 
 
 def test_fc_solve_s_drawing_is_read_by_alignment():
-    columns, cells, foundations = Position.from_text(DRAWING).names()
+    columns, cells, foundations = Position.parse(DRAWING).names()
     assert (columns[6], columns[7][-1]) == (["AH", "5S", "6S", "AD"], "9D")
     assert (cells, foundations) == (["", "", "QD", "8H"], ["", "", "", "AS"])
 
@@ -302,7 +302,7 @@ def test_a_slip_of_the_keyboard_is_refused_or_harmless(game, seed):
         at = rng.randrange(body, len(text))
         slipped = text[:at] + rng.choice(["", "X", "5", "S", ",", text[at] * 2]) + text[at + 1 :]
         try:
-            position = Position.from_text(slipped, game.position.setup)
+            position = read_as(slipped, game.position.setup)
         except PositionError:
             continue
         assert position == game.position, slipped

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from freecell_service.game import Game, NotationError, Position, parse_moves
+from tests.game.positions import read_as
 
 pytestmark = pytest.mark.skipif(not shutil.which("fc-solve"), reason="fc-solve is not installed")
 
@@ -52,5 +53,5 @@ def test_its_boards_and_moves_in_the_widest_games(variant, options):
     output = subprocess.run(command, input=str(start), capture_output=True, text=True, check=True).stdout
     game = Game.replay(start, parse_moves(output, start.setup))
     assert game.position.is_won
-    boards = [Position.from_text(board, start.setup) for board in re.split("={20}", output)[:-1]]
+    boards = [read_as(board, start.setup) for board in re.split("={20}", output)[:-1]]
     assert boards == list(game.positions_after(range(len(game.moves) + 1)))

@@ -21,7 +21,7 @@ def test_play_conserves_the_cards(game):
 @given(games())
 def test_text_names_and_repr_give_the_position_back(game):
     position, setup = game.position, game.position.setup
-    assert Position.from_text(str(position), setup) == position
+    assert Position.parse(str(position)) == position
     assert Position.from_names(*position.names(), setup) == position
     assert hash(eval(repr(position))) == hash(position)
 

@@ -218,5 +218,5 @@ def test_house_rules_reach_tables_and_proofs():
     assert (check.holds, check.position.key, check.rules) == (
         True,
         lost.key,
-        {"by-suit", "kings-only", "take-back"},
+        Rules(take_back=True),
     )

@@ -149,7 +149,7 @@ def test_the_board_that_it_prints_is_the_position():
     rng = random.Random(3)
     for _ in range(50):
         position = endgame(rng, Setup.of(free_cells=rng.randint(0, 8)), 0, 10)
-        printed = Position.from_text(checker.board(parsed(position, ())), position.setup)
+        printed = Position.parse(checker.board(parsed(position, ())))
         assert (printed.columns, set(printed.cells)) == (position.columns, set(position.cells))
 
 

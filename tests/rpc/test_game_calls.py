@@ -34,8 +34,15 @@ def test_every_game_s_deal_is_sent_as_the_rules_lay_it_out(stub, variant):
         deal = call(stub, "GetDeal", number=617, rules=rules).deal
         names = Position.deal(617, variant=variant, columns=columns, free_cells=cells).names()
         assert (columns_of(deal.position), deal.position.cells, deal.position.foundations) == names
-        assert deal.text == format_deal(names.columns, names.cells)
-        assert deal.rules == rules or (variant.dealt_first and deal.rules.variant == rules.variant)
+        assert deal.text.partition("Rules:")[0] == format_deal(names.columns, names.cells)
+        assert Position.parse(deal.text) == Position.deal(
+            617, variant=variant, columns=columns, free_cells=cells
+        )
+        assert (deal.rules.variant, deal.rules.columns, deal.rules.free_cells) == (
+            rules.variant,
+            columns,
+            cells,
+        )
 
 
 @pytest.mark.parametrize(("first", "last"), [(1, 1), (1, 250), (7, 600), (LAST_DEAL - 2, LAST_DEAL)])

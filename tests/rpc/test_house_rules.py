@@ -16,14 +16,14 @@ def client(server_address):
         yield client
 
 
-def test_a_deal_under_a_house_rule_names_every_rule(client):
+def test_a_deal_names_every_rule(client):
     deal = client.get_deal(2, rules=Rules(app="APP_KPATIENCE", take_back=True))
     assert {field.name for field, _ in deal.rules.ListFields()} == set(Rules.DESCRIPTOR.fields_by_name) - {
         "app"
     }
     assert not any(deal.position.foundations)
     assert any(client.validate_game(deal).position.foundations)
-    assert len(client.get_deal(2, rules=Rules(auto_play="AUTO_PLAY_MICROSOFT")).rules.ListFields()) == 3
+    assert len(client.get_deal(2).rules.ListFields()) == len(deal.rules.ListFields())
 
 
 def test_only_a_number_beyond_int64_is_sent_as_text(server, client):

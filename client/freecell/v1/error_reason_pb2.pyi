@@ -52,7 +52,9 @@ class _ErrorReasonEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._En
     Retry after a pause.
     """
     ERROR_REASON_BUDGET_SPENT: _ErrorReason.ValueType  # 8
-    """RESOURCE_EXHAUSTED: `PickDeal` found no match within its limits."""
+    """RESOURCE_EXHAUSTED: `PickDeal` found no match within its limits, or the deadline of a `PickDeal` or a `ReviewGame`
+    came before its turn.
+    """
     ERROR_REASON_NOT_SERVING: _ErrorReason.ValueType  # 9
     """UNAVAILABLE: the server is starting up or shutting down. Try another replica."""
     ERROR_REASON_INTERNAL: _ErrorReason.ValueType  # 10
@@ -105,7 +107,9 @@ ERROR_REASON_SOLVER_BUSY: ErrorReason.ValueType  # 7
 Retry after a pause.
 """
 ERROR_REASON_BUDGET_SPENT: ErrorReason.ValueType  # 8
-"""RESOURCE_EXHAUSTED: `PickDeal` found no match within its limits."""
+"""RESOURCE_EXHAUSTED: `PickDeal` found no match within its limits, or the deadline of a `PickDeal` or a `ReviewGame`
+came before its turn.
+"""
 ERROR_REASON_NOT_SERVING: ErrorReason.ValueType  # 9
 """UNAVAILABLE: the server is starting up or shutting down. Try another replica."""
 ERROR_REASON_INTERNAL: ErrorReason.ValueType  # 10

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x66reecell/v1/game.proto\x12\x0b\x66reecell.v1\"\x17\n\x06\x43olumn\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\t\"T\n\x08Position\x12$\n\x07\x63olumns\x18\x01 \x03(\x0b\x32\x13.freecell.v1.Column\x12\r\n\x05\x63\x65lls\x18\x02 \x03(\t\x12\x13\n\x0b\x66oundations\x18\x03 \x03(\t\"\xa3\x01\n\x04\x44\x65\x61l\x12\x0e\n\x06number\x18\x01 \x01(\x03\x12\'\n\x08position\x18\x02 \x01(\x0b\x32\x15.freecell.v1.Position\x12\x0c\n\x04text\x18\x03 \x01(\t\x12!\n\x05rules\x18\x04 \x01(\x0b\x32\x12.freecell.v1.Rules\x12\x12\n\x05score\x18\x05 \x01(\x05H\x00\x88\x01\x01\x12\x13\n\x0blong_number\x18\x06 \x01(\tB\x08\n\x06_score\"\x80\x01\n\x04Move\x12!\n\x06source\x18\x01 \x01(\x0e\x32\x11.freecell.v1.Pile\x12&\n\x0b\x64\x65stination\x18\x02 \x01(\x0e\x32\x11.freecell.v1.Pile\x12\r\n\x05\x63ount\x18\x03 \x01(\x05\x12\x0c\n\x04\x63\x61rd\x18\x04 \x01(\t\x12\x10\n\x08notation\x18\x05 \x01(\t\"\xde\x03\n\x05Rules\x12\x17\n\nfree_cells\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12)\n\tsupermove\x18\x02 \x01(\x0e\x32\x16.freecell.v1.Supermove\x12(\n\tauto_play\x18\x03 \x01(\x0e\x32\x15.freecell.v1.AutoPlay\x12\x37\n\x11\x65mpty_column_move\x18\x04 \x01(\x0e\x32\x1c.freecell.v1.EmptyColumnMove\x12%\n\x07variant\x18\x05 \x01(\x0e\x32\x14.freecell.v1.Variant\x12\x14\n\x07\x63olumns\x18\x06 \x01(\x05H\x01\x88\x01\x01\x12\x16\n\ttake_back\x18\x07 \x01(\x08H\x02\x88\x01\x01\x12\x1b\n\x0eunlimited_runs\x18\x08 \x01(\x08H\x03\x88\x01\x01\x12\x1f\n\x12\x61uto_play_at_start\x18\t \x01(\x08H\x04\x88\x01\x01\x12)\n\tnumbering\x18\n \x01(\x0e\x32\x16.freecell.v1.Numbering\x12\x1d\n\x03\x61pp\x18\x0b \x01(\x0e\x32\x10.freecell.v1.AppB\r\n\x0b_free_cellsB\n\n\x08_columnsB\x0c\n\n_take_backB\x11\n\x0f_unlimited_runsB\x15\n\x13_auto_play_at_start\"\xdc\x01\n\x04Game\x12\x15\n\x0b\x64\x65\x61l_number\x18\x01 \x01(\x03H\x00\x12)\n\x08position\x18\x02 \x01(\x0b\x32\x15.freecell.v1.PositionH\x00\x12\x14\n\nboard_text\x18\x03 \x01(\tH\x00\x12\x1a\n\x10long_deal_number\x18\x07 \x01(\tH\x00\x12 \n\x05moves\x18\x04 \x03(\x0b\x32\x11.freecell.v1.Move\x12\x12\n\nmoves_text\x18\x05 \x01(\t\x12!\n\x05rules\x18\x06 \x01(\x0b\x32\x12.freecell.v1.RulesB\x07\n\x05start\"{\n\tViolation\x12,\n\x06reason\x18\x01 \x01(\x0e\x32\x1c.freecell.v1.ViolationReason\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\x11\n\tmax_cards\x18\x03 \x01(\x05\x12\x0c\n\x04\x63\x61rd\x18\x04 \x01(\t\x12\x0e\n\x06target\x18\x05 \x01(\t*\xf9\x02\n\x04Pile\x12\x14\n\x10PILE_UNSPECIFIED\x10\x00\x12\x11\n\rPILE_COLUMN_1\x10\x01\x12\x11\n\rPILE_COLUMN_2\x10\x02\x12\x11\n\rPILE_COLUMN_3\x10\x03\x12\x11\n\rPILE_COLUMN_4\x10\x04\x12\x11\n\rPILE_COLUMN_5\x10\x05\x12\x11\n\rPILE_COLUMN_6\x10\x06\x12\x11\n\rPILE_COLUMN_7\x10\x07\x12\x11\n\rPILE_COLUMN_8\x10\x08\x12\x11\n\rPILE_COLUMN_9\x10\t\x12\x12\n\x0ePILE_COLUMN_10\x10\n\x12\x0f\n\x0bPILE_CELL_A\x10\x65\x12\x0f\n\x0bPILE_CELL_B\x10\x66\x12\x0f\n\x0bPILE_CELL_C\x10g\x12\x0f\n\x0bPILE_CELL_D\x10h\x12\x0f\n\x0bPILE_CELL_E\x10i\x12\x0f\n\x0bPILE_CELL_F\x10j\x12\x0f\n\x0bPILE_CELL_G\x10k\x12\x0f\n\x0bPILE_CELL_K\x10l\x12\x14\n\x0fPILE_FOUNDATION\x10\xc9\x01*\x92\x01\n\tSupermove\x12\x19\n\x15SUPERMOVE_UNSPECIFIED\x10\x00\x12\x16\n\x12SUPERMOVE_STANDARD\x10\x01\x12\x1d\n\x19SUPERMOVE_FREE_CELLS_ONLY\x10\x02\x12\x18\n\x14SUPERMOVE_WINDOWS_XP\x10\x03\x12\x19\n\x15SUPERMOVE_SINGLE_CARD\x10\x04*\x90\x01\n\x08\x41utoPlay\x12\x19\n\x15\x41UTO_PLAY_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x41UTO_PLAY_NONE\x10\x01\x12\x17\n\x13\x41UTO_PLAY_MICROSOFT\x10\x02\x12\x15\n\x11\x41UTO_PLAY_RAYMOND\x10\x03\x12\x12\n\x0e\x41UTO_PLAY_SAFE\x10\x04\x12\x11\n\rAUTO_PLAY_ALL\x10\x05*\x96\x01\n\x0f\x45mptyColumnMove\x12!\n\x1d\x45MPTY_COLUMN_MOVE_UNSPECIFIED\x10\x00\x12\x1e\n\x1a\x45MPTY_COLUMN_MOVE_ONE_CARD\x10\x01\x12\x1d\n\x19\x45MPTY_COLUMN_MOVE_WINDOWS\x10\x02\x12!\n\x1d\x45MPTY_COLUMN_MOVE_LONGEST_RUN\x10\x03*\xf3\x01\n\x07Variant\x12\x17\n\x13VARIANT_UNSPECIFIED\x10\x00\x12\x14\n\x10VARIANT_FREECELL\x10\x01\x12\x17\n\x13VARIANT_BAKERS_GAME\x10\x02\x12\"\n\x1eVARIANT_BAKERS_GAME_KINGS_ONLY\x10\x03\x12\x15\n\x11VARIANT_EIGHT_OFF\x10\x04\x12\x1b\n\x17VARIANT_SEAHAVEN_TOWERS\x10\x05\x12\x14\n\x10VARIANT_FORECELL\x10\x06\x12\x15\n\x11VARIANT_CHALLENGE\x10\x07\x12\x1b\n\x17VARIANT_SUPER_CHALLENGE\x10\x08*o\n\tNumbering\x12\x19\n\x15NUMBERING_UNSPECIFIED\x10\x00\x12\x17\n\x13NUMBERING_MICROSOFT\x10\x01\x12\x15\n\x11NUMBERING_PYSOLFC\x10\x02\x12\x17\n\x13NUMBERING_KPATIENCE\x10\x03*Q\n\x03\x41pp\x12\x13\n\x0f\x41PP_UNSPECIFIED\x10\x00\x12\x0f\n\x0b\x41PP_PYSOLFC\x10\x01\x12\x11\n\rAPP_KPATIENCE\x10\x02\x12\x11\n\rAPP_AISLERIOT\x10\x03*i\n\tGameState\x12\x1a\n\x16GAME_STATE_UNSPECIFIED\x10\x00\x12\x16\n\x12GAME_STATE_PLAYING\x10\x01\x12\x12\n\x0eGAME_STATE_WON\x10\x02\x12\x14\n\x10GAME_STATE_STUCK\x10\x03*\xa2\x04\n\x0fViolationReason\x12 \n\x1cVIOLATION_REASON_UNSPECIFIED\x10\x00\x12%\n!VIOLATION_REASON_GAME_ALREADY_WON\x10\x01\x12!\n\x1dVIOLATION_REASON_NO_SUCH_CELL\x10\x02\x12$\n VIOLATION_REASON_FROM_FOUNDATION\x10\x03\x12\x1e\n\x1aVIOLATION_REASON_SAME_PILE\x10\x04\x12!\n\x1dVIOLATION_REASON_SOURCE_EMPTY\x10\x05\x12\x1f\n\x1bVIOLATION_REASON_WRONG_CARD\x10\x06\x12\"\n\x1eVIOLATION_REASON_CELL_OCCUPIED\x10\x07\x12#\n\x1fVIOLATION_REASON_TOO_MANY_CARDS\x10\x08\x12\x1e\n\x1aVIOLATION_REASON_NOT_A_RUN\x10\t\x12\x1f\n\x1bVIOLATION_REASON_WRONG_RANK\x10\n\x12 \n\x1cVIOLATION_REASON_WRONG_COLOR\x10\x0b\x12+\n\'VIOLATION_REASON_NOT_NEXT_ON_FOUNDATION\x10\x0c\x12\x1f\n\x1bVIOLATION_REASON_WRONG_SUIT\x10\r\x12\x1f\n\x1bVIOLATION_REASON_KINGS_ONLY\x10\x0e\x42\x43\n\x0f\x63om.freecell.v1B\tGameProtoP\x01Z#freecell/gen/freecell/v1;freecellv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x66reecell/v1/game.proto\x12\x0b\x66reecell.v1\"\x17\n\x06\x43olumn\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\t\"w\n\x08Position\x12$\n\x07\x63olumns\x18\x01 \x03(\x0b\x32\x13.freecell.v1.Column\x12\r\n\x05\x63\x65lls\x18\x02 \x03(\t\x12\x13\n\x0b\x66oundations\x18\x03 \x03(\t\x12!\n\x05rules\x18\x04 \x01(\x0b\x32\x12.freecell.v1.Rules\"\xa3\x01\n\x04\x44\x65\x61l\x12\x0e\n\x06number\x18\x01 \x01(\x03\x12\'\n\x08position\x18\x02 \x01(\x0b\x32\x15.freecell.v1.Position\x12\x0c\n\x04text\x18\x03 \x01(\t\x12!\n\x05rules\x18\x04 \x01(\x0b\x32\x12.freecell.v1.Rules\x12\x12\n\x05score\x18\x05 \x01(\x05H\x00\x88\x01\x01\x12\x13\n\x0blong_number\x18\x06 \x01(\tB\x08\n\x06_score\"\x80\x01\n\x04Move\x12!\n\x06source\x18\x01 \x01(\x0e\x32\x11.freecell.v1.Pile\x12&\n\x0b\x64\x65stination\x18\x02 \x01(\x0e\x32\x11.freecell.v1.Pile\x12\r\n\x05\x63ount\x18\x03 \x01(\x05\x12\x0c\n\x04\x63\x61rd\x18\x04 \x01(\t\x12\x10\n\x08notation\x18\x05 \x01(\t\"\xde\x03\n\x05Rules\x12\x17\n\nfree_cells\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12)\n\tsupermove\x18\x02 \x01(\x0e\x32\x16.freecell.v1.Supermove\x12(\n\tauto_play\x18\x03 \x01(\x0e\x32\x15.freecell.v1.AutoPlay\x12\x37\n\x11\x65mpty_column_move\x18\x04 \x01(\x0e\x32\x1c.freecell.v1.EmptyColumnMove\x12%\n\x07variant\x18\x05 \x01(\x0e\x32\x14.freecell.v1.Variant\x12\x14\n\x07\x63olumns\x18\x06 \x01(\x05H\x01\x88\x01\x01\x12\x16\n\ttake_back\x18\x07 \x01(\x08H\x02\x88\x01\x01\x12\x1b\n\x0eunlimited_runs\x18\x08 \x01(\x08H\x03\x88\x01\x01\x12\x1f\n\x12\x61uto_play_at_start\x18\t \x01(\x08H\x04\x88\x01\x01\x12)\n\tnumbering\x18\n \x01(\x0e\x32\x16.freecell.v1.Numbering\x12\x1d\n\x03\x61pp\x18\x0b \x01(\x0e\x32\x10.freecell.v1.AppB\r\n\x0b_free_cellsB\n\n\x08_columnsB\x0c\n\n_take_backB\x11\n\x0f_unlimited_runsB\x15\n\x13_auto_play_at_start\"\xdc\x01\n\x04Game\x12\x15\n\x0b\x64\x65\x61l_number\x18\x01 \x01(\x03H\x00\x12)\n\x08position\x18\x02 \x01(\x0b\x32\x15.freecell.v1.PositionH\x00\x12\x14\n\nboard_text\x18\x03 \x01(\tH\x00\x12\x1a\n\x10long_deal_number\x18\x07 \x01(\tH\x00\x12 \n\x05moves\x18\x04 \x03(\x0b\x32\x11.freecell.v1.Move\x12\x12\n\nmoves_text\x18\x05 \x01(\t\x12!\n\x05rules\x18\x06 \x01(\x0b\x32\x12.freecell.v1.RulesB\x07\n\x05start\"{\n\tViolation\x12,\n\x06reason\x18\x01 \x01(\x0e\x32\x1c.freecell.v1.ViolationReason\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\x11\n\tmax_cards\x18\x03 \x01(\x05\x12\x0c\n\x04\x63\x61rd\x18\x04 \x01(\t\x12\x0e\n\x06target\x18\x05 \x01(\t*\xf9\x02\n\x04Pile\x12\x14\n\x10PILE_UNSPECIFIED\x10\x00\x12\x11\n\rPILE_COLUMN_1\x10\x01\x12\x11\n\rPILE_COLUMN_2\x10\x02\x12\x11\n\rPILE_COLUMN_3\x10\x03\x12\x11\n\rPILE_COLUMN_4\x10\x04\x12\x11\n\rPILE_COLUMN_5\x10\x05\x12\x11\n\rPILE_COLUMN_6\x10\x06\x12\x11\n\rPILE_COLUMN_7\x10\x07\x12\x11\n\rPILE_COLUMN_8\x10\x08\x12\x11\n\rPILE_COLUMN_9\x10\t\x12\x12\n\x0ePILE_COLUMN_10\x10\n\x12\x0f\n\x0bPILE_CELL_A\x10\x65\x12\x0f\n\x0bPILE_CELL_B\x10\x66\x12\x0f\n\x0bPILE_CELL_C\x10g\x12\x0f\n\x0bPILE_CELL_D\x10h\x12\x0f\n\x0bPILE_CELL_E\x10i\x12\x0f\n\x0bPILE_CELL_F\x10j\x12\x0f\n\x0bPILE_CELL_G\x10k\x12\x0f\n\x0bPILE_CELL_K\x10l\x12\x14\n\x0fPILE_FOUNDATION\x10\xc9\x01*\x92\x01\n\tSupermove\x12\x19\n\x15SUPERMOVE_UNSPECIFIED\x10\x00\x12\x16\n\x12SUPERMOVE_STANDARD\x10\x01\x12\x1d\n\x19SUPERMOVE_FREE_CELLS_ONLY\x10\x02\x12\x18\n\x14SUPERMOVE_WINDOWS_XP\x10\x03\x12\x19\n\x15SUPERMOVE_SINGLE_CARD\x10\x04*\x90\x01\n\x08\x41utoPlay\x12\x19\n\x15\x41UTO_PLAY_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x41UTO_PLAY_NONE\x10\x01\x12\x17\n\x13\x41UTO_PLAY_MICROSOFT\x10\x02\x12\x15\n\x11\x41UTO_PLAY_RAYMOND\x10\x03\x12\x12\n\x0e\x41UTO_PLAY_SAFE\x10\x04\x12\x11\n\rAUTO_PLAY_ALL\x10\x05*\x96\x01\n\x0f\x45mptyColumnMove\x12!\n\x1d\x45MPTY_COLUMN_MOVE_UNSPECIFIED\x10\x00\x12\x1e\n\x1a\x45MPTY_COLUMN_MOVE_ONE_CARD\x10\x01\x12\x1d\n\x19\x45MPTY_COLUMN_MOVE_WINDOWS\x10\x02\x12!\n\x1d\x45MPTY_COLUMN_MOVE_LONGEST_RUN\x10\x03*\xf3\x01\n\x07Variant\x12\x17\n\x13VARIANT_UNSPECIFIED\x10\x00\x12\x14\n\x10VARIANT_FREECELL\x10\x01\x12\x17\n\x13VARIANT_BAKERS_GAME\x10\x02\x12\"\n\x1eVARIANT_BAKERS_GAME_KINGS_ONLY\x10\x03\x12\x15\n\x11VARIANT_EIGHT_OFF\x10\x04\x12\x1b\n\x17VARIANT_SEAHAVEN_TOWERS\x10\x05\x12\x14\n\x10VARIANT_FORECELL\x10\x06\x12\x15\n\x11VARIANT_CHALLENGE\x10\x07\x12\x1b\n\x17VARIANT_SUPER_CHALLENGE\x10\x08*o\n\tNumbering\x12\x19\n\x15NUMBERING_UNSPECIFIED\x10\x00\x12\x17\n\x13NUMBERING_MICROSOFT\x10\x01\x12\x15\n\x11NUMBERING_PYSOLFC\x10\x02\x12\x17\n\x13NUMBERING_KPATIENCE\x10\x03*Q\n\x03\x41pp\x12\x13\n\x0f\x41PP_UNSPECIFIED\x10\x00\x12\x0f\n\x0b\x41PP_PYSOLFC\x10\x01\x12\x11\n\rAPP_KPATIENCE\x10\x02\x12\x11\n\rAPP_AISLERIOT\x10\x03*i\n\tGameState\x12\x1a\n\x16GAME_STATE_UNSPECIFIED\x10\x00\x12\x16\n\x12GAME_STATE_PLAYING\x10\x01\x12\x12\n\x0eGAME_STATE_WON\x10\x02\x12\x14\n\x10GAME_STATE_STUCK\x10\x03*\xa2\x04\n\x0fViolationReason\x12 \n\x1cVIOLATION_REASON_UNSPECIFIED\x10\x00\x12%\n!VIOLATION_REASON_GAME_ALREADY_WON\x10\x01\x12!\n\x1dVIOLATION_REASON_NO_SUCH_CELL\x10\x02\x12$\n VIOLATION_REASON_FROM_FOUNDATION\x10\x03\x12\x1e\n\x1aVIOLATION_REASON_SAME_PILE\x10\x04\x12!\n\x1dVIOLATION_REASON_SOURCE_EMPTY\x10\x05\x12\x1f\n\x1bVIOLATION_REASON_WRONG_CARD\x10\x06\x12\"\n\x1eVIOLATION_REASON_CELL_OCCUPIED\x10\x07\x12#\n\x1fVIOLATION_REASON_TOO_MANY_CARDS\x10\x08\x12\x1e\n\x1aVIOLATION_REASON_NOT_A_RUN\x10\t\x12\x1f\n\x1bVIOLATION_REASON_WRONG_RANK\x10\n\x12 \n\x1cVIOLATION_REASON_WRONG_COLOR\x10\x0b\x12+\n\'VIOLATION_REASON_NOT_NEXT_ON_FOUNDATION\x10\x0c\x12\x1f\n\x1bVIOLATION_REASON_WRONG_SUIT\x10\r\x12\x1f\n\x1bVIOLATION_REASON_KINGS_ONLY\x10\x0e\x42\x43\n\x0f\x63om.freecell.v1B\tGameProtoP\x01Z#freecell/gen/freecell/v1;freecellv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,36 +32,36 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'freecell.v1.game_pb2', _glo
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\017com.freecell.v1B\tGameProtoP\001Z#freecell/gen/freecell/v1;freecellv1'
-  _globals['_PILE']._serialized_start=1277
-  _globals['_PILE']._serialized_end=1654
-  _globals['_SUPERMOVE']._serialized_start=1657
-  _globals['_SUPERMOVE']._serialized_end=1803
-  _globals['_AUTOPLAY']._serialized_start=1806
-  _globals['_AUTOPLAY']._serialized_end=1950
-  _globals['_EMPTYCOLUMNMOVE']._serialized_start=1953
-  _globals['_EMPTYCOLUMNMOVE']._serialized_end=2103
-  _globals['_VARIANT']._serialized_start=2106
-  _globals['_VARIANT']._serialized_end=2349
-  _globals['_NUMBERING']._serialized_start=2351
-  _globals['_NUMBERING']._serialized_end=2462
-  _globals['_APP']._serialized_start=2464
-  _globals['_APP']._serialized_end=2545
-  _globals['_GAMESTATE']._serialized_start=2547
-  _globals['_GAMESTATE']._serialized_end=2652
-  _globals['_VIOLATIONREASON']._serialized_start=2655
-  _globals['_VIOLATIONREASON']._serialized_end=3201
+  _globals['_PILE']._serialized_start=1312
+  _globals['_PILE']._serialized_end=1689
+  _globals['_SUPERMOVE']._serialized_start=1692
+  _globals['_SUPERMOVE']._serialized_end=1838
+  _globals['_AUTOPLAY']._serialized_start=1841
+  _globals['_AUTOPLAY']._serialized_end=1985
+  _globals['_EMPTYCOLUMNMOVE']._serialized_start=1988
+  _globals['_EMPTYCOLUMNMOVE']._serialized_end=2138
+  _globals['_VARIANT']._serialized_start=2141
+  _globals['_VARIANT']._serialized_end=2384
+  _globals['_NUMBERING']._serialized_start=2386
+  _globals['_NUMBERING']._serialized_end=2497
+  _globals['_APP']._serialized_start=2499
+  _globals['_APP']._serialized_end=2580
+  _globals['_GAMESTATE']._serialized_start=2582
+  _globals['_GAMESTATE']._serialized_end=2687
+  _globals['_VIOLATIONREASON']._serialized_start=2690
+  _globals['_VIOLATIONREASON']._serialized_end=3236
   _globals['_COLUMN']._serialized_start=39
   _globals['_COLUMN']._serialized_end=62
   _globals['_POSITION']._serialized_start=64
-  _globals['_POSITION']._serialized_end=148
-  _globals['_DEAL']._serialized_start=151
-  _globals['_DEAL']._serialized_end=314
-  _globals['_MOVE']._serialized_start=317
-  _globals['_MOVE']._serialized_end=445
-  _globals['_RULES']._serialized_start=448
-  _globals['_RULES']._serialized_end=926
-  _globals['_GAME']._serialized_start=929
-  _globals['_GAME']._serialized_end=1149
-  _globals['_VIOLATION']._serialized_start=1151
-  _globals['_VIOLATION']._serialized_end=1274
+  _globals['_POSITION']._serialized_end=183
+  _globals['_DEAL']._serialized_start=186
+  _globals['_DEAL']._serialized_end=349
+  _globals['_MOVE']._serialized_start=352
+  _globals['_MOVE']._serialized_end=480
+  _globals['_RULES']._serialized_start=483
+  _globals['_RULES']._serialized_end=961
+  _globals['_GAME']._serialized_start=964
+  _globals['_GAME']._serialized_end=1184
+  _globals['_VIOLATION']._serialized_start=1186
+  _globals['_VIOLATION']._serialized_end=1309
 # @@protoc_insertion_point(module_scope)

@@ -284,7 +284,9 @@ class _NumberingEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._Enum
     NUMBERING_PYSOLFC: _Numbering.ValueType  # 2
     """1 to 10^20. Below 32,000 they are Microsoft's, and from there on shuffled by Python's `random.Random`."""
     NUMBERING_KPATIENCE: _Numbering.ValueType  # 3
-    """1 to 2,147,483,647. The shuffle is Microsoft's, but a game that deals to cells gives them the first cards."""
+    """1 to 2,147,483,647. The shuffle is Microsoft's, but a game that deals to cells gives them the first cards, and
+    must have its usual number of cells.
+    """
 
 class Numbering(_Numbering, metaclass=_NumberingEnumTypeWrapper):
     """How a deal's number becomes cards."""
@@ -296,7 +298,9 @@ NUMBERING_MICROSOFT: Numbering.ValueType  # 1
 NUMBERING_PYSOLFC: Numbering.ValueType  # 2
 """1 to 10^20. Below 32,000 they are Microsoft's, and from there on shuffled by Python's `random.Random`."""
 NUMBERING_KPATIENCE: Numbering.ValueType  # 3
-"""1 to 2,147,483,647. The shuffle is Microsoft's, but a game that deals to cells gives them the first cards."""
+"""1 to 2,147,483,647. The shuffle is Microsoft's, but a game that deals to cells gives them the first cards, and
+must have its usual number of cells.
+"""
 global___Numbering = Numbering
 
 class _App:
@@ -467,9 +471,10 @@ class Position(google.protobuf.message.Message):
     COLUMNS_FIELD_NUMBER: builtins.int
     CELLS_FIELD_NUMBER: builtins.int
     FOUNDATIONS_FIELD_NUMBER: builtins.int
+    RULES_FIELD_NUMBER: builtins.int
     @property
     def columns(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Column]:
-        """Left to right: exactly as many as `Rules.columns`, which is never guessed from them."""
+        """Left to right: exactly as many as the game has, which is never guessed from them."""
 
     @property
     def cells(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
@@ -486,14 +491,22 @@ class Position(google.protobuf.message.Message):
         "" for a foundation not yet started. Input may be in any order and leave out those not started.
         """
 
+    @property
+    def rules(self) -> global___Rules:
+        """The game that it is a position of: `variant`, `columns` and `free_cells`. Unset in standard FreeCell. Output has
+        no house rules here, so that two positions of one game compare equal: send those in `Game.rules`, which wins.
+        """
+
     def __init__(
         self,
         *,
         columns: collections.abc.Iterable[global___Column] | None = ...,
         cells: collections.abc.Iterable[builtins.str] | None = ...,
         foundations: collections.abc.Iterable[builtins.str] | None = ...,
+        rules: global___Rules | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["cells", b"cells", "columns", b"columns", "foundations", b"foundations"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["rules", b"rules"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["cells", b"cells", "columns", b"columns", "foundations", b"foundations", "rules", b"rules"]) -> None: ...
 
 global___Position = Position
 
@@ -513,7 +526,8 @@ class Deal(google.protobuf.message.Message):
     """Its number, or 0 if that is in `long_number`. A number's layout in a `Numbering` never changes."""
     text: builtins.str
     """The layout in fc-solve's format: a line for each column, buried card first, under a "Freecells:" line only if
-    cards are dealt to cells.
+    cards are dealt to cells. Unless the game is standard FreeCell, a last line such as "Rules: variant=bakers-game
+    take-back" names the variant and each other rule that is unusual and can change a verdict.
     """
     score: builtins.int
     """As in `RateDealResponse`, but set only by a `PickDeal` that bounds the score."""
@@ -525,10 +539,7 @@ class Deal(google.protobuf.message.Message):
 
     @property
     def rules(self) -> global___Rules:
-        """The game that it is dealt for: `variant`, `columns` and `free_cells` are always set. If the request has a house
-        rule, so is every other field but `app`, so a deal that is passed back as a game is the same game. The house
-        rules are the fields from `take_back` on, the Challenge variants, and auto-play other than Microsoft's.
-        """
+        """The game that it is dealt for, with every field set but `app`, whose values are filled in."""
 
     def __init__(
         self,
@@ -684,8 +695,8 @@ class Game(google.protobuf.message.Message):
     """A numbered deal, in the range of `Rules.numbering`."""
     board_text: builtins.str
     """Any position as text, at most 16 KiB: fc-solve's format (a line for each column, and optional
-    "Foundations:" and "Freecells:" lines), or a fresh deal in rows or after "Deck:". What is ambiguous is
-    refused.
+    "Foundations:", "Freecells:" and "Rules:" lines), a fresh deal in rows or after "Deck:", or JSON. What is
+    ambiguous is refused.
     """
     long_deal_number: builtins.str
     """A numbered deal as text, like `GetDealRequest.long_number`."""
@@ -707,8 +718,8 @@ class Game(google.protobuf.message.Message):
 
     @property
     def rules(self) -> global___Rules:
-        """Default: standard FreeCell. Always send it with any other game: neither the variant nor the number of columns
-        or cells is taken from a position or a text.
+        """A field that is set here, itself or through `app`, wins. Any other comes from `Position.rules` or from the rules
+        that `board_text` states, and then from the defaults, which are standard FreeCell.
         """
 
     def __init__(

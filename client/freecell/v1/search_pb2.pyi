@@ -37,8 +37,8 @@ class _VerdictEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTy
     """The search stopped early; a `StopReason` says why."""
 
 class Verdict(_Verdict, metaclass=_VerdictEnumTypeWrapper):
-    """Whether a position can be won. `SOLVABLE` and `UNSOLVABLE` are facts that depend only on the position and the
-    number of cells.
+    """Whether a position can be won. `SOLVABLE` and `UNSOLVABLE` are facts that depend only on the position and its
+    `Rules`, and not on the budget or the release.
     """
 
 VERDICT_UNSPECIFIED: Verdict.ValueType  # 0

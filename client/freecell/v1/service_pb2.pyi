@@ -350,6 +350,7 @@ class ValidateGameResponse(google.protobuf.message.Message):
     POSITION_FIELD_NUMBER: builtins.int
     STATE_FIELD_NUMBER: builtins.int
     CAN_FINISH_FIELD_NUMBER: builtins.int
+    RULES_FIELD_NUMBER: builtins.int
     won: builtins.bool
     """Whether every move is legal and the game is won. A move after the win is illegal, and makes this false."""
     legal: builtins.bool
@@ -368,6 +369,10 @@ class ValidateGameResponse(google.protobuf.message.Message):
     def position(self) -> freecell.v1.game_pb2.Position:
         """The position after the moves played."""
 
+    @property
+    def rules(self) -> freecell.v1.game_pb2.Rules:
+        """The rules that the game was played by, from the request, its board and the defaults. Every field is set but `app`."""
+
     def __init__(
         self,
         *,
@@ -378,9 +383,10 @@ class ValidateGameResponse(google.protobuf.message.Message):
         position: freecell.v1.game_pb2.Position | None = ...,
         state: freecell.v1.game_pb2.GameState.ValueType = ...,
         can_finish: builtins.bool = ...,
+        rules: freecell.v1.game_pb2.Rules | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["position", b"position", "violation", b"violation"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["can_finish", b"can_finish", "legal", b"legal", "moves_played", b"moves_played", "position", b"position", "state", b"state", "violation", b"violation", "won", b"won"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["position", b"position", "rules", b"rules", "violation", b"violation"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["can_finish", b"can_finish", "legal", b"legal", "moves_played", b"moves_played", "position", b"position", "rules", b"rules", "state", b"state", "violation", b"violation", "won", b"won"]) -> None: ...
 
 global___ValidateGameResponse = ValidateGameResponse
 

@@ -35,10 +35,8 @@ class FreeCellServiceStub(object):
     Streams answer in order, in chunks of no fixed size. Status OK means that every number was answered once. After
     DEADLINE_EXCEEDED or UNAVAILABLE, call again from after the last number received.
 
-    Meeting an older server: it refuses a field or an enum value of `Game` or `Rules` that it does not know, so a verdict
-    is never for other rules than those asked for. It ignores an unknown field of a request itself. So if you rely on
-    `rules` when dealing or picking, or on a bound on the score, check that `Deal.rules` or `Deal.score` is set. The
-    Python client does.
+    Upgrade servers before clients. A server refuses a field or an enum value of `Game`, `Position` or `Rules` that it
+    does not know, but it ignores an unknown field of a request itself.
     """
 
     def __init__(self, channel):
@@ -139,10 +137,8 @@ class FreeCellServiceServicer(object):
     Streams answer in order, in chunks of no fixed size. Status OK means that every number was answered once. After
     DEADLINE_EXCEEDED or UNAVAILABLE, call again from after the last number received.
 
-    Meeting an older server: it refuses a field or an enum value of `Game` or `Rules` that it does not know, so a verdict
-    is never for other rules than those asked for. It ignores an unknown field of a request itself. So if you rely on
-    `rules` when dealing or picking, or on a bound on the score, check that `Deal.rules` or `Deal.score` is set. The
-    Python client does.
+    Upgrade servers before clients. A server refuses a field or an enum value of `Game`, `Position` or `Rules` that it
+    does not know, but it ignores an unknown field of a request itself.
     """
 
     def GetDeal(self, request, context):
@@ -360,10 +356,8 @@ class FreeCellService(object):
     Streams answer in order, in chunks of no fixed size. Status OK means that every number was answered once. After
     DEADLINE_EXCEEDED or UNAVAILABLE, call again from after the last number received.
 
-    Meeting an older server: it refuses a field or an enum value of `Game` or `Rules` that it does not know, so a verdict
-    is never for other rules than those asked for. It ignores an unknown field of a request itself. So if you rely on
-    `rules` when dealing or picking, or on a bound on the score, check that `Deal.rules` or `Deal.score` is set. The
-    Python client does.
+    Upgrade servers before clients. A server refuses a field or an enum value of `Game`, `Position` or `Rules` that it
+    does not know, but it ignores an unknown field of a request itself.
     """
 
     @staticmethod

@@ -27,10 +27,8 @@ class FreeCellServiceStub:
     Streams answer in order, in chunks of no fixed size. Status OK means that every number was answered once. After
     DEADLINE_EXCEEDED or UNAVAILABLE, call again from after the last number received.
 
-    Meeting an older server: it refuses a field or an enum value of `Game` or `Rules` that it does not know, so a verdict
-    is never for other rules than those asked for. It ignores an unknown field of a request itself. So if you rely on
-    `rules` when dealing or picking, or on a bound on the score, check that `Deal.rules` or `Deal.score` is set. The
-    Python client does.
+    Upgrade servers before clients. A server refuses a field or an enum value of `Game`, `Position` or `Rules` that it
+    does not know, but it ignores an unknown field of a request itself.
     """
 
     def __init__(self, channel: typing.Union[grpc.Channel, grpc.aio.Channel]) -> None: ...
@@ -144,10 +142,8 @@ class FreeCellServiceAsyncStub:
     Streams answer in order, in chunks of no fixed size. Status OK means that every number was answered once. After
     DEADLINE_EXCEEDED or UNAVAILABLE, call again from after the last number received.
 
-    Meeting an older server: it refuses a field or an enum value of `Game` or `Rules` that it does not know, so a verdict
-    is never for other rules than those asked for. It ignores an unknown field of a request itself. So if you rely on
-    `rules` when dealing or picking, or on a bound on the score, check that `Deal.rules` or `Deal.score` is set. The
-    Python client does.
+    Upgrade servers before clients. A server refuses a field or an enum value of `Game`, `Position` or `Rules` that it
+    does not know, but it ignores an unknown field of a request itself.
     """
 
     GetDeal: grpc.aio.UnaryUnaryMultiCallable[
@@ -260,10 +256,8 @@ class FreeCellServiceServicer(metaclass=abc.ABCMeta):
     Streams answer in order, in chunks of no fixed size. Status OK means that every number was answered once. After
     DEADLINE_EXCEEDED or UNAVAILABLE, call again from after the last number received.
 
-    Meeting an older server: it refuses a field or an enum value of `Game` or `Rules` that it does not know, so a verdict
-    is never for other rules than those asked for. It ignores an unknown field of a request itself. So if you rely on
-    `rules` when dealing or picking, or on a bound on the score, check that `Deal.rules` or `Deal.score` is set. The
-    Python client does.
+    Upgrade servers before clients. A server refuses a field or an enum value of `Game`, `Position` or `Rules` that it
+    does not know, but it ignores an unknown field of a request itself.
     """
 
     @abc.abstractmethod

@@ -1,7 +1,6 @@
 """How a stored result records the house rules that it is for."""
 
-from freecell_service.game import AutoPlay, Numbering, Rules, Setup, Supermove
-from freecell_service.solver import Shortcut, ruleset_of
+from freecell_service.game import AutoPlay, Rules, Setup, options
 
 NONE = "none"
 
@@ -11,19 +10,13 @@ def house_rules(setup: Setup, rules: Rules, *, has_solutions: bool) -> str:
 
     Rows with solutions have columns of their own for auto-play and the supermove rule.
     """
-    can_lose = Shortcut.IGNORE_AUTO_PLAY not in ruleset_of(setup, rules).shortcuts
-    at_start = rules.auto_play_at_start and rules.auto_play is not AutoPlay.NONE
-    matters = {
-        f"numbering={setup.numbering.name}": setup.numbering is not Numbering.MICROSOFT,
-        "take_back": rules.take_back,
-        "unlimited_runs": rules.unlimited_runs,
-        f"auto_play={rules.auto_play.name}": can_lose and not has_solutions,
-        f"supermove={rules.supermove.name}": can_lose
-        and not has_solutions
-        and rules.supermove is not Supermove.STANDARD,
-        "auto_play_at_start": at_start and (can_lose or has_solutions),
-    }
-    return " ".join(word for word, does in matters.items() if does).lower().replace("_", "-") or NONE
+    unusual = options.unusual(setup, rules)
+    stored = options.house_rules_in(options.carried(setup, rules)).keys() | {"numbering"}
+    if has_solutions:
+        stored -= {"auto_play", "supermove"}
+        if rules.auto_play is not AutoPlay.NONE:
+            stored |= {"auto_play_at_start"}
+    return options.write_words({name: unusual[name] for name in stored & unusual.keys()}) or NONE
 
 
 def mismatch(column: str, stored: object, wanted: object) -> str:
@@ -32,7 +25,4 @@ def mismatch(column: str, stored: object, wanted: object) -> str:
         return f"--{column.replace('_', '-')} {stored}, not {wanted}; use that"
     if stored == NONE:
         return "no house rules; leave them out"
-    return (
-        " ".join(f"--{word.replace('=', ' ')}" for word in str(stored).split())
-        + "; use just those house rules"
-    )
+    return f"{options.as_flags(str(stored))}; use just those house rules"

@@ -18,6 +18,7 @@ from freecell_service.batch import BatchError
 from freecell_service.batch.deal_sets import Deals
 from freecell_service.batch.guarded_file import GuardedFile
 from freecell_service.batch.house_rules import NONE, mismatch
+from freecell_service.batch.store import OnProgress
 from freecell_service.batch.sweep_formats import (
     BOM,
     CsvFormat,
@@ -27,7 +28,7 @@ from freecell_service.batch.sweep_formats import (
     JsonLinesFormat,
     Lines,
 )
-from freecell_service.batch.sweep_rows import STANDARD_GAME, Row, RowForm
+from freecell_service.batch.sweep_rows import STANDARD_GAME, Finding, Row, RowForm
 from freecell_service.batch.tally import VERDICTS, Tally
 from freecell_service.game import Variant
 from freecell_service.game.text.deal_numbers import whole_number
@@ -41,9 +42,6 @@ _LONGEST_QUOTE = 20
 _ROWS_A_REPORT = 4096
 _SEARCHING_TO_COPYING = 20  # retried rows are saved as often as takes a twentieth of the time
 
-OnProgress = Callable[[int, int], None]
-"""Is told how many bytes have been read, and of how many."""
-
 
 class _Place(NamedTuple):
     """Where a row is, by line numbers, and its last line, by which to know it again."""
@@ -55,15 +53,15 @@ class _Place(NamedTuple):
 
 @contextmanager
 def resume(
-    path: Path, columns: RowForm, tally: Tally, on_progress: OnProgress, *, retry_unknown: bool
+    path: Path, columns: RowForm, deals: Deals, on_progress: OnProgress, *, retry_unknown: bool
 ) -> Iterator["SweepFile"]:
-    """Counts the file's rows into `tally`, but for those that are to be retried."""
+    """Rows that are to be retried count as missing."""
     file = GuardedFile(path)
     try:
         kind = JsonLinesFormat if path.suffix.lower() in _JSON_SUFFIXES else CsvFormat
         try:
-            rows = SweepFile(file, kind, columns)
-            rows.read(tally, on_progress, retry_unknown=retry_unknown)
+            rows = SweepFile(file, kind, columns, deals)
+            rows.read(on_progress, retry_unknown=retry_unknown)
         except (ValueError, csv.Error) as error:
             raise BatchError(f"cannot add to {file.name}: {error}") from error
         try:
@@ -76,9 +74,10 @@ def resume(
 
 
 class SweepFile:
-    def __init__(self, file: GuardedFile, kind: Callable[[Lines, RowForm], Format], columns: RowForm) -> None:
-        self.settled = Deals([])
-        """The deals whose rows stay as they are."""
+    def __init__(
+        self, file: GuardedFile, kind: Callable[[Lines, RowForm], Format], columns: RowForm, deals: Deals
+    ) -> None:
+        self.tally, self.missing = Tally(deals), deals
         self._file = file
         self._columns = columns
         self._lines = Lines(file.stream)
@@ -87,8 +86,8 @@ class SweepFile:
         self._retried: dict[_Place, Row] = {}
         self._next_save = 0.0
 
-    def read(self, tally: Tally, on_progress: OnProgress, *, retry_unknown: bool) -> None:
-        lines, file = self._lines, self._file
+    def read(self, on_progress: OnProgress, *, retry_unknown: bool) -> None:
+        lines, file, tally = self._lines, self._file, self.tally
 
         def numbers() -> Iterator[int]:
             for index, (number, verdict) in enumerate(self._verdicts(), 1):
@@ -100,20 +99,23 @@ class SweepFile:
                     on_progress(file.stream.buffer.tell(), file.size)
                 yield number
 
-        self.settled = _each_once(numbers()) - _each_once(self._to_retry)
+        self.missing -= _each_once(numbers()) - _each_once(self._to_retry)
         if lines.is_torn:
             file.drop_end(lines.last)
         elif lines.is_unfinished():
             file.append(lines.newline)
         file.append(self._format.missing_header())
 
-    def write(self, row: Row) -> None:
-        if place := self._to_retry.pop(int(row["number"]), None):
+    def add(self, finding: Finding) -> int:
+        row = self._columns.row(finding)
+        if place := self._to_retry.pop(finding.number, None):
             self._retried[place] = row
         else:
             self._file.append(self._format.text(row))
         if self._retried and time.monotonic() >= self._next_save:
             self.save_retried()
+        self.tally.add(finding.number, finding.verdict)
+        return 1
 
     def save_retried(self) -> None:
         if self._retried:

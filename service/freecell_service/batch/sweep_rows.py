@@ -1,13 +1,13 @@
 """A sweep's rows: what they hold, and how they are written."""
 
 import csv
-import enum
 import io
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
 from freecell_service.batch.house_rules import NONE, house_rules
 from freecell_service.game import Rules, Setup
+from freecell_service.game.options import word_for
 
 Row: TypeAlias = dict[str, int | str]
 
@@ -34,7 +34,7 @@ class RowForm:
         """`solutions` is "any", "short" or "shortest"."""
         self.settings: Row = {}
         if solutions:
-            self.settings |= {"supermove": _word(rules.supermove), "auto_play": _word(rules.auto_play)}
+            self.settings |= {"supermove": word_for(rules.supermove), "auto_play": word_for(rules.auto_play)}
         self.game: Row = {"variant": setup.variant.word, "columns": setup.columns}
         if self.game != STANDARD_GAME:
             self.settings |= self.game
@@ -50,10 +50,6 @@ class RowForm:
     def row(self, finding: Finding) -> Row:
         values: Iterable[int | str] = finding
         return dict(zip(self._found, values, strict=False)) | self.settings
-
-
-def _word(value: enum.Enum) -> str:
-    return value.name.lower().replace("_", "-")
 
 
 def csv_line(cells: Iterable[object], delimiter: str = ",") -> str:

@@ -13,11 +13,10 @@ _RED = "bright_red"
 _FAINT = "dim"
 
 
-def board_text(position: freecell.Position) -> str:
-    """The board as fc-solve reads it."""
+def board_text(position: freecell.Position, setup: game.Setup, rules: game.Rules) -> str:
+    """The board as fc-solve reads it, with its rules."""
     columns = [column.cards for column in position.columns]
-    setup = game.Setup.of(columns=len(columns), free_cells=len(position.cells))
-    return str(game.Position.from_names(columns, position.cells, position.foundations, setup))
+    return game.Position.from_names(columns, position.cells, position.foundations, setup).text(rules)
 
 
 def draw(position: freecell.Position, *, symbols: bool, marked: str = "") -> Text:

@@ -109,7 +109,7 @@ def _own_client(timeout: float, *, searches: bool) -> freecell.Client:
         raise CommandError(f"cannot start: {str(error) or 'out of memory'}; {advice}") from error
 
 
-def _first_contact(client: freecell.Client, server: str) -> freecell.GetServerInfoResponse | None:
+def _first_contact(client: freecell.Client, server: str) -> freecell.GetServerInfoResponse:
     """A mistyped address should not cost the whole timeout, as a server that is slow or starting up may."""
     try:
         return client.get_server_info(timeout=_FIRST_CONTACT_SECONDS)
@@ -119,8 +119,8 @@ def _first_contact(client: freecell.Client, server: str) -> freecell.GetServerIn
         if error.reason is None:
             raise CommandError(f"cannot reach {server}: {_cause(str(error))}") from error
     except freecell.FreeCellError:
-        pass  # It is slow, or older than this call.
-    return None
+        pass  # It is slow or busy.
+    return client.get_server_info()
 
 
 def _cause(details: str) -> str:

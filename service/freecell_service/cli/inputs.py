@@ -1,24 +1,33 @@
 """The GAME and MOVES arguments: numbers, files, standard input or text."""
 
-import json
 import os
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import NamedTuple, Self
 
 import click
 
 import freecell
+from freecell_service import text_files
 from freecell_service.batch.deal_sets import LAST_LISTED
 from freecell_service.cli.framework import CommandError, without_field
-from freecell_service.cli.options import setup_of
+from freecell_service.cli.options import message_of
 from freecell_service.cli.values import is_file_name, read_deal
-from freecell_service.game import CARD_NAMES, Numbering, PositionError, parse_moves
-from freecell_service.game.text.board_sources import refuse_saved_game
+from freecell_service.game import (
+    CARD_NAMES,
+    Numbering,
+    Position,
+    Rules,
+    Setup,
+    options,
+    parse_moves,
+)
+from freecell_service.game.options import Chosen
+from freecell_service.game.text.board_lines import at
+from freecell_service.game.text.board_text import refuse_other_files
 
 GAME_HELP = (
     "GAME is a deal number, a board file, or - for standard input. MOVES are the moves played so far: "
@@ -28,7 +37,6 @@ GAME_HELP = (
 STANDARD_INPUT = "-"
 _LARGEST_FILE = 2**20  # more than the service takes, even in UTF-32
 _LIKE_A_MOVE = re.compile(r"[1-8a-h]{2}(v[0-9a-f]{1,2})?(:..)?", re.IGNORECASE)
-_NOT_TEXT = re.compile(r"[\0-\x06]|^\{\\rtf|^%PDF")
 _LIKE_A_PATH = re.compile(r"[^\s,]*[./\\][^\s,.]+")
 
 
@@ -42,18 +50,46 @@ class Source(NamedTuple):
 class GivenGame:
     start: int | Source
     moves: Source
-    rules: freecell.Rules
+    chosen: Chosen
+    """The options that were given as flags."""
 
-    def message(self, rules: freecell.Rules | None = None) -> freecell.Game:
-        game = freecell.Game(moves_text=self.moves.text, rules=self.rules if rules is None else rules)
+    def message(self) -> freecell.Game:
+        game = freecell.Game(moves_text=self.moves.text, rules=message_of(self.chosen))
         if isinstance(self.start, int):
             game.MergeFrom(_numbered(self.start))
         else:
             game.board_text = self.start.text
         return game
 
+    def under_way(self) -> tuple[Setup, Rules]:
+        """The game from any position that the service gives. Call it once the service has taken the start."""
+        if isinstance(self.start, int):
+            setup, rules = options.resolve(self.chosen)
+        else:
+            _, setup, rules = Position.read(self.start.text, self.chosen)
+        return setup, replace(rules, auto_play_at_start=False)
+
+    def add_house_rules(self, position: freecell.Position) -> None:
+        """The service leaves them out of a position, but our JSON must read back as the same game."""
+        if house_rules := options.house_rules_in(options.carried(*self.under_way())):
+            position.rules.MergeFrom(message_of(house_rules))
+
     def listed_moves(self) -> list[str]:
-        return split_moves(self.moves.text, self.rules)
+        return self.split_moves(self.moves.text)
+
+    def split_moves(self, text: str) -> list[str]:
+        """Each move in its plain spelling. It tells the moves apart; only the service judges them."""
+        return [
+            source.symbol
+            + destination.symbol
+            + f"v{count}" * bool(count)
+            + ("" if card is None else f":{CARD_NAMES[card]}")
+            for source, destination, count, card in parse_moves(text, self.under_way()[0])
+        ]
+
+    def under(self, chosen: Chosen) -> Self:
+        """The same start and moves, with these flags too."""
+        return replace(self, chosen={**self.chosen, **chosen})
 
     def after(self, moves: list[str]) -> Self:
         """The same start and rules, with these moves instead."""
@@ -66,17 +102,6 @@ def _numbered(number: int) -> freecell.Game:
         if number > LAST_LISTED
         else freecell.Game(deal_number=number)
     )
-
-
-def split_moves(text: str, rules: freecell.Rules) -> list[str]:
-    """Each move of a text in its plain spelling. It tells the moves apart; only the service judges them."""
-    return [
-        source.symbol
-        + destination.symbol
-        + f"v{count}" * bool(count)
-        + ("" if card is None else f":{CARD_NAMES[card]}")
-        for source, destination, count, card in parse_moves(text, setup_of(rules))
-    ]
 
 
 def or_piped(argument: str | None) -> str:
@@ -94,16 +119,16 @@ def read_start(argument: str, numbering: Numbering = Numbering.MICROSOFT) -> int
         return _typed(argument)
     if argument != STANDARD_INPUT and not os.path.lexists(argument):
         raise CommandError(f"{argument[:80]!r} is neither a deal number nor a file")
-    return _read_file(argument)
+    return read_file(argument)
 
 
 def read_moves(arguments: tuple[str, ...]) -> Source:
     """Something like 12 is always a move; a file with such a name is ./12."""
     match arguments:
         case [word] if word == STANDARD_INPUT or _LIKE_A_PATH.fullmatch(word):
-            return _read_file(word)
+            return read_file(word)
         case [word] if os.path.lexists(word) and not _LIKE_A_MOVE.fullmatch(word):
-            return _read_file(word)
+            return read_file(word)
     return _typed("".join(word + ("\n" if "#" in word else " ") for word in arguments).strip())
 
 
@@ -111,39 +136,25 @@ def _typed(argument: str) -> Source:
     return Source(click.format_filename(argument))  # replaces bytes that the locale could not decode
 
 
-def _read_file(path: str) -> Source:
-    if path == STANDARD_INPUT:
-        name = "standard input"
-        if sys.stdin.isatty():
-            click.echo("Type or paste, then press Ctrl-D on a line of its own.", err=True)
-        data = sys.stdin.buffer.read(_LARGEST_FILE + 1)
-    else:
-        name = click.format_filename(path)
-        with Path(path).open("rb") as file:
-            data = file.read(_LARGEST_FILE + 1)
-    if len(data) > _LARGEST_FILE:
-        raise CommandError(f"{name} is too large to be a board or a list of moves")
-    return Source(decode_text(data, name), name)
+def read_file(
+    path: str, most_bytes: int = _LARGEST_FILE, holding: str = "a board or a list of moves"
+) -> Source:
+    name = "standard input" if path == STANDARD_INPUT else click.format_filename(path)
+    if path == STANDARD_INPUT and sys.stdin.isatty():
+        click.echo("Type or paste, then press Ctrl-D on a line of its own.", err=True)
+    with click.open_file(path, "rb") as file:
+        data = file.read(most_bytes + 1)
+    if len(data) > most_bytes:
+        raise CommandError(f"{name} is too large: {holding} may have up to {most_bytes >> 20} MiB")
+    with at(name):
+        refuse_other_files(text := text_files.decode(data))
+    return Source(text, name)
 
 
-def decode_text(data: bytes, name: str) -> str:
-    """Cards, moves and numbers are ASCII, so what a code page loses here is never one of them."""
-    text = data.decode(json.detect_encoding(data), "replace")
-    try:
-        refuse_saved_game(text)
-    except PositionError as error:
-        raise CommandError(f"{name}: {error}") from None
-    if _NOT_TEXT.search(text):
-        raise CommandError(
-            f"{name}: this is a workbook, document or other binary file: save it as text or CSV"
-        )
-    return text
-
-
-def read_game(start: str, moves: tuple[str, ...], rules: freecell.Rules) -> GivenGame:
+def read_game(start: str, moves: tuple[str, ...], chosen: Chosen) -> GivenGame:
     if start == STANDARD_INPUT and moves == (STANDARD_INPUT,):
         raise click.UsageError("only one of the game and the moves can come from standard input")
-    return GivenGame(read_start(start, setup_of(rules).numbering), read_moves(moves), rules)
+    return GivenGame(read_start(start, options.resolve(chosen)[0].numbering), read_moves(moves), chosen)
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from rich.text import Text
 import freecell
 from freecell_service.cli.boards import board_text, draw
 from freecell_service.cli.framework import Status
+from freecell_service.game import Rules, Setup, rules_line
 
 STYLES = {Status.YES: "bold green", Status.NO: "bold red", Status.UNKNOWN: "bold yellow"}
 _SUIT_LETTERS = str.maketrans("♣♦♥♠", "CDHS")
@@ -69,14 +70,16 @@ class Output:
         self.say(text, STYLES[status])
         return status
 
-    def board(self, position: freecell.Position, marked: str = "") -> None:
+    def board(self, position: freecell.Position, game: tuple[Setup, Rules], marked: str = "") -> None:
         if self.is_terminal:
-            self.drawing(position, marked)
+            self.drawing(position, game, marked)
         else:
-            self.say(board_text(position).rstrip())
+            self.say(board_text(position, *game).rstrip())
 
-    def drawing(self, position: freecell.Position, marked: str = "") -> None:
-        self.say(Text.assemble("\n", draw(position, symbols=self._has_symbols, marked=marked), "\n"))
+    def drawing(self, position: freecell.Position, game: tuple[Setup, Rules], marked: str = "") -> None:
+        cards = draw(position, symbols=self._has_symbols, marked=marked)
+        rules = rules_line(*game)
+        self.say(Text.assemble("\n", cards, "\n", (rules and f"\n{rules}", "dim")))
 
 
 def as_dict(message: Message) -> dict[str, object]:

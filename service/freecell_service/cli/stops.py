@@ -11,8 +11,8 @@ _LIMITS = {
 }
 
 
-def note_remote_server(info: GetServerInfoResponse | None) -> None:
-    """Only a remote server lowers a budget. An older one does not say to what."""
+def note_remote_server(info: GetServerInfoResponse) -> None:
+    """Only a remote server lowers a budget."""
     click.get_current_context().meta[_SERVER] = info
 
 
@@ -20,8 +20,6 @@ def why_stopped(reason: StopReason.ValueType) -> str:
     meta = click.get_current_context().meta
     if reason in _LIMITS:
         event, option = _LIMITS[reason]
-        if _SERVER in meta and meta[_SERVER] is None:
-            return f"{event}, which is {option} or, if lower, the server's cap"
         return lowered_budget(reason) or f"{event}; raise {option}"
     if reason == StopReason.STOP_REASON_MEMORY_LIMIT:
         if _SERVER in meta:

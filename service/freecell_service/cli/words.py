@@ -47,8 +47,6 @@ def win_in_words(answer: freecell.SolveResponse) -> str:
 def hint_in_words(hint: freecell.GetHintResponse) -> str:
     if hint.explanation:
         return f"{hint.move.notation}: {hint.explanation} Hints win in {counted(hint.moves_to_win, 'move')}."
-    if hint.HasField("move"):  # from a server that gives no reasons
-        return labelled(hint.move)
     if hint.verdict == freecell.Verdict.VERDICT_SOLVABLE:
         return ENDINGS[freecell.GameState.GAME_STATE_WON]
     return verdict_in_words(hint.verdict, hint.stop_reason)

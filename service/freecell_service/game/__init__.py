@@ -50,6 +50,7 @@ from freecell_service.game.rules import (
     Rules,
     Supermove,
 )
+from freecell_service.game.text.board_rules import rules_line
 from freecell_service.game.text.board_text import format_deal
 from freecell_service.game.text.deal_numbers import parse_deal_number
 from freecell_service.game.text.move_text import format_move, parse_move, parse_moves, read_moves
@@ -120,5 +121,6 @@ __all__ = [
     "parse_moves",
     "rank_of",
     "read_moves",
+    "rules_line",
     "suit_of",
 ]

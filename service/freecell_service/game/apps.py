@@ -24,3 +24,9 @@ class App(enum.Enum):
         if self is App.PYSOLFC or Variant.of(variant) is Variant.SEAHAVEN_TOWERS:
             return Rules(take_back=True)
         return Rules(auto_play=AutoPlay.RAYMOND)
+
+    def profile(self, variant: Variant) -> dict[str, object]:
+        """The options that choosing this app sets."""
+        rules = self.rules(variant)
+        names = ("take_back", "auto_play", "auto_play_at_start")
+        return {"numbering": self.numbering} | {name: getattr(rules, name) for name in names}

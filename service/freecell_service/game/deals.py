@@ -80,10 +80,15 @@ def check_deal(number: int, setup: Setup) -> None:
 
 
 def check_dealt_cells(setup: Setup) -> None:
-    dealt_cells = setup.dealt_cells
+    dealt_cells, variant = setup.dealt_cells, setup.variant
+    if dealt_cells and setup.numbering is Numbering.KPATIENCE and setup.free_cells != variant.free_cells:
+        raise GameError(
+            f"KPatience deals {variant.title} only with {variant.free_cells} free cells, "
+            f"not {setup.free_cells}: give the board instead of its number"
+        )
     if dealt_cells and dealt_cells[-1] >= setup.free_cells:
         raise GameError(
-            f"{setup.variant.title} deals a card to {CELLS[dealt_cells[-1]].in_words}, "
+            f"{variant.title} deals a card to {CELLS[dealt_cells[-1]].in_words}, "
             f"so free_cells must be at least {dealt_cells[-1] + 1}, not {setup.free_cells}"
         )
 

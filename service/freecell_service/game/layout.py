@@ -8,6 +8,7 @@ from freecell_service.game.cards import (
     CARD_NAMES,
     DECK,
     KING,
+    RANKS,
     SUIT_WORDS,
     SUITS,
     Card,
@@ -69,7 +70,22 @@ def check_deck(places: Sequence[Place]) -> None:
         for names, fault in ((repeated, "repeated"), (missing, "missing"))
         if names
     ]
-    raise PositionError(", and ".join(faults))
+    if not missing and 2 * len(repeated) > len(DECK):
+        raise PositionError("this has two decks or more: give one board at a time, of a game with one deck")
+    advice = "" if repeated else _smaller_deck_advice([card for card in DECK if found[card]])
+    raise PositionError(", and ".join(faults) + advice)
+
+
+def _smaller_deck_advice(cards: list[Card]) -> str:
+    """For cards that are some ranks of some suits, each rank in each suit."""
+    ranks, suits = set(map(rank_of, cards)), set(map(suit_of, cards))
+    if not cards or len(cards) != len(ranks) * len(suits):
+        return ""
+    tops = [("0" + RANKS)[KING - len(ranks) * (suit in suits)] for suit in range(len(SUITS))]
+    return (
+        ". To play a smaller deck, rename its ranks so that they run up to the king, and start with the "
+        f"other cards at home: 'Foundations: {' '.join(map('{}-{}'.format, SUITS, tops))}'"
+    )
 
 
 def _is_whole_deck(cards: list[Card]) -> bool:

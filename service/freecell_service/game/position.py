@@ -3,7 +3,7 @@
 import enum
 import operator
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import NamedTuple, Self
 
@@ -26,9 +26,11 @@ from freecell_service.game.layout import (
 )
 from freecell_service.game.legal_moves import LegalMoves, each_move, list_moves
 from freecell_service.game.moves import COLUMNS, Move, Pile
+from freecell_service.game.options import Chosen, carried, house_rules_in, write_words
 from freecell_service.game.picture import draw
-from freecell_service.game.rules import STANDARD_RULES, Rules
+from freecell_service.game.rules import STANDARD_RULES, Rules, checked_rules
 from freecell_service.game.table import Table
+from freecell_service.game.text.board_rules import rules_line
 from freecell_service.game.text.board_text import format_board, parse_board
 from freecell_service.game.text.move_text import format_move, parse_move
 from freecell_service.game.variants import STANDARD_FREE_CELLS, STANDARD_SETUP, Numbering, Setup, Variant
@@ -75,6 +77,8 @@ class Position:
     foundations: Foundations = NO_FOUNDATIONS
     """The rank that each suit has reached, in CDHS order."""
     variant: Variant = Variant.FREECELL
+    is_start: bool = field(default=True, compare=False)
+    """Whether play has yet to begin, so that `auto_play_at_start` is still to come."""
 
     def __post_init__(self) -> None:
         check_layout(self.columns, self.cells, self.foundations, self.variant)
@@ -119,16 +123,41 @@ class Position:
         columns: int | None = None,
         free_cells: int | None = None,
     ) -> Self:
-        """Reads a board of the game that is given as for `deal`. A board that does not fit it is refused."""
-        return cls.from_text(text, Setup.of(variant, columns, free_cells))
+        """Reads a board. What is given here, as for `deal`, wins over the board's `Rules:` line.
+
+        A position holds no house rules, so a board that has some needs `parse_with_rules`.
+        """
+        position, rules = cls.parse_with_rules(text, variant=variant, columns=columns, free_cells=free_cells)
+        if lost := write_words(house_rules_in(carried(position.setup, rules))):
+            raise PositionError(
+                f"this board has house rules ({lost}), which a position does not hold: "
+                "read it with Position.parse_with_rules, and pass its rules on as rules="
+            )
+        return position
+
+    @classmethod
+    def parse_with_rules(
+        cls,
+        text: str,
+        *,
+        variant: Variant | str | None = None,
+        columns: int | None = None,
+        free_cells: int | None = None,
+    ) -> tuple[Self, Rules]:
+        """Like `parse`, and also gives the board's house rules. It is the inverse of `text`."""
+        Setup.of(variant, columns, free_cells)  # A fault in these is not the board's.
+        given = {"variant": variant, "columns": columns, "free_cells": free_cells}
+        return cls.read(text, {name: value for name, value in given.items() if value is not None})[::2]
+
+    @classmethod
+    def read(cls, text: str, request: Chosen) -> tuple[Self, Setup, Rules]:
+        """A board and its game, in which the request's options win over the board's."""
+        layout, setup, rules = parse_board(text, request)
+        return cls(*layout, setup.variant), setup, rules
 
     @classmethod
     def from_deal(cls, number: int, setup: Setup) -> Self:
-        return cls._trusted((*deal_cards(number, setup), NO_FOUNDATIONS), setup.variant)
-
-    @classmethod
-    def from_text(cls, text: str, setup: Setup = STANDARD_SETUP) -> Self:
-        return cls(*parse_board(text, setup), setup.variant)
+        return cls._trusted((*deal_cards(number, setup), NO_FOUNDATIONS), setup.variant, is_start=True)
 
     @classmethod
     def from_names(
@@ -182,12 +211,12 @@ class Position:
 
     def legal_moves(self, rules: Rules = STANDARD_RULES) -> LegalMoves:
         """Every legal source, destination and count, resolved. `in` finds a move given as text, too."""
-        moves = list_moves(self._layout(), self.variant, rules)
-        return LegalMoves(moves, partial(self._resolve, rules))
+        here = self.begin(rules)
+        return LegalMoves(list_moves(here._layout(), self.variant, rules), partial(here._resolve, rules))
 
     def begin(self, rules: Rules) -> "Position":
-        """The position before the first move of a game that starts here: after `rules.auto_play_at_start`."""
-        if not rules.auto_play_at_start:
+        """Where the next move is made: here, but for a start, which gets `rules.auto_play_at_start` first."""
+        if not (checked_rules(rules).auto_play_at_start and self.is_start):
             return self
         table = self.table(rules)
         table.auto_play()
@@ -195,13 +224,13 @@ class Position:
 
     def play(self, move: Move | str, rules: Rules = STANDARD_RULES) -> "Position":
         """The position after a move and the automatic ones that follow it. Raises `IllegalMoveError`."""
-        table = self.table(rules)
+        table = self.begin(rules).table(rules)
         table.play(self._read(move))
         return self.after(table)
 
     def turn(self, move: Move, rules: Rules = STANDARD_RULES) -> Turn:
         """Like `play`, and also tells what moved."""
-        table = self.table(rules)
+        table = self.begin(rules).table(rules)
         move = table.move(move)
         return Turn(move, tuple(table.auto_play(move)), self.after(table))
 
@@ -228,30 +257,33 @@ class Position:
 
     def after(self, table: Table) -> "Position":
         """The position that a copy from `table` has come to."""
-        return self._trusted(table.layout(), self.variant)
+        return self._trusted(table.layout(), self.variant, is_start=False)
 
     @classmethod
-    def _trusted(cls, layout: Layout, variant: Variant) -> Self:
+    def _trusted(cls, layout: Layout, variant: Variant, *, is_start: bool) -> Self:
         """Deals and moves lose no card, so this skips the check of the deck, which costs more than they."""
         position = object.__new__(cls)
         _set_field(position, "columns", layout[0])
         _set_field(position, "cells", layout[1])
         _set_field(position, "foundations", layout[2])
         _set_field(position, "variant", variant)
+        _set_field(position, "is_start", is_start)
         return position
 
     def _repr_svg_(self) -> str:
         return draw(self._layout())
 
+    def text(self, rules: Rules = STANDARD_RULES) -> str:
+        """The board as fc-solve reads it, and the `Rules:` line of the game from here on."""
+        if rules.auto_play_at_start and not self.is_start:
+            rules = replace(rules, auto_play_at_start=False)
+        return format_board(self._layout()) + rules_line(self.setup, rules)
+
     def __str__(self) -> str:
-        """The board as fc-solve reads it."""
-        return format_board(self._layout())
+        return self.text()
 
     def __repr__(self) -> str:
-        return (
-            f"Position.parse({str(self)!r}, variant={self.variant.name.lower()!r}, "
-            f"columns={len(self.columns)}, free_cells={len(self.cells)})"
-        )
+        return f"Position.parse({str(self)!r})"
 
 
 def _read_columns(columns: Iterable[Iterable[str]]) -> Columns:

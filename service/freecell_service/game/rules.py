@@ -80,7 +80,7 @@ class EmptyColumnMove(enum.Enum):
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """A new field or value also needs its row in `solver/traits.py`. Until then the solver refuses it."""
+    """A new field needs a row in `options.py`, and one in `solver/traits.py` or the solver refuses it."""
 
     supermove: Supermove = Supermove.STANDARD
     auto_play: AutoPlay = AutoPlay.NONE
@@ -108,5 +108,21 @@ class Rules:
             return KING
         return self.supermove.capacity(variant, empty_cells, empty_columns, to_empty_column=to_empty_column)
 
+    def auto_play_can_lose(self, variant: Variant) -> bool:
+        """Whether the automatic moves can lose a game that could be won without them."""
+        if variant.builds_by_suit or self.auto_play in (AutoPlay.NONE, AutoPlay.RAYMOND):
+            return False
+        return self.take_back or self.auto_play is AutoPlay.ALL
+
 
 STANDARD_RULES = Rules()
+
+
+def checked_rules(rules: Rules) -> Rules:
+    """The client has a `Rules` too, which is easily given by mistake."""
+    if not isinstance(rules, Rules):
+        raise TypeError(
+            f"rules must be a freecell_service.Rules, not {type(rules).__name__}. To convert the client's, "
+            "name the same fields, as in Rules(take_back=True), and give its variant to the position"
+        )
+    return rules

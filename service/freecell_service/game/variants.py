@@ -86,7 +86,7 @@ class Variant(enum.Enum):
     def named(cls, name: str) -> "Variant":
         """Takes our names and fc-solve's, whatever their case, spaces and punctuation."""
         for variant in cls:
-            if _letters(name) in map(_letters, (variant.name, variant.title, variant.peer_name)):
+            if letters(name) in map(letters, (variant.name, variant.title, variant.peer_name)):
                 return variant
         choices = ", ".join(variant.name.lower() for variant in cls)
         raise GameError(f"there is no variant {quote(name)}: choose from {choices}")
@@ -96,7 +96,8 @@ class Variant(enum.Enum):
         return suits_fit and rank_of(card) + 1 == rank_of(other)
 
 
-def _letters(name: str) -> str:
+def letters(name: str) -> str:
+    """What is left of a name without its case, spaces and punctuation."""
     return "".join(filter(str.isalnum, name.lower()))
 
 

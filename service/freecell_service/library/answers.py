@@ -3,7 +3,7 @@
 import enum
 from dataclasses import dataclass
 
-from freecell_service.game import Move, Position
+from freecell_service.game import Move, Position, Rules
 from freecell_service.solver import Verdict
 
 
@@ -113,15 +113,15 @@ class Proof:
 
 @dataclass(frozen=True, kw_only=True)
 class Check:
-    """It is true only if the certificate holds."""
+    """It is true only if the certificate proves the loss under the rules that were asked about."""
 
     holds: bool | None
     """None if the check reached its limit."""
     position: Position
     """What the certificate calls lost. Its variant is one that plays as the certificate says."""
     outlines: int
-    rules: frozenset[str] = frozenset()
-    """The words of the certificate's rules, such as "take-back". Standard FreeCell has none."""
+    rules: Rules
+    """The house rules that the certificate itself rests on."""
 
     def __bool__(self) -> bool:
         return self.holds is True

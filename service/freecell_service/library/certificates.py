@@ -3,9 +3,10 @@
 import io
 from collections.abc import Iterable
 
-from freecell_service.game import STANDARD_RULES, Position, Rules, Setup, Variant
+from freecell_service.game import STANDARD_RULES, Position, Rules, Setup, Supermove, Variant, options
+from freecell_service.game.rules import checked_rules
 from freecell_service.library.answers import Check, Proof, word_for
-from freecell_service.library.searching import DEFAULT_STATES, checked, limits_of, own_solver
+from freecell_service.library.searching import DEFAULT_STATES, limits_of, next_position, own_solver
 from freecell_service.proof import checker
 from freecell_service.proof.proving import prove_loss
 
@@ -20,7 +21,7 @@ def prove(
     time_limit: float | None = None,
 ) -> Proof:
     """Decides a position and, if it is lost, gives a certificate that anyone can check."""
-    proof = prove_loss(own_solver(), checked(position), rules, limits_of(max_states, time_limit))
+    proof = prove_loss(own_solver(), next_position(position, rules), rules, limits_of(max_states, time_limit))
     return Proof(
         verdict=proof.verdict,
         certificate=proof.certificate or None,
@@ -28,13 +29,34 @@ def prove(
     )
 
 
-def verify(certificate: str, *, max_outlines: int = checker.MAX_OUTLINES) -> Check:
-    """Checks a certificate's text, without the solver. Raises `ValueError` if it is no certificate."""
+def verify(
+    certificate: str, *, rules: Rules = STANDARD_RULES, max_outlines: int = checker.MAX_OUTLINES
+) -> Check:
+    """Checks, without the solver, that a certificate's text proves its position lost under these rules.
+
+    Raises `ValueError` if it is no certificate.
+    """
     if not isinstance(certificate, str):
         raise TypeError(f"expected the text of a certificate, not {type(certificate).__name__}")
     claim = checker.read(io.BytesIO(certificate.encode()))
+    position, (_, stated) = _position(claim), options.resolve(options.read_words(checker.flags(claim)))
+    if not _covers(stated, checked_rules(rules), position.variant):
+        return Check(holds=False, position=position, outlines=0, rules=stated)
     status, outlines = checker.check(claim, max_outlines, report=lambda *_: None)
-    return Check(holds=_HOLDS.get(status), position=_position(claim), outlines=outlines, rules=claim.rules)
+    return Check(holds=_HOLDS.get(status), position=position, outlines=outlines, rules=stated)
+
+
+def _covers(stated: Rules, asked: Rules, variant: Variant) -> bool:
+    """Whether a loss under the stated rules is one under those asked, because these allow nothing more."""
+    # By suit no win needs a card back. A run that fits the room can also be moved a card at a time.
+    if asked.take_back > (stated.take_back or variant.builds_by_suit):
+        return False
+    if asked.unlimited_runs > stated.unlimited_runs:
+        return False
+    if not stated.auto_play_can_lose(variant):
+        return True
+    has_no_longer_runs = asked.supermove is stated.supermove or stated.supermove is Supermove.STANDARD
+    return asked.auto_play is stated.auto_play and has_no_longer_runs
 
 
 def _position(claim: checker.Certificate) -> Position:

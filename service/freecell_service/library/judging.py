@@ -6,9 +6,9 @@ from freecell_service.library.answers import Analysis, LosingMove, MoveReview, M
 from freecell_service.library.searching import (
     DEFAULT_STATES,
     Moves,
-    checked,
     game_of,
     limits_of,
+    next_position,
     own_solver,
     read_moves,
 )
@@ -60,7 +60,7 @@ def review(
     time_limit: float | None = None,
 ) -> Review:
     """Judges each move of a game, up to the first illegal one."""
-    game, violation = Game.replay_legal_part(start, read_moves(moves, checked(start)), rules)
+    game, violation = Game.replay_legal_part(next_position(start, rules), read_moves(moves, start), rules)
     found = analysis.review_game(own_solver(), game, limits_of(max_states, time_limit))
     return Review(
         moves=tuple(

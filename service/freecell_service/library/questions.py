@@ -1,9 +1,11 @@
 """Questions about one position or deal."""
 
 import functools
+from typing import SupportsIndex
 
 from freecell_service import analysis
 from freecell_service.game import STANDARD_RULES, Game, Numbering, Position, Rules, Setup, Variant
+from freecell_service.game.rules import checked_rules
 from freecell_service.library.answers import Answer, Hint, Pick, Rating, word_for
 from freecell_service.library.searching import (
     DEFAULT_STATES,
@@ -11,6 +13,7 @@ from freecell_service.library.searching import (
     checked,
     game_of,
     limits_of,
+    next_position,
     own_solver,
 )
 from freecell_service.settings import Settings
@@ -34,8 +37,8 @@ def solve(
         raise ValueError(
             f"solution_kind must be one of {', '.join(map(repr, _KINDS))}, not {solution_kind!r}"
         )
-    solver = own_solver()
-    result = solver.solve(checked(position), rules, limits_of(max_states, time_limit), _KINDS[solution_kind])
+    position = next_position(position, rules)
+    result = own_solver().solve(position, rules, limits_of(max_states, time_limit), _KINDS[solution_kind])
     return Answer(
         verdict=result.verdict,
         moves=result.moves,
@@ -60,7 +63,7 @@ def hint(
     them, that holds only while this process remembers the hints that led to the position.
     """
     if moves is None:
-        game = _game_that_led_to(checked(position), rules)[0]
+        game = _game_that_led_to(next_position(position, rules), rules)[0]
     else:
         game = game_of(position, moves, rules)
     found = analysis.get_hint(own_solver(), game, limits_of(max_states, time_limit))
@@ -82,7 +85,7 @@ def rate(
     number: int | Position, *, max_states: int = DEFAULT_STATES, time_limit: float | None = None
 ) -> Rating:
     """How hard a deal of standard FreeCell is, given by its number or as any layout."""
-    layout = number if isinstance(number, Position) else Position.deal(number)
+    layout = Position.deal(number) if isinstance(number, SupportsIndex) else checked(number)
     analysis.check_rateable(layout)
     solver, limits = own_solver(), limits_of(max_states, time_limit)
     score = analysis.score_deal(solver, layout, limits)  # first: the rating may take all the time
@@ -122,7 +125,7 @@ def pick_deal(
     scores = range(low, high + 1) if min_score or max_score else None
     setup, limits = Setup.of(variant, columns, free_cells, numbering), limits_of(max_states, time_limit)
     found = analysis.pick_deal(
-        own_solver(), limits, key, _DIFFICULTIES[difficulty], max_number, setup, scores, rules
+        own_solver(), limits, key, _DIFFICULTIES[difficulty], max_number, setup, scores, checked_rules(rules)
     )
     return Pick(number=found.number, score=found.score, stop_reason=word_for(found.stop_reason))
 

@@ -44,16 +44,23 @@ def limits_of(max_states: int, time_limit: float | None, supervisor: Supervisor 
 
 
 def checked(position: Position) -> Position:
-    if not isinstance(position, Position):
+    if isinstance(position, Position):
+        return position
+    if hasattr(position, "DESCRIPTOR"):
         raise TypeError(
-            f"expected Position.deal(number) or Position.parse(text), not {type(position).__name__}"
+            "this is the client's message: convert it with Position.parse(json_format.MessageToJson(message))"
         )
-    return position
+    raise TypeError(f"expected Position.deal(number) or Position.parse(text), not {type(position).__name__}")
+
+
+def next_position(position: Position, rules: Rules) -> Position:
+    """Where the next move is made, so that `Position.play` takes the moves that a search from there finds."""
+    return checked(position).begin(rules)
 
 
 def game_of(start: Position, moves: Moves, rules: Rules) -> Game:
     """Raises `IllegalMoveError`."""
-    return Game.replay(start, read_moves(moves, checked(start)), rules)
+    return Game.replay(next_position(start, rules), read_moves(moves, start), rules)
 
 
 def read_moves(moves: Moves, start: Position) -> list[Move]:

@@ -1,5 +1,6 @@
 """Verdicts for many numbered deals or positions at once, as columns."""
 
+import dataclasses
 import itertools
 import math
 import operator
@@ -21,6 +22,7 @@ from freecell_service.game import (
     Variant,
     check_deal,
 )
+from freecell_service.game.rules import checked_rules
 from freecell_service.library.searching import DEFAULT_STATES, checked, limits_of, own_solver
 from freecell_service.solver import Limits, Result, Supervisor, Verdict
 
@@ -61,7 +63,7 @@ def decide_deals(
     if threads < 1:
         raise ValueError(f"threads must be at least 1, not {threads!r}")
     setup, abandonment = Setup.of(variant, columns, free_cells, numbering), _Abandonment()
-    limits = limits_of(max_states, time_limit, abandonment)
+    rules, limits = checked_rules(rules), limits_of(max_states, time_limit, abandonment)
     deals, positions = _read(numbers, setup)
     table: DealTable = {
         "number": deals,
@@ -98,7 +100,8 @@ def decide_some(
 
 
 def _decide_positions(positions: list[Position], rules: Rules, limits: Limits) -> list[Result]:
-    games = itertools.groupby(positions, operator.attrgetter("setup"))
+    games = itertools.groupby((each.begin(rules) for each in positions), operator.attrgetter("setup"))
+    rules = dataclasses.replace(rules, auto_play_at_start=False)
     return [
         result for _, alike in games for result in own_solver().decide_positions(list(alike), rules, limits)
     ]
@@ -116,7 +119,7 @@ def _read(games: Iterable[Any], setup: Setup) -> tuple[NDArray[np.int64], list[P
     if isinstance(games, range):
         return _checked(games, setup), []
     first = list(itertools.islice(games := iter(games), 1))
-    if not any(isinstance(each, Position) for each in first):
+    if not any(isinstance(each, Position) or hasattr(each, "DESCRIPTOR") for each in first):
         return _checked(itertools.chain(first, games), setup), []
     if setup != STANDARD_SETUP:
         raise ValueError(

@@ -25,6 +25,13 @@ TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 AUTO_PLAYS = {"auto-play-microsoft", "auto-play-raymond", "auto-play-safe", "auto-play-all"}
 RUN_LIMITS = {"unlimited-runs", "runs-free-cells-only", "runs-windows-xp", "runs-single-card"}
 RULE_WORDS = {"by-suit", "kings-only", "take-back", *AUTO_PLAYS, *RUN_LIMITS}
+STANDARD = ("variant=freecell", "columns=8", "cells=4")
+VARIANTS = {  # one that plays so, by whether it builds by suit and whether only kings fill its columns
+    (False, False): "freecell",
+    (False, True): "super-challenge",
+    (True, False): "bakers-game",
+    (True, True): "bakers-game-kings-only",
+}
 
 Cards: TypeAlias = int  # a set, with a bit for each card; a card is the set of itself alone
 Pile: TypeAlias = tuple[Cards, ...]  # buried card first
@@ -346,15 +353,21 @@ def read(file: IO[bytes]) -> Certificate:
 
 
 def board(claim: Certificate) -> str:
-    """The position, as fc-solve writes one."""
+    """The position as fc-solve writes one and, unless it is of standard FreeCell, its rules."""
     homes = [f"{suit}-{('0' + RANKS)[sum(NAME[c][1] == suit for c in each(claim.home))]}" for suit in SUITS]
     cells = [NAME[card] for card in claim.in_cells] + ["-"] * (claim.cells - len(claim.in_cells))
     columns = [[":", *(NAME[card] for card in column)] for column in claim.columns]
-    return "\n".join(map(" ".join, [["Foundations:", *homes], ["Freecells:", *cells], *columns]))
+    rules = [["Rules:", *words]] if (words := flags(claim)) else []
+    return "\n".join(map(" ".join, [["Foundations:", *homes], ["Freecells:", *cells], *columns, *rules]))
 
 
-def rules_in_words(claim: Certificate) -> str:
-    return f"Rules: {' '.join(sorted(claim.rules)) or 'standard FreeCell'}"
+def flags(claim: Certificate) -> list[str]:
+    """How the game differs from standard FreeCell, in the words of the `freecell` command."""
+    variant = VARIANTS["by-suit" in claim.rules, "kings-only" in claim.rules]
+    game = [f"variant={variant}", f"columns={len(claim.columns)}", f"cells={claim.cells}"]
+    house = sorted(claim.rules - {"by-suit", "kings-only"})
+    house = [word.replace("auto-play-", "auto-play=").replace("runs-", "supermove=") for word in house]
+    return [word for word in game if word not in STANDARD] + house
 
 
 def show_progress(count: int, waiting: int) -> None:
@@ -363,8 +376,9 @@ def show_progress(count: int, waiting: int) -> None:
 
 
 def conclusion(claim: Certificate, status: int, count: int) -> str:
+    game = f"under the rules {' '.join(words)}" if (words := flags(claim)) else "in standard FreeCell"
     return {
-        HOLDS: f"The certificate holds: this position is lost (cells: {claim.cells}, outlines: {count:,}).",
+        HOLDS: f"The certificate holds: this position is lost {game} (outlines: {count:,}).",
         FAILS: "The certificate does not hold: its game can be won, so it proves nothing of this position.",
         UNDECIDED: f"Undecided: the check reached its limit of {count:,} outlines. Raise --max-outlines.",
     }[status]
@@ -379,7 +393,7 @@ def main() -> int:
         claim = read(arguments.file)
     except MalformedError as error:
         parser.exit(UNREADABLE, f"{arguments.file.name}: {error}\n")
-    print(board(claim), rules_in_words(claim), sep="\n", flush=True)
+    print(board(claim), flush=True)
     status, count = check(claim, arguments.max_outlines, show_progress)
     print(conclusion(claim, status, count))
     return status

@@ -6,7 +6,7 @@ crashed survey cannot double a deal. Parquet readers skip the lock and the draft
 
 import itertools
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -14,6 +14,7 @@ import locket
 
 from freecell_service.batch import BatchError
 from freecell_service.batch.deal_sets import Deals
+from freecell_service.batch.store import OnProgress
 from freecell_service.batch.survey.shards import Shard, Terms, read_shard, shard_name
 from freecell_service.batch.tally import Tally
 
@@ -21,10 +22,7 @@ _HIDDEN = (".", "_")
 
 
 @contextmanager
-def open_folder(
-    path: Path, deals: range, terms: Terms, on_progress: Callable[[int, int], None]
-) -> Iterator["Folder"]:
-    """`on_progress` is told how many shards have been read, and of how many."""
+def open_folder(path: Path, deals: range, terms: Terms, on_progress: OnProgress) -> Iterator["Folder"]:
     path.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
         try:
@@ -40,11 +38,8 @@ def open_folder(
 
 
 class Folder:
-    def __init__(
-        self, path: Path, deals: range, terms: Terms, on_progress: Callable[[int, int], None]
-    ) -> None:
+    def __init__(self, path: Path, deals: range, terms: Terms, on_progress: OnProgress) -> None:
         self.tally = Tally(Deals([deals]))
-        """The verdicts of those of the deals that have one."""
         self._path = path
         names = [name for name in _visible(path) if name.endswith(".parquet")]
         covered = []
@@ -57,9 +52,8 @@ class Folder:
             if start < stop:
                 raise BatchError(f"both {name} and {other} hold deal {start}; move one away")
         self.missing = Deals([deals]) - Deals(range(start, stop) for start, stop, _ in covered)
-        """The deals that had none when the folder was opened."""
 
-    def add(self, shard: Shard) -> None:
+    def add(self, shard: Shard) -> int:
         """Whatever happens, the shard is there whole or not at all."""
         draft = self._path / ".draft"
         with draft.open("wb") as file:
@@ -68,6 +62,7 @@ class Folder:
             os.fsync(file.fileno())
         draft.replace(self._path / shard_name(shard.deals))
         self.tally.counts += shard.counts
+        return len(shard.deals)
 
 
 def _visible(folder: Path) -> list[str]:

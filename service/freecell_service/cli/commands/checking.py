@@ -4,9 +4,10 @@ import click
 
 import freecell
 from freecell import Client, GameState
+from freecell_service.cli.advice import advice, violation_in_words
 from freecell_service.cli.connection import with_client
 from freecell_service.cli.framework import Command, Status
-from freecell_service.cli.games import advice, violation_in_words, with_game, with_game_and_moves
+from freecell_service.cli.games import with_game, with_game_and_moves
 from freecell_service.cli.inputs import GAME_HELP, GivenGame
 from freecell_service.cli.options import with_output
 from freecell_service.cli.output import STYLES, Output
@@ -20,12 +21,13 @@ from freecell_service.cli.words import ENDINGS, counted, describe, describe_auto
 def show(game: GivenGame, out: Output, client: Client) -> Status:
     """Show the board after the moves.
 
-    Piped, it is text that fc-solve reads.
+    Piped, it is text that fc-solve reads, with a last line for any rules that are not standard.
     """
     listed = client.list_legal_moves(game.message())  # refuses a game with an illegal move
     position = client.validate_game(game.message()).position
+    game.add_house_rules(position)
     out.data(position)
-    out.board(position)
+    out.board(position, game.under_way())
     return _end(listed, out)
 
 
@@ -50,16 +52,17 @@ def moves(game: GivenGame, out: Output, client: Client) -> Status:
 def move(game: GivenGame, candidate: str, out: Output, client: Client) -> Status:
     """Check one more move, and show the board after it."""
     turn = client.validate_move(game.message(), candidate)
+    game.add_house_rules(turn.position)
     out.data(turn)
     if not turn.legal:
         out.aside(f"Illegal. {violation_in_words(turn.violation)}", STYLES[Status.NO])
         if out.is_terminal:
-            out.board(turn.position)
+            out.board(turn.position, game.under_way())
         return Status.NO
     out.aside(f"Legal. {labelled(turn.move)}", STYLES[Status.YES])
     if turn.automatic_moves:
         out.aside(describe_automatic(turn))
-    out.board(turn.position, turn.move.card)
+    out.board(turn.position, game.under_way(), turn.move.card)
     _end(turn, out)
     return Status.YES
 
@@ -85,7 +88,7 @@ def check(game: GivenGame, require_win: bool, out: Output, client: Client) -> St
         status = out.conclude(Status.NO, f"Lost after {played}: all are legal, but no move is left.")
     else:
         status = out.conclude(Status.NO if require_win else Status.YES, f"Legal, but not won after {played}.")
-    out.board(replay.position)
+    out.board(replay.position, game.under_way())
     found = advice(game, replay, client)
     out.data(replay, **({"advice": found} if found else {}))
     if found:

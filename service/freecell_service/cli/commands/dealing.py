@@ -15,7 +15,7 @@ from freecell_service.cli.inputs import Source, naming_files, or_piped, read_sta
 from freecell_service.cli.options import (
     BudgetOptions,
     enum_option,
-    setup_of,
+    message_of,
     with_limits,
     with_numbering,
     with_output,
@@ -27,6 +27,7 @@ from freecell_service.cli.stops import why_stopped
 from freecell_service.cli.values import COUNT, SCORES, TOP_SCORE, count, read_deals
 from freecell_service.cli.words import counted
 from freecell_service.game import Variant
+from freecell_service.game.options import Chosen, resolve
 
 
 @click.command(cls=Command)
@@ -34,17 +35,18 @@ from freecell_service.game import Variant
 @with_output
 @with_rules
 @with_client(searches=False)
-def deal(deals: tuple[str, ...], out: Output, rules: freecell.Rules, client: Client) -> None:
+def deal(deals: tuple[str, ...], out: Output, chosen: Chosen, client: Client) -> None:
     """Lay out a numbered deal, or a range of them.
 
-    By default NUMBER is 1 to 8,589,934,591, -1 or -2. Piped, a deal is text that fc-solve reads.
+    By default NUMBER is 1 to 8,589,934,591, -1 or -2. Piped, a deal is text that fc-solve reads,
+    with a last line for any rules that are not standard.
     """
-    numbers = read_deals(deals, setup_of(rules).numbering)
+    numbers, rules = read_deals(deals, resolve(chosen)[0].numbering), message_of(chosen)
     if not numbers[1:]:
-        _lay_out(client.get_deal(numbers[0], rules=rules), out, titled=out.is_terminal)
+        _lay_out(client.get_deal(numbers[0], rules=rules), chosen, out, titled=out.is_terminal)
         return
     for each in client.stream_deals(numbers[0], numbers[-1], rules=rules):
-        _lay_out(each, out, titled=True)
+        _lay_out(each, chosen, out, titled=True)
         if not out.is_terminal:
             out.say()
 
@@ -80,16 +82,16 @@ def pick(
     how_many: int | None,
     max_number: int | None,
     out: Output,
-    rules: freecell.Rules,
+    chosen: Chosen,
     client: Client,
 ) -> None:
     """Pick a deal that is proved winnable, or a ladder of them.
 
     `--score 1-100 --count 100` gives a hundred levels. Piped, the output is only a number for each deal.
     """
-    if click.format_filename(key) != key:
-        raise click.UsageError("--key has bytes that are not text in this locale")
-    pick_one = partial(client.pick_deal, difficulty=difficulty, max_number=max_number, rules=rules)
+    pick_one = partial(
+        client.pick_deal, difficulty=difficulty, max_number=max_number, rules=message_of(chosen)
+    )
     if how_many:
         if max_number and how_many > max_number:
             raise click.UsageError(f"--max-number {max_number} leaves too few deals for --count {how_many}")
@@ -99,7 +101,7 @@ def pick(
         return
     picked = pick_one(key, min_score=scores[0], max_score=scores[-1]) if scores else pick_one(key)
     if out.is_terminal or out.as_json:
-        _lay_out(picked, out, titled=True)
+        _lay_out(picked, chosen, out, titled=True)
     else:
         out.say(str(picked.number))
 
@@ -133,19 +135,19 @@ def identify(board: str | None, out: Output, client: Client) -> Status:
 @with_limits
 @with_client(searches=True)
 def rate(
-    deals: tuple[str, ...], out: Output, rules: freecell.Rules, limits: BudgetOptions, client: Client
+    deals: tuple[str, ...], out: Output, chosen: Chosen, limits: BudgetOptions, client: Client
 ) -> Status:
     """Rate a deal, a range of them, or a board file, by score and by cells.
 
     The score, from 1 to 100, estimates how hard people find the deal. It also finds the fewest free cells
     with which a perfect player wins. The limits are for each deal.
     """
-    games, statuses = _games_to_rate(deals, rules), set()
+    games, statuses = _games_to_rate(deals, chosen), set()
     for game in games:
         is_board = isinstance(game, Source)
         with naming_files(game):
             start = game.text if isinstance(game, Source) else game
-            rating = client.rate_deal(start, rules=rules if rules.ListFields() else None, **limits)
+            rating = client.rate_deal(start, rules=message_of(chosen), **limits)
         out.data(rating, **({} if is_board else {"number": str(game)}))
         subject = "The layout" if is_board else f"Deal {game}"
         out.say(f"{subject} {_score_in_words(rating)} {_cells_in_words(rating)}")
@@ -156,9 +158,9 @@ def rate(
     return max(statuses)
 
 
-def _games_to_rate(words: tuple[str, ...], rules: freecell.Rules) -> Sequence[int | Source]:
+def _games_to_rate(words: tuple[str, ...], chosen: Chosen) -> Sequence[int | Source]:
     try:
-        return read_deals(words, setup_of(rules).numbering)
+        return read_deals(words, resolve(chosen)[0].numbering)
     except click.UsageError:
         if len(words) == 1 and (words[0] == "-" or os.path.lexists(words[0])):
             return [read_start(words[0])]
@@ -194,15 +196,15 @@ def _list_levels(deals: list[freecell.Deal], out: Output) -> None:
         )
 
 
-def _lay_out(dealt: freecell.Deal, out: Output, *, titled: bool) -> None:
+def _lay_out(dealt: freecell.Deal, chosen: Chosen, out: Output, *, titled: bool) -> None:
     out.data(dealt)
     if titled:
-        variant = setup_of(dealt.rules).variant
+        variant = resolve(chosen)[0].variant
         title = f"Deal {dealt.long_number or dealt.number}" + f" of {variant.title}" * (
             variant is not Variant.FREECELL
         )
         out.say(f"{title}, score {dealt.score}" if dealt.score else title, "bold")
     if out.is_terminal:
-        out.drawing(dealt.position)
+        out.drawing(dealt.position, resolve(chosen))
     else:
         out.say(dealt.text.rstrip())

@@ -8,11 +8,12 @@ import click
 
 import freecell
 from freecell import Client, GameState
+from freecell_service.cli.advice import violation_in_words
 from freecell_service.cli.connection import with_client
 from freecell_service.cli.framework import Command, Status
-from freecell_service.cli.games import explaining_faults, violation_in_words
-from freecell_service.cli.inputs import GivenGame, read_game, split_moves
-from freecell_service.cli.options import with_rules
+from freecell_service.cli.games import explaining_faults
+from freecell_service.cli.inputs import GivenGame, read_game
+from freecell_service.cli.options import message_of, with_rules
 from freecell_service.cli.output import STYLES, Output
 from freecell_service.cli.words import (
     ENDINGS,
@@ -23,6 +24,7 @@ from freecell_service.cli.words import (
     verdict_in_words,
 )
 from freecell_service.game import NotationError
+from freecell_service.game.options import Chosen
 
 _HELP = """\
 A move is where from, then where to: numbers are columns, letters free cells and h is home, as in 3a or 4h.
@@ -104,7 +106,7 @@ class InteractiveGame:
 
     def _play(self, text: str) -> None:
         try:
-            candidates = split_moves(text, self._game.rules)
+            candidates = self._game.split_moves(text)
         except NotationError:
             self._out.say(f"{text!r} is not a move such as 3a, nor a command. Try help.", STYLES[Status.NO])
             return
@@ -126,7 +128,7 @@ class InteractiveGame:
     def _draw(self, marked: str = "") -> None:
         replay = self._client.validate_game(self._so_far())
         self.state = replay.state
-        self._out.drawing(replay.position, marked)
+        self._out.drawing(replay.position, self._game.under_way(), marked)
         if self.state in ENDINGS:
             self._out.say(ENDINGS[self.state], "bold")
         elif replay.can_finish:
@@ -141,7 +143,7 @@ class InteractiveGame:
 @click.argument("moves", nargs=-1)
 @with_rules
 @with_client(searches=True)
-def play(start: str | None, moves: tuple[str, ...], rules: freecell.Rules, client: Client) -> Status:
+def play(start: str | None, moves: tuple[str, ...], chosen: Chosen, client: Client) -> Status:
     """Play a game, with hints and undo.
 
     GAME is a deal number or a board file; by default, a random deal that can be won under the rules given.
@@ -152,7 +154,7 @@ def play(start: str | None, moves: tuple[str, ...], rules: freecell.Rules, clien
         raise click.UsageError(
             "play reads your moves from standard input, so the game cannot come from there"
         )
-    game = read_game(start or str(client.pick_deal(rules=rules).number), moves, rules)
+    game = read_game(start or str(client.pick_deal(rules=message_of(chosen)).number), moves, chosen)
     with explaining_faults(game):
         interactive = InteractiveGame(game, client)
     _prepare_input()

@@ -67,7 +67,6 @@ def verify(file: str, max_outlines: int, out: Output) -> Status:
         raise CommandError(f"{name}: {error}") from error
     board = checker.board(game)
     out.say(board)
-    out.say(checker.rules_in_words(game))
     status, count = checker.check(game, max_outlines, checker.show_progress)
     out.data({"result": _RESULTS[status], "outlines": count, "board": board, "rules": sorted(game.rules)})
     return out.conclude(Status(status), checker.conclusion(game, status, count))

@@ -5,9 +5,10 @@ from rich.text import Text
 
 import freecell
 from freecell import Client, Verdict
+from freecell_service.cli.advice import advice
 from freecell_service.cli.connection import with_client
 from freecell_service.cli.framework import Command, Status
-from freecell_service.cli.games import advice, with_game_and_moves
+from freecell_service.cli.games import with_game_and_moves
 from freecell_service.cli.inputs import GAME_HELP, GivenGame
 from freecell_service.cli.options import BudgetOptions, with_limits, with_output
 from freecell_service.cli.output import STYLES, Output

@@ -119,7 +119,7 @@ def losing_move(game: GivenGame, out: Output, limits: BudgetOptions, client: Cli
     losing = answer.losing_move
     out.conclude(Status.NO, f"Move {losing.index + 1} lost the game. {labelled(losing.move)}")
     before = game.after(game.listed_moves()[: losing.index])
-    out.board(client.validate_game(before.message()).position, losing.move.card)
+    out.board(client.validate_game(before.message()).position, game.under_way(), losing.move.card)
     out.say(f"This would have kept the win. {labelled(losing.better_move)}")
     return Status.NO
 
@@ -128,8 +128,8 @@ def _show_steps(
     game: GivenGame, solution: freecell.Solution, out: Output, client: Client
 ) -> list[freecell.ValidateMoveResponse]:
     turns = []
-    played = game.listed_moves()
-    out.board(client.validate_game(game.message()).position)
+    played, under_way = game.listed_moves(), game.under_way()
+    out.board(client.validate_game(game.message()).position, under_way)
     for number, move in enumerate(solution.moves, 1):
         turn = client.validate_move(game.after(played).message(), move)
         played.append(move.notation)
@@ -138,6 +138,7 @@ def _show_steps(
         out.say(f"Move {number}. {labelled(turn.move)}", "bold")
         if turn.automatic_moves:
             out.say(describe_automatic(turn))
-        out.board(turn.position, turn.move.card)
+        out.board(turn.position, under_way, turn.move.card)
+        game.add_house_rules(turn.position)
         turns.append(turn)
     return turns

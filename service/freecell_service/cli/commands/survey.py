@@ -2,26 +2,21 @@
 
 import functools
 import math
-import time
-from contextlib import ExitStack, closing
+from collections.abc import Generator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-import freecell
-from freecell_service.batch.deal_sets import LAST_LISTED
+from freecell_service.batch.deal_sets import LAST_LISTED, Deals
+from freecell_service.cli.driver import drive
 from freecell_service.cli.framework import Command, CommandError, Status
-from freecell_service.cli.options import BudgetOptions, resolved, with_limits, with_output, with_rules
+from freecell_service.cli.options import BudgetOptions, with_limits, with_output, with_rules
 from freecell_service.cli.output import Output
-from freecell_service.cli.progress import compile_solver, counting_deals, reading
-from freecell_service.cli.summary import status_of, summary_as_json, summary_in_words
+from freecell_service.cli.progress import compile_solver
 from freecell_service.cli.values import OUTPUT_FOLDER, count, read_deals
 from freecell_service.game import check_deal
+from freecell_service.game.options import Chosen, resolve
 from freecell_service.settings import Settings, default_threads
-
-if TYPE_CHECKING:
-    from freecell_service.batch.survey import Folder, Terms
 
 _MOST_WORKERS = 1024
 
@@ -58,7 +53,7 @@ def survey(
     scheduler: str | None,
     workers: int | None,
     out: Output,
-    rules: freecell.Rules,
+    chosen: Chosen,
     limits: BudgetOptions,
 ) -> Status:
     """Decide millions of deals on Dask, into Parquet files.
@@ -69,44 +64,28 @@ def survey(
     """
     if workers and scheduler:
         raise click.UsageError("--workers is for a local cluster; a --scheduler has its own")
-    setup, game_rules = resolved(rules)
+    setup, rules = resolve(chosen)
     numbers = read_deals(deals, setup.numbering)
     last = min(setup.numbering.last_deal, LAST_LISTED)
     if not 1 <= numbers[0] <= numbers[-1] <= last:
         raise click.UsageError(f"the deals of a survey must be 1 to {last:,}")
     check_deal(numbers[0], setup)
     try:
-        from freecell_service.batch.survey import Terms, open_folder
+        from freecell_service.batch.survey import Shard, Terms, connect, decide, open_folder
     except ModuleNotFoundError as error:
         advice = "install the survey extra: pip install '.[survey]', or make install EXTRA=survey"
         raise CommandError(f"surveys need {error.name}; {advice}") from error
     time_limit = None if limits["time_limit"] == math.inf else limits["time_limit"]
-    terms = Terms(setup, keep, limits["max_states"] or Settings.default_states, time_limit, game_rules)
-    with ExitStack() as stack:
-        with reading(output) as show:
-            folder = stack.enter_context(open_folder(output, numbers, terms, show))
-        resumed, started = folder.tally.total, time.monotonic()
-        if folder.missing:
-            _fill(folder, terms, scheduler, workers or min(default_threads(), len(folder.missing)))
-    out.data(summary_as_json(folder.tally))
-    out.say(summary_in_words(folder.tally, time.monotonic() - started, resumed, "folder"))
-    if folder.tally.counts["unknown"]:
+    terms = Terms(setup, keep, limits["max_states"] or Settings.default_states, time_limit, rules)
+
+    def search(missing: Deals) -> Generator[Shard, None, None]:
+        if scheduler is None:
+            compile_solver()  # once, not in every worker
+        waiting = functools.cache(lambda: click.echo("Waiting for a worker to join the cluster.", err=True))
+        with connect(scheduler, workers or min(default_threads(), len(missing))) as client:
+            yield from decide(client, missing, terms, waiting)
+
+    status = drive(functools.partial(open_folder, output, numbers, terms), search, output, out)
+    if status is Status.UNKNOWN:
         out.say("To try the unknown deals harder, sweep a list of their numbers with higher limits.")
-    return status_of(folder.tally)
-
-
-def _fill(folder: "Folder", terms: "Terms", scheduler: str | None, workers: int) -> None:
-    from freecell_service.batch.survey import connect, decide
-
-    if scheduler is None:
-        compile_solver()  # once, not in every worker
-    waiting = functools.cache(lambda: click.echo("Waiting for a worker to join the cluster.", err=True))
-    done = folder.tally.total
-    with (
-        counting_deals(done, done + len(folder.missing), can_resume=True) as advance,
-        connect(scheduler, workers) as client,
-        closing(decide(client, folder.missing, terms, waiting)) as shards,
-    ):
-        for shard in shards:
-            folder.add(shard)
-            advance(len(shard.deals))
+    return status

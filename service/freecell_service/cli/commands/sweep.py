@@ -2,9 +2,8 @@
 
 import json
 import os
-import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from collections.abc import Generator
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
@@ -15,26 +14,26 @@ from freecell import Client, SolutionKind, StopReason, Verdict
 from freecell_service.batch.deal_lists import LARGEST_FILE, parse_deal_list
 from freecell_service.batch.deal_sets import Deals, check_listable
 from freecell_service.batch.sweep_file import resume
-from freecell_service.batch.sweep_rows import Finding, Row, RowForm, csv_line
+from freecell_service.batch.sweep_rows import Finding, RowForm, csv_line
 from freecell_service.batch.tally import Tally
 from freecell_service.cli.connection import with_client
+from freecell_service.cli.driver import drive
 from freecell_service.cli.framework import Command, CommandError, Status
-from freecell_service.cli.inputs import decode_text
+from freecell_service.cli.inputs import read_file
 from freecell_service.cli.options import (
     BudgetOptions,
     enum_option,
-    resolved,
+    message_of,
     with_limits,
     with_output,
     with_rules,
 )
 from freecell_service.cli.output import Output
-from freecell_service.cli.progress import counting_deals, reading
 from freecell_service.cli.stops import lowered_budget
-from freecell_service.cli.summary import status_of, summary_as_json, summary_in_words
 from freecell_service.cli.values import COUNT, OUTPUT_FILE, is_file_name, read_deals
 from freecell_service.cli.words import word_for
 from freecell_service.game import Numbering, check_deal
+from freecell_service.game.options import Chosen, resolve
 
 _LARGEST_BATCH = 20_000
 _MISLEADING_SUFFIXES = (".parquet", ".pq", ".feather", ".xlsx", ".gz", ".bz2", ".xz", ".zst", ".zip")
@@ -71,7 +70,7 @@ def sweep(
     solutions: SolutionKind.ValueType | None,
     concurrency: int,
     out: Output,
-    rules: freecell.Rules,
+    chosen: Chosen,
     limits: BudgetOptions,
     client: Client,
 ) -> Status:
@@ -84,52 +83,53 @@ def sweep(
     output = destination if isinstance(destination, Path) else None
     if retry_unknown and output is None:
         raise click.UsageError("--retry-unknown needs --output, the file that has the rows")
-    setup, game_rules = resolved(rules)
-    tally = Tally(_read_deals(deals, setup.numbering))
-    for end in (tally.deals.runs[0][0], tally.deals.runs[-1][-1]):  # refused before a file is made
+    setup, rules = resolve(chosen)
+    wanted = _read_deals(deals, setup.numbering)
+    for end in (wanted.runs[0][0], wanted.runs[-1][-1]):  # refused before a file is made
         check_deal(check_listable(end), setup)
-    client.solve(1, rules=rules, solution_kind="none", max_states=1)  # and so are rules that the server lacks
-    columns = RowForm(setup, game_rules, word_for(SolutionKind, solutions) if solutions else None)
-    rows_are_output = output is None and any((destination, out.as_json, solutions, not out.is_terminal))
+    columns = RowForm(setup, rules, word_for(SolutionKind, solutions) if solutions else None)
+    kind = solutions or SolutionKind.SOLUTION_KIND_NONE
+    solve = partial(
+        client.solve_deals, rules=message_of(chosen), solution_kind=kind, concurrency=concurrency, **limits
+    )
+    stop_reasons = set()
 
-    def results(wanted: Deals) -> Iterator[freecell.DealVerdict]:
-        kind = solutions or SolutionKind.SOLUTION_KIND_NONE
-        solve = partial(
-            client.solve_deals, rules=rules, solution_kind=kind, concurrency=concurrency, **limits
-        )
-        for batch in wanted.batches(_LARGEST_BATCH):
-            yield from solve(batch[0], batch[-1]) if isinstance(batch, range) else solve(numbers=batch)
-
-    with ExitStack() as stack:
-        wanted = tally.deals
-        write = _printer(columns, as_json=out.as_json) if rows_are_output else lambda row: None
-        if output is not None:
-            with reading(output) as show:
-                file = stack.enter_context(resume(output, columns, tally, show, retry_unknown=retry_unknown))
-            wanted, write = wanted - file.settled, file.write
+    def search(missing: Deals) -> Generator[Finding, None, None]:
+        if output:
             _warn_if_misnamed(output)
-        resumed, started, lowered = tally.total, time.monotonic(), None
-        hidden = rows_are_output and out.is_terminal
-        advance = stack.enter_context(
-            counting_deals(resumed, len(tally.deals), can_resume=output is not None, hidden=hidden)
+        for batch in missing.batches(_LARGEST_BATCH):
+            for result in solve(batch[0], batch[-1]) if isinstance(batch, range) else solve(numbers=batch):
+                stop_reasons.add(result.stop_reason)
+                yield _finding(result)
+
+    if output:
+        status = drive(
+            partial(resume, output, columns, wanted, retry_unknown=retry_unknown), search, output, out
         )
-        for result in results(wanted):
-            write(columns.row(_finding(result)))
-            tally.add(result.number, _VERDICTS[result.verdict])
-            advance(1)
-            if result.stop_reason and not lowered:
-                lowered = lowered_budget(result.stop_reason)
-    summary = summary_in_words(tally, time.monotonic() - started, resumed, "file")
-    if rows_are_output:
-        click.echo(summary, err=True)
     else:
-        out.data(
-            {"first": tally.deals.runs[0][0], "last": tally.deals.runs[-1][-1], **summary_as_json(tally)}
-        )
-        out.say(summary)
-    if lowered:
+        shown = any((destination, out.as_json, solutions, not out.is_terminal))
+        printer = _Printer(wanted, columns if shown else None, as_json=out.as_json)
+        status = drive(lambda _: nullcontext(printer), search, None, out, rows_are_output=shown)
+    for lowered in filter(None, map(lowered_budget, sorted(stop_reasons))):
         click.echo(f"Some deals are unknown: {lowered}.", err=True)
-    return status_of(tally)
+    return status
+
+
+class _Printer:
+    """Stands in for a file, and prints the rows if it has their columns."""
+
+    def __init__(self, deals: Deals, columns: RowForm | None, *, as_json: bool) -> None:
+        self.tally, self.missing = Tally(deals), deals
+        self._columns, self._as_json = columns, as_json
+        if columns and not as_json:
+            print(csv_line(columns.names), flush=True)
+
+    def add(self, finding: Finding) -> int:
+        if self._columns:
+            row = self._columns.row(finding)
+            print(json.dumps(row) if self._as_json else csv_line(row.values()), flush=True)
+        self.tally.add(finding.number, finding.verdict)
+        return 1
 
 
 def _warn_if_misnamed(output: Path) -> None:
@@ -172,22 +172,8 @@ def _read_deals(words: tuple[str, ...], numbering: Numbering) -> Deals:
 
 
 def _read_list(path: str, numbering: Numbering) -> Deals:
-    """The path "-" is standard input."""
-    name = "standard input" if path == "-" else click.format_filename(path)
-    with click.open_file(path, "rb") as file:
-        data = file.read(LARGEST_FILE + 1)
-    if len(data) > LARGEST_FILE:
-        raise CommandError(f"{name}: a list of deals may have up to {LARGEST_FILE >> 20} MiB")
+    text, name = read_file(path, LARGEST_FILE, "a list of deals")
     try:
-        return parse_deal_list(
-            decode_text(data, name), numbering, lambda note: click.echo(f"{name}: {note}", err=True)
-        )
+        return parse_deal_list(text, numbering, lambda note: click.echo(f"{name}: {note}", err=True))
     except ValueError as error:
         raise CommandError(f"{name}: {error}") from error
-
-
-def _printer(columns: RowForm, *, as_json: bool) -> Callable[[Row], None]:
-    if as_json:
-        return lambda row: print(json.dumps(row), flush=True)
-    print(csv_line(columns.names), flush=True)
-    return lambda row: print(csv_line(row.values()), flush=True)

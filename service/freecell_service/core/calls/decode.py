@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice
+from typing import NamedTuple
 
 from freecell.v1 import game_pb2, search_pb2, service_pb2
 from freecell_service.analysis import check_rateable
-from freecell_service.core.calls.decode_rules import resolve
 from freecell_service.core.calls.errors import Reason, RefusalError, blaming
 from freecell_service.core.calls.fields import by_number, check_fields_known, check_size, choice, invalid
+from freecell_service.core.calls.rules import Resolved, chosen, resolve
 from freecell_service.game import (
     COLUMNS,
     MAX_FREE_CELLS,
+    STANDARD_COLUMNS,
     Card,
     Game,
     GameError,
@@ -19,14 +21,15 @@ from freecell_service.game import (
     NotationError,
     Pile,
     Position,
-    Rules,
     Setup,
     Violation,
+    options,
     parse_card,
     parse_deal_number,
     parse_move,
     read_moves,
 )
+from freecell_service.game.options import Chosen
 from freecell_service.settings import Settings
 from freecell_service.solver import SolutionKind
 
@@ -41,14 +44,25 @@ _PILES = by_number(Pile, game_pb2.Pile.DESCRIPTOR)
 _SOLUTION_KINDS = by_number(SolutionKind, search_pb2.SolutionKind.DESCRIPTOR)
 
 
+class Parts(NamedTuple):
+    """A game before it is replayed."""
+
+    start: Position
+    moves: list[Move]
+    resolved: Resolved
+
+    def up_to_fault(self) -> tuple[Game, Violation | None]:
+        return Game.replay_legal_part(self.start, self.moves, self.resolved.rules)
+
+
 def game(message: game_pb2.Game) -> Game:
-    start, moves, game_rules = _game_parts(message)
+    start, moves, resolved = game_parts(message)
     with blaming("game.moves_text" if message.moves_text else "game.moves"):
-        return Game.replay(start, moves, game_rules)
+        return Game.replay(start, moves, resolved.rules)
 
 
 def game_up_to_fault(message: game_pb2.Game) -> tuple[Game, Violation | None]:
-    return Game.replay_legal_part(*_game_parts(message))
+    return game_parts(message).up_to_fault()
 
 
 def candidate_move(request: service_pb2.ValidateMoveRequest, setup: Setup) -> Move:
@@ -69,7 +83,7 @@ def layout_to_rate(request: service_pb2.RateDealRequest) -> Position:
             return Position.deal(request.number)
     if request.number:
         raise invalid("give number or game, not both")
-    start, moves, _ = _game_parts(request.game)
+    start, moves, _ = game_parts(request.game)
     if moves:
         raise invalid("only a layout without moves is rated", "game")
     with blaming("game"):
@@ -79,12 +93,17 @@ def layout_to_rate(request: service_pb2.RateDealRequest) -> Position:
 
 def layout(request: service_pb2.IdentifyDealRequest) -> Position:
     """Only the columns tell deals apart, so the layout may list any number of cells."""
-    match request.WhichOneof("layout"):
+    any_cells = {"free_cells": MAX_FREE_CELLS}
+    match field := request.WhichOneof("layout"):
         case "position":
-            return _position("position", request.position, Setup.of(free_cells=MAX_FREE_CELLS))
+            start, _ = _position(field, request.position, any_cells)
         case "board_text":
-            return _board("board_text", request.board_text, Setup.of(free_cells=MAX_FREE_CELLS))
-    raise invalid("give position or board_text")
+            start, _ = _board(field, request.board_text, any_cells)
+        case _:
+            raise invalid("give position or board_text")
+    if start.variant.dealt_cells or start.variant.dealt_first or len(start.columns) != STANDARD_COLUMNS:
+        raise invalid("only games that are dealt as FreeCell is, to eight columns, are identified", field)
+    return start
 
 
 def solution_kind(number: int, default: SolutionKind) -> SolutionKind:
@@ -111,29 +130,36 @@ def budget(message: search_pb2.Budget | None, settings: Settings) -> tuple[int, 
     return min(states, settings.max_states), min(seconds, settings.max_time)
 
 
-def _game_parts(message: game_pb2.Game) -> tuple[Position, list[Move], Rules]:
+def game_parts(message: game_pb2.Game) -> Parts:
     check_fields_known("game", message)
-    setup, game_rules, _ = resolve(message.rules, "game.rules")
-    moves = _moves(message, setup)
+    resolved = resolve(message.rules, "game.rules")
     match message.WhichOneof("start"):
         case "deal_number":
             with blaming("game.deal_number"):
-                start = Position.from_deal(message.deal_number, setup)
+                start = Position.from_deal(message.deal_number, resolved.setup)
         case "long_deal_number":
             with blaming("game.long_deal_number"):
-                start = Position.from_deal(
-                    parse_deal_number(message.long_deal_number).checked(setup.numbering), setup
-                )
+                number = parse_deal_number(message.long_deal_number).checked(resolved.setup.numbering)
+                start = Position.from_deal(number, resolved.setup)
+        case "position" if not message.position.HasField("rules"):
+            start = _cards("game.position", message.position, resolved.setup)
         case "position":
-            start = _position("game.position", message.position, setup)
+            start, resolved = _position("game.position", message.position, chosen(message.rules))
         case "board_text":
-            start = _board("game.board_text", message.board_text, setup)
+            start, resolved = _board("game.board_text", message.board_text, chosen(message.rules))
         case _:
             raise invalid("give deal_number, position or board_text", "game")
-    return start, moves, game_rules
+    return Parts(start, _moves(message, resolved.setup), resolved)
 
 
-def _position(field: str, message: game_pb2.Position, setup: Setup) -> Position:
+def _position(field: str, message: game_pb2.Position, request: Chosen) -> tuple[Position, Resolved]:
+    with blaming(f"{field}.rules"):
+        resolved = Resolved(*options.resolve(request, chosen(message.rules, f"{field}.rules")))
+    return _cards(field, message, resolved.setup), resolved
+
+
+def _cards(field: str, message: game_pb2.Position, setup: Setup) -> Position:
+    check_fields_known(field, message)
     columns, cells, homes = message.columns, message.cells, message.foundations
     if (
         len(columns) + len(cells) + len(homes) > MAX_PLACES
@@ -145,10 +171,11 @@ def _position(field: str, message: game_pb2.Position, setup: Setup) -> Position:
         return Position.from_names([pile[:] for pile in piles], cells[:], homes[:], setup)
 
 
-def _board(field: str, text: str, setup: Setup) -> Position:
+def _board(field: str, text: str, request: Chosen) -> tuple[Position, Resolved]:
     check_size(field, text.encode(), MAX_BOARD_TEXT_BYTES, "bytes")
     with blaming(field):
-        return Position.from_text(text, setup)
+        start, setup, rules = Position.read(text, request)
+    return start, Resolved(setup, rules)
 
 
 def _moves(message: game_pb2.Game, setup: Setup) -> list[Move]:

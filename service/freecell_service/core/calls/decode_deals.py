@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from freecell.v1 import game_pb2, search_pb2, service_pb2
 from freecell_service.analysis import DEFAULT_MAX_NUMBER, SCORES, Difficulty
-from freecell_service.core.calls.decode_rules import Resolved, resolve
 from freecell_service.core.calls.errors import Reason, RefusalError, blaming
 from freecell_service.core.calls.fields import by_number, check_size, choice, invalid
+from freecell_service.core.calls.rules import Resolved, resolve
 from freecell_service.game import Setup, check_deal, check_dealt_cells, parse_deal_number
 
 MAX_NUMBERS = 100_000

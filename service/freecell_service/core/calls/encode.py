@@ -3,15 +3,12 @@
 Large messages are filled in place, because putting one message into another copies it.
 """
 
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from itertools import chain
-from operator import itemgetter
 
 from freecell.v1 import game_pb2, search_pb2, service_pb2
 from freecell_service.analysis import Hint, Measure, MoveAnalysis, PostMortem, Rating, Review
-from freecell_service.core.calls.decode_rules import Resolved
+from freecell_service.core.calls.rules import Resolved, in_full, of_position
 from freecell_service.game import (
     CARD_NAMES,
     SUITS,
@@ -21,11 +18,12 @@ from freecell_service.game import (
     Move,
     Position,
     Rules,
+    Setup,
     Violation,
     dealing_order,
     format_deal,
     lay_out,
-    make_card,
+    rules_line,
 )
 from freecell_service.proof.proving import Proof
 from freecell_service.solver import Result, SolutionKind, StopReason, Verdict
@@ -33,8 +31,7 @@ from freecell_service.solver import Result, SolutionKind, StopReason, Verdict
 _CACHED_DEAL_RESULTS = 4096
 _LONGEST_DURATION = 315_576_000_000  # seconds, the most that a protobuf Duration holds
 _LARGEST_INT64 = 2**63 - 1
-_ENCODED_NAMES = [name.encode() for name in CARD_NAMES]
-_ANY_NAME = re.compile(b"|".join(_ENCODED_NAMES))
+_NO_FOUNDATIONS = [""] * len(SUITS)
 
 _VERDICTS = {verdict: search_pb2.Verdict.Value(f"VERDICT_{verdict.name}") for verdict in Verdict}
 _STOP_REASONS = {
@@ -49,26 +46,18 @@ _STATES = {state: game_pb2.GameState.Value(f"GAME_STATE_{state.name}") for state
 
 
 def fill_deal(message: game_pb2.Deal, number: int, game: Resolved) -> None:
-    fill_deals(lambda: message, [number], game)
-
-
-def fill_deals(add: Callable[[], game_pb2.Deal], numbers: Iterable[int], game: Resolved) -> None:
-    template, in_its_order = _deal_template(game)
-    for number in numbers:
-        message = add()
-        message.MergeFromString(template % in_its_order(dealing_order(number, game.setup, _ENCODED_NAMES)))
-        if number <= _LARGEST_INT64:
-            message.number = number
-        else:
-            message.long_number = str(number)
+    columns, cells = lay_out(dealing_order(number, game.setup, CARD_NAMES), game.setup, "")
+    _fill_cards(message.position, columns, cells, _NO_FOUNDATIONS, game.setup)
+    message.text = format_deal(columns, cells) + rules_line(*game)
+    message.rules.CopyFrom(in_full(game))
+    if number <= _LARGEST_INT64:
+        message.number = number
+    else:
+        message.long_number = str(number)
 
 
 def fill_position(message: game_pb2.Position, position: Position) -> None:
-    """Filling the gaps in encoded parts is far cheaper than building the message."""
-    names = tuple(map(_ENCODED_NAMES.__getitem__, chain(*position.columns)))
-    columns = b"".join(map(_column_template, map(len, position.columns))) % names
-    others = *map(_one_cell, position.cells), *map(_one_foundation, position.foundations, range(len(SUITS)))
-    message.MergeFromString(columns + b"".join(others))
+    _fill_cards(message, *position.names(), position.setup)
 
 
 def state(position: Position, rules: Rules) -> game_pb2.GameState.ValueType:
@@ -199,62 +188,20 @@ def budget(states: int, seconds: float) -> search_pb2.Budget:
     return message
 
 
-@lru_cache
-def _deal_template(game: Resolved) -> tuple[bytes, Callable[[list[bytes]], tuple[bytes, ...]]]:
-    """An encoded deal with a gap for each card's name, and what picks their names from the dealing order.
-
-    A game's deals differ in nothing else, and filling the gaps is far cheaper than building the message.
-    """
-    columns, cells = lay_out(list(CARD_NAMES), game.setup, "")
-    position = game_pb2.Position(
-        columns=[game_pb2.Column(cards=cards) for cards in columns],
-        cells=cells,
-        foundations=[""] * len(SUITS),
-    )
-    unshuffled = game_pb2.Deal(rules=_rules(game), text=format_deal(columns, cells), position=position)
-    encoded = unshuffled.SerializeToString().replace(b"%", b"%%")
-    places = map(_ENCODED_NAMES.index, _ANY_NAME.findall(encoded))
-    return _ANY_NAME.sub(b"%b", encoded), itemgetter(*places)
-
-
-def _rules(game: Resolved) -> game_pb2.Rules:
-    setup, rules, has_house_rule = game
-    message = game_pb2.Rules(
-        variant=game_pb2.Variant.Value(f"VARIANT_{setup.variant.name}"),
-        columns=setup.columns,
-        free_cells=setup.free_cells,
-    )
-    if has_house_rule:
-        message.MergeFrom(
-            game_pb2.Rules(
-                supermove=game_pb2.Supermove.Value(f"SUPERMOVE_{rules.supermove.name}"),
-                auto_play=game_pb2.AutoPlay.Value(f"AUTO_PLAY_{rules.auto_play.name}"),
-                empty_column_move=game_pb2.EmptyColumnMove.Value(
-                    f"EMPTY_COLUMN_MOVE_{rules.empty_column_move.name}"
-                ),
-                take_back=rules.take_back,
-                unlimited_runs=rules.unlimited_runs,
-                auto_play_at_start=rules.auto_play_at_start,
-                numbering=game_pb2.Numbering.Value(f"NUMBERING_{setup.numbering.name}"),
-            )
-        )
-    return message
-
-
-@cache
-def _column_template(height: int) -> bytes:
-    """A gap is as long as the name that fills it, so the encoded lengths stay right."""
-    return game_pb2.Position(columns=[game_pb2.Column(cards=["%b"] * height)]).SerializeToString()
-
-
-@cache
-def _one_cell(card: Card | None) -> bytes:
-    return game_pb2.Position(cells=[_name(card)]).SerializeToString()
-
-
-@cache
-def _one_foundation(rank: int, suit: int) -> bytes:
-    return game_pb2.Position(foundations=[_name(make_card(rank, suit) if rank else None)]).SerializeToString()
+def _fill_cards(
+    message: game_pb2.Position,
+    columns: Iterable[Iterable[str]],
+    cells: Iterable[str],
+    foundations: Iterable[str],
+    setup: Setup,
+) -> None:
+    add_column = message.columns.add
+    for cards in columns:
+        add_column(cards=cards)
+    message.cells.extend(cells)
+    message.foundations.extend(foundations)
+    if (owned := of_position(setup)) is not None:
+        message.rules.CopyFrom(owned)
 
 
 def _name(card: Card | None) -> str:

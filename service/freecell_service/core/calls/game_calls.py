@@ -3,7 +3,7 @@
 import freecell
 from freecell.v1 import game_pb2, search_pb2
 from freecell.v1 import service_pb2 as pb
-from freecell_service.core.calls import decode, decode_deals, encode
+from freecell_service.core.calls import decode, decode_deals, encode, rules
 from freecell_service.core.calls.handlers import Work, always, handles
 from freecell_service.core.calls.resources import Resources
 from freecell_service.game import IllegalMoveError
@@ -42,7 +42,8 @@ def validate_move(request: pb.ValidateMoveRequest, _: Resources) -> pb.ValidateM
 
 @handles("ValidateGame", Work.RULES, is_quick=always)
 def validate_game(request: pb.ValidateGameRequest, _: Resources) -> pb.ValidateGameResponse:
-    game, violation = decode.game_up_to_fault(request.game)
+    parts = decode.game_parts(request.game)
+    game, violation = parts.up_to_fault()
     response = pb.ValidateGameResponse(
         won=violation is None and game.position.is_won,
         legal=violation is None,
@@ -50,6 +51,7 @@ def validate_game(request: pb.ValidateGameRequest, _: Resources) -> pb.ValidateG
         violation=encode.violation(violation) if violation else None,
         state=encode.state(game.position, game.rules),
         can_finish=game.position.can_finish,
+        rules=rules.in_full(parts.resolved),
     )
     encode.fill_position(response.position, game.position)
     return response

@@ -31,7 +31,8 @@ def stream_deals(request: pb.StreamDealsRequest, _: Resources) -> Stream:
 
     def answer(batch: Sequence[int], _: Supervisor) -> tuple[int, Message]:
         response = pb.StreamDealsResponse()
-        encode.fill_deals(response.deals.add, batch, game)
+        for number in batch:
+            encode.fill_deal(response.deals.add(), number, game)
         return len(batch), response
 
     return Stream(decode_deals.deal_range(request.first, request.last, game.setup), answer, DEALS_IN_CHUNK)
@@ -39,7 +40,7 @@ def stream_deals(request: pb.StreamDealsRequest, _: Resources) -> Stream:
 
 @handles("SolveDeals", Work.SWEEP, is_quick=always)
 def solve_deals(request: pb.SolveDealsRequest, resources: Resources) -> Stream:
-    setup, rules, _ = decode_deals.game(request.rules)
+    setup, rules = decode_deals.game(request.rules)
     numbers = decode_deals.deals_to_solve(request, setup)
     budget = decode.budget(request.budget, resources.settings)
     kind = decode.solution_kind(request.solution_kind, SolutionKind.NONE)

@@ -1,6 +1,8 @@
 """What each line of a board says. How the lines make columns is left to `board_shape`."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from freecell_service.game.cards import SUIT_SYMBOLS, Card, find_card, parse_card
@@ -35,13 +37,31 @@ class CardLine(NamedTuple):
     mark: str | None
     """How it starts: "deck", "colon", "column" with a number, a bare "number", or with a card."""
     label: int | None
+    place: str
+    """Where a person finds it, such as "line 3"."""
+
+
+class Heading(NamedTuple):
+    place: str
+    cards: list[Card | None]
 
 
 class Board(NamedTuple):
     body: list[CardLine | None]
     """The lines of cards, and None for each blank line that could stand for an empty column."""
-    headings: dict[str, tuple[int, list[Card | None]]]
-    """The line number and the places of the "cells" and of the "foundations", if they are given."""
+    headings: dict[str, Heading]
+    """The "cells" and the "foundations", if they are given."""
+    unit: str = "line"
+    """What messages call a line of cards."""
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Makes a fault the board's, and says where it lies."""
+    try:
+        yield
+    except GameError as error:
+        raise PositionError(f"{place}: {error}") from None
 
 
 def sort_lines(lines: list[Line]) -> Board:
@@ -50,10 +70,8 @@ def sort_lines(lines: list[Line]) -> Board:
         # A blank line is among the columns only if no heading parts it from them.
         board.body.extend([] if is_closed else [None] * (line.blanks_above + (line.text.strip() == "---")))
         if (line.words or "[]" in line.text) and not (has_cards and RULER.fullmatch(line.text)):
-            try:
+            with at(f"line {line.number}"):
                 card_line = _read_line(board, line, may_be_title=not has_cards)
-            except GameError as error:
-                raise PositionError(f"line {line.number}: {error}") from None
             has_cards, is_closed = has_cards or bool(card_line), has_cards and not card_line
             if card_line:
                 board.body.append(card_line)
@@ -92,19 +110,30 @@ def _read_line(board: Board, line: Line, *, may_be_title: bool) -> CardLine | No
         mark = "foundations"
     if mark in ("foundations", "cells"):
         if mark in board.headings:
-            raise PositionError(f"the {mark} were already given on line {board.headings[mark][0]}")
-        board.headings[mark] = line.number, list(map(_read_place if mark == "cells" else _read_home, words))
+            raise PositionError(f"the {mark} were already given on {board.headings[mark].place}")
+        board.headings[mark] = Heading(f"line {line.number}", read_places(mark, words))
         return None
     if mark == "deck" and not may_be_title:
         raise PositionError("a deck comes after other cards")
     if may_be_title and ((mark != "colon" and is_title(words)) or RULER.fullmatch(line.text)):
         return None
+    label = int(re.sub(r"\D", "", start[0])) if mark in ("column", "number") else None
+    place = f"column {label}" if mark == "column" else f"line {line.number}"
+    return CardLine(line, read_cards(words), mark, label, place)
+
+
+def read_cards(words: list[str]) -> tuple[Card, ...]:
+    """Of a column or a row, which may end in empty places."""
+    words = list(words)
     while words and words[-1].lower() in _EMPTY_PLACES:
         words.pop()
     if _EMPTY_PLACES.intersection(words):
         raise PositionError(f"a gap among cards means that they are in rows: {MARK_THE_COLUMNS}")
-    label = int(re.sub(r"\D", "", start[0])) if mark in ("column", "number") else None
-    return CardLine(line, tuple(map(parse_card, words)), mark, label)
+    return tuple(map(parse_card, words))
+
+
+def read_places(heading: str, words: list[str]) -> list[Card | None]:
+    return list(map(_read_place if heading == "cells" else _read_home, words))
 
 
 def _read_place(word: str) -> Card | None:

@@ -25,7 +25,7 @@ class Shapes:
         self._lines = lines = [line for line in board.body if line]
         self._piles = [line.cards for line in lines]
         self._lengths = list(map(len, self._piles))
-        self._span = f"lines {lines[0].line.number} to {lines[-1].line.number}"
+        self._span = f"{board.unit}s {lines[0].line.number} to {lines[-1].line.number}"
         self._marks = {line.mark for line in lines} & {"colon", "column"}
         self._is_written_as_columns = is_export or (bool(self._marks) and len(lines) == setup.columns)
         """Whether the text has the very format in which we, or PySolFC, write columns."""
@@ -55,6 +55,8 @@ class Shapes:
 
     def rows_error(self) -> PositionError:
         advice = "write columns, and start them 'Column 1:' and so on" if self._marks else MARK_THE_COLUMNS
+        if self._board.unit == "array":
+            advice = 'give the columns, under the key "columns"'
         return PositionError(f"{self._span} look like rows, which only a fresh deal may be in: {advice}")
 
     def _is_deal_in_columns(self) -> bool:
@@ -70,7 +72,7 @@ class Shapes:
             dealt = _dealt_columns(self._setup.columns, variant)
             for line, others in ((self._lines[0], self._lengths[1:]), (self._lines[-1], self._lengths[:-1])):
                 if others == dealt and len(line.cards) == len(variant.dealt_cells):
-                    raise PositionError(f"line {line.line.number} is not a column: {_AS_CELLS}")
+                    raise PositionError(f"{line.place} is not a column: {_AS_CELLS}")
 
     def _may_be_rows(self) -> bool:
         setup, count = self._setup, len(self._piles)

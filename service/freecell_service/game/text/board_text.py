@@ -1,27 +1,39 @@
 """Boards as text: written in fc-solve's format, and read in the many forms that people have them in."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from freecell_service.game.cards import CARD_NAMES, DECK, RANKS, SUITS, Card
 from freecell_service.game.deals import check_dealt_cells, lay_out
 from freecell_service.game.errors import NotationError, PositionError
 from freecell_service.game.layout import Layout, cards_at_home, check_deck, fit_cells, foundations_under
+from freecell_service.game.options import Chosen, resolve, values_of
+from freecell_service.game.rules import Rules
 from freecell_service.game.text.board_drawing import undrawn
-from freecell_service.game.text.board_lines import Board, CardLine, holds_moves, sort_lines
+from freecell_service.game.text.board_json import read_json
+from freecell_service.game.text.board_lines import Board, CardLine, Heading, at, holds_moves, sort_lines
+from freecell_service.game.text.board_rules import check_titles, take_rules
 from freecell_service.game.text.board_shape import Shapes
-from freecell_service.game.text.board_sources import refuse_saved_game, variant_in_json, without_json
 from freecell_service.game.text.lines import RANK, SUIT, Line, plain, read_lines
-from freecell_service.game.variants import Numbering, Setup, Variant
+from freecell_service.game.variants import Numbering, Setup
 
 MOST_LINES = 200
 
 _RANK_FIRST = re.compile(rf"(?<!\w){RANK}{SUIT}(?!\w)", re.I)
 _SUIT_FIRST = re.compile(rf"(?<!\w)({SUIT})({RANK})(?!\w)", re.I)
-_TITLE = re.compile(r"Deal -?[0-9]+ of (.*)")  # as the command line writes it
-_VARIANTS_BY_TITLE = {plain(variant.title): variant for variant in Variant}
+_NO_HEADING = Heading("", [])
+_NOT_A_BOARD = (
+    "this is not a board in a form that we read. Those are: a line of cards for each column, such as "
+    "'JD KD 2S 4C'; a fresh deal in rows, or after 'Deck:'; JSON with an array of cards for each column; "
+    "and the drawings of freecell and fc-solve"
+)
+_OTHER_FILES = {
+    r"<kpat-game\b": "a saved game of KPatience: give its deal number, with KPatience's numbering",
+    r"(?s)\A.{0,12}[\0-\x09]PySol": "a saved game of PySolFC: open it there, and export its layout",
+    r"--- Tableau Piles -": "a board as Solvitaire prints it: give Solvitaire's JSON instead",
+    r"[\0-\x06]|\A\{\\rtf|\A%PDF": "a workbook, document or other binary file: save it as text or CSV",
+}
 
 
 def format_deal(columns: Iterable[Iterable[str]], cells: Sequence[str] = ()) -> str:
@@ -38,43 +50,61 @@ def format_board(layout: Layout) -> str:
     return format_deal([["Foundations:", *homes], ["Freecells:", *held], *piles])
 
 
-def parse_board(text: str, setup: Setup) -> Layout:
-    """Raises `PositionError`, with the line and the cause, for a board that is wrong or ambiguous."""
-    setup = replace(setup, numbering=Numbering.MICROSOFT)  # A text means the same in every numbering.
-    written = undrawn(_plain_lines(text, setup.variant))
-    board = sort_lines(written)
+def parse_board(text: str, request: Chosen) -> tuple[Layout, Setup, Rules]:
+    """The cards and their game, in which the request's options win over the board's.
+
+    Raises `PositionError`, with the line and the cause, for a board that is wrong or ambiguous.
+    """
+    refuse_other_files(text)
+    in_json = read_json(text)
+    stated, lines = take_rules(_plain_lines(plain(in_json.around if in_json else text)))
+    lines = undrawn(lines)
+    board = sort_lines(lines)
+    if in_json:
+        if any(board.body):
+            raise PositionError("there are cards both in this JSON and outside it: give one board at a time")
+        stated = in_json.chosen | stated
+        board = in_json.board._replace(headings=board.headings | in_json.board.headings)
+    with at("the board's rules"):
+        setup, rules = resolve(request, stated)
+    titled = in_json.around if in_json and in_json.is_answer else text
+    check_titles(plain(titled), request, values_of(setup, rules))
+    dealing = replace(setup, numbering=Numbering.MICROSOFT)  # A text means the same in every numbering.
+    return _layout(board, dealing, is_export=_is_export(lines, board, setup)), setup, rules
+
+
+def refuse_other_files(text: str) -> None:
+    for pattern, advice in _OTHER_FILES.items():
+        if re.search(pattern, text):
+            raise PositionError(f"this is {advice}")
+
+
+def _layout(board: Board, setup: Setup, *, is_export: bool) -> Layout:
     if not (lines := [line for line in board.body if line]):
-        raise PositionError("there are no cards: write a line for each column, such as 'JD KD 2S 4C'")
-    (cells_line, cells), (homes_line, tops) = (
-        board.headings.get(each, (0, [])) for each in ("cells", "foundations")
-    )
-    with _on_line(homes_line):
-        foundations = foundations_under(_top_cards(tops))
-    shapes = Shapes(board, setup, is_export=_is_export(written, board, setup))
-    places = [(_place(line), line.cards) for line in lines]
+        raise PositionError(_NOT_A_BOARD)
+    cells, homes = (board.headings.get(each, _NO_HEADING) for each in ("cells", "foundations"))
+    with at(homes.place):
+        foundations = foundations_under(_top_cards(homes.cards))
+    shapes = Shapes(board, setup, is_export=is_export)
     try:
-        home = (f"the foundations on line {homes_line}", cards_at_home(foundations))
-        check_deck([*places, (f"line {cells_line}", cells), home])
+        home = (homes.place.replace("line", "the foundations on line"), cards_at_home(foundations))
+        check_deck([*((line.place, line.cards) for line in lines), cells, home])
     except PositionError as error:
         raise (shapes.rows_error() if shapes.has_top_line() else error) from None
     _check_labels(lines)
     if lines[0].mark == "deck":
         check_dealt_cells(setup)
         if len(deck := [card for line in lines for card in line.cards]) < len(DECK):
-            raise PositionError(f"{_place(lines[0])}: a deck has all the cards")
+            raise PositionError(f"{lines[0].place}: a deck has all the cards")
         return *lay_out(deck, setup, None), foundations
     columns = shapes.columns()
     # Text that lists only the cards in the cells says nothing of how many cells there are.
-    unlisted = 0 if None in cells else setup.free_cells - len(cells)
-    with _on_line(cells_line):
-        return columns, fit_cells([*cells, *[None] * unlisted], setup), foundations
+    unlisted = 0 if None in cells.cards else setup.free_cells - len(cells.cards)
+    with at(cells.place):
+        return columns, fit_cells([*cells.cards, *[None] * unlisted], setup), foundations
 
 
-def _plain_lines(text: str, variant: Variant) -> list[Line]:
-    refuse_saved_game(text)
-    if (other := variant_in_json(text) or variant) not in (variant, Variant.FREECELL):
-        raise PositionError(f"this is {other.title}, not {variant.title}: set the variant")
-    text = plain(without_json(text))
+def _plain_lines(text: str) -> list[Line]:
     turned = sum(suit not in "Cc" or rank.isalpha() for suit, rank in _SUIT_FIRST.findall(text))
     if turned and turned > len(_RANK_FIRST.findall(text)):  # C2 and C3 alone could be columns' names
         text = _SUIT_FIRST.sub(r"\2\1", text)
@@ -85,19 +115,15 @@ def _plain_lines(text: str, variant: Variant) -> list[Line]:
     for line in lines:
         if holds_moves(line.words):  # passing over them would give the verdict of another position
             raise PositionError(f"line {line.number}: these are moves: give the board and the moves apart")
-        titled = _TITLE.match(line.text)
-        if titled and (other := _VARIANTS_BY_TITLE.get(titled[1].strip(), variant)) is not variant:
-            advice = "set the variant, or leave out this line"
-            raise PositionError(f"line {line.number}: this is {other.title}, not {variant.title}: {advice}")
     return lines
 
 
 def _is_export(lines: list[Line], board: Board, setup: Setup) -> bool:
     """PySolFC writes "FC:" with every cell, and then a line for each column, with no mark and no padding."""
-    number, cells = board.headings.get("cells", (0, []))
     return (
-        any(line.number == number and line.text.lstrip().upper().startswith("FC:") for line in lines)
-        and (len(cells), len(board.body)) == (setup.free_cells, setup.columns)
+        any(line.text.lstrip().upper().startswith("FC:") for line in lines)
+        and len(board.headings.get("cells", _NO_HEADING).cards) == setup.free_cells
+        and len(board.body) == setup.columns
         and all(each.mark is None and "  " not in each.line.text.strip() for each in board.body if each)
     )
 
@@ -115,16 +141,4 @@ def _check_labels(lines: list[CardLine]) -> None:
     if any(line.label is not None for line in lines):
         for number, line in enumerate(lines, 0 if lines[0].label == 0 else 1):
             if line.label != number:
-                raise PositionError(f"{_place(line)}: the lines are numbered, so this one should be {number}")
-
-
-def _place(line: CardLine) -> str:
-    return f"column {line.label}" if line.mark == "column" else f"line {line.line.number}"
-
-
-@contextmanager
-def _on_line(number: int) -> Iterator[None]:
-    try:
-        yield
-    except PositionError as error:
-        raise PositionError(f"line {number}: {error}") from None
+                raise PositionError(f"{line.place}: the lines are numbered, so this one should be {number}")

@@ -16,7 +16,8 @@ _QUOTES = "\"'`\u2018\u2019\u201c\u201d\u201e«»"
 # Byte-order marks, zero-width and direction marks, soft hyphens, emoji selectors, and the end of a DOS file.
 _INVISIBLE = "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad\ufe0e\ufe0f\x1a"
 _DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212"
-_PLAIN = str.maketrans(_DASHES, "-" * len(_DASHES), _QUOTES + _INVISIBLE)
+_TIDY = str.maketrans(_DASHES, "-" * len(_DASHES), _INVISIBLE)
+_PLAIN = _TIDY | dict.fromkeys(map(ord, _QUOTES))
 # A terminal's colours, a code fence's tag unless it is a move, and bold type.
 _MARKUP = re.compile(r"\x1b\[[0-9;]*m|(?<=```)(?![a-h][1-8a-h]\b)[a-z]\w{0,11}(?= *\r?\n)|\*\*")
 # Inside a foundation it was a dash. Beside any other word that survived, a no-break space or a quote.
@@ -61,14 +62,14 @@ def read_lines(text: str, most: int) -> Iterator[Line]:
     yield Line(number + 1, "", [], blanks)
 
 
-def plain(text: str) -> str:
+def plain(text: str, *, keep_quotes: bool = False) -> str:
     """Normalised a character at a time: NFKC is quadratic in a run of accents, and can make 18 of one."""
-    text = _MARKUP.sub("", text)
+    text, changes = _MARKUP.sub("", text), _TIDY if keep_quotes else _PLAIN
     forms = {
         each: unicodedata.normalize("NFKC", each) for each in filter(unicodedata.decomposition, set(text))
     }
-    table = {each: form.translate(_PLAIN) for each, form in forms.items() if len(form) <= len("10")}
-    text = text.translate(str.maketrans(table) | _PLAIN)
+    table = {each: form.translate(changes) for each, form in forms.items() if len(form) <= len("10")}
+    text = text.translate(str.maketrans(table) | changes)
     return _LOST_SPACE.sub(" ", _LOST_DASH.sub("-", text)) if LOST in text else text
 
 
