@@ -15,7 +15,7 @@ import freecell
 RULES = freecell.Rules(free_cells=4, auto_play=freecell.AutoPlay.AUTO_PLAY_MICROSOFT)
 PAR_STATES = 300_000
 STARS = {3: 0.1, 2: 0.3}
-"""A win earns so many stars if it wastes at most this share of par. Any other win earns one."""
+"""A win earns so many stars if it is over par by at most this share. Any other win earns one."""
 
 
 @dataclass
@@ -64,15 +64,6 @@ def flatten(log: Iterable[str]) -> list[str]:
     return moves
 
 
-def stars(client: freecell.Client, deal_number: int, log: Iterable[str]) -> int:
-    """From 0 for a game that was not won, to 3 for one that wasted few moves."""
-    review = client.review_game(deal_number, flatten(log), rules=RULES)
-    if not review.won:
-        return 0
-    wasted = sum(move.cost for move in review.moves)
-    return next((count for count, share in STARS.items() if wasted <= share * review.par), 1)
-
-
 def level(client: freecell.Client, number: int) -> freecell.Deal:
     """The deal for a level from 1 to 100. Store its number: a later release may pick another."""
     return client.pick_deal(f"level {number}", min_score=number, max_score=number)
@@ -109,6 +100,14 @@ class DailyGame:
             self._fewest_moves[player] = min(best, replay.moves_played)
         return replay.won
 
+    def stars(self, log: Iterable[str]) -> int:
+        """From 0 for a game that was not won, to 3. Every player is graded against the same par."""
+        replay = self.client.validate_game(self.deal.number, flatten(log), rules=RULES)
+        if not replay.won:
+            return 0
+        par = len(self.par.moves)
+        return next((count for count, share in STARS.items() if replay.moves_played <= (1 + share) * par), 1)
+
     def leaderboard(self) -> list[tuple[str, int]]:
         return sorted(self._fewest_moves.items(), key=lambda entry: entry[1])
 
@@ -126,7 +125,7 @@ def main(address: str = "127.0.0.1:50051") -> None:
                 session.finish()
 
         log = [move.notation for move in session.moves]
-        print(f"Following the hints earns {stars(client, daily.deal.number, log)} of 3 stars.")
+        print(f"Following the hints earns {daily.stars(log)} of 3 stars.")
         daily.submit("follows hints", " ".join(log))
         daily.submit("only claims to have won", "1a 2b")
         for player, moves in daily.leaderboard():

@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 
 import freecell
-from examples.backend import RULES, DailyGame, level, main, stars
+from examples.backend import RULES, DailyGame, level, main
 from freecell import Pile
 
 DAY = date(2026, 1, 1)
@@ -45,7 +45,7 @@ def test_a_level_is_a_score(daily):
 def test_the_leaderboard_takes_only_replayed_wins(daily):
     win = daily.client.solve(daily.deal.number, rules=RULES).solution
     other_win = daily.client.solve(617, rules=RULES).solution.text
-    for moves in ("", "1a 2b", "I won", other_win, win.text + " 1a", "ab " * 20_000):
+    for moves in ("", "1a 2b", "I won", "1a \ud800", other_win, win.text + " 1a", "ab " * 20_000):
         assert not daily.submit("cheat", moves)
     assert daily.submit("honest", win.text)
     assert daily.leaderboard() == [("honest", len(win.moves))]
@@ -57,9 +57,16 @@ def test_par_is_a_win_that_the_leaderboard_takes(daily):
 
 
 def test_stars_go_by_the_moves_that_stand(daily):
-    win = daily.client.solve(617, rules=RULES, solution_kind="short").solution.text.split()
-    assert stars(daily.client, 617, ["1a", "undo"] * 30 + win) == 3
-    assert stars(daily.client, 617, [*win, "undo"]) == 0
+    win = daily.par.text.split()
+    assert daily.stars(["1a", "undo"] * 30 + win) == 3
+    assert daily.stars([*win, "undo"]) == 0
+
+
+def test_stars_go_by_the_stored_par(daily):
+    win = daily.par.text.split()
+    for fewer, stars in ((len(win) // 5, 2), (len(win) // 2, 1)):
+        daily.par = freecell.Solution(moves=[freecell.Move()] * (len(win) - fewer))
+        assert daily.stars(win) == stars
 
 
 def test_the_program_plays_a_day(server_address, capsys):
