@@ -1,32 +1,35 @@
-"""Fixes the efforts at which a deal's score steps up: `python -m training.percentiles`.
+"""Prints the efforts at which a deal's score steps up: `python -m training.percentiles`.
 
-Run it after any change to the search, its weights or the measure. It writes over the file in the package.
+They equal `analysis/percentiles.json`, which is promised never to change.
 """
 
-import json
 import random
 
-from freecell_service.analysis.scoring import PERCENTILES, SCORES, measure_effort
-from freecell_service.game import Position
-from freecell_service.solver import Limits, MemoryBudget, Solver
+from freecell_service.analysis import SCORES
+from freecell_service.game import STANDARD_RULES, STANDARD_SETUP, Position
+from freecell_service.solver import Limits, MemoryBudget, Solver, Verdict
+from freecell_service.solver.simulation.games import effort_bounds
 
 SEED = 1
 DEALS = range(1_000_001, 3_000_000)
-"""Above the deals that are picked by default, and below those that the weights are learned on."""
-SAMPLE_SIZE = 20_000
+"""Above the deals that are picked by default."""
+SAMPLE_SIZE = 50_000
 LIMITS = Limits(20_000_000)
 MEMORY = 2**30
 
 
+def effort(number: int) -> int:
+    *_, (total, _) = effort_bounds(Position.deal(number).columns)
+    return total
+
+
 def main() -> None:
-    solver = Solver(MemoryBudget(MEMORY))
     sample = random.Random(SEED).sample(DEALS, SAMPLE_SIZE)
-    efforts = {number: measure_effort(solver, Position.deal(number), LIMITS).value for number in sample}
-    ranked = sorted((effort, number) for number, effort in efforts.items() if effort is not None)
-    marks = [ranked[len(ranked) * score // len(SCORES) - 1] for score in SCORES[:-1]]
-    lines = [json.dumps({"effort": effort, "deal": number}) for effort, number in marks]
-    PERCENTILES.write_text("[\n" + ",\n".join(lines) + "\n]\n")
-    print(f"{len(ranked):,} winnable deals, with efforts from {ranked[0][0]:,} to {ranked[-1][0]:,}")
+    results = Solver(MemoryBudget(MEMORY)).solve_deals(sample, STANDARD_SETUP, STANDARD_RULES, LIMITS)
+    verdicts = dict(zip(sample, (result.verdict for result in results), strict=True))
+    assert Verdict.UNKNOWN not in verdicts.values()
+    efforts = sorted(effort(number) for number in sample if verdicts[number] is Verdict.SOLVABLE)
+    print([efforts[len(efforts) * score // len(SCORES) - 1] for score in SCORES[:-1]])
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from freecell_service.analysis import Difficulty, pick_deal
+from freecell_service.analysis import Difficulty, PickTerms, pick_deal
 from freecell_service.game import AutoPlay, GameError, Position, Rules, Setup, Variant
 from freecell_service.solver import Verdict
 from tests.analysis.searching import AMPLE, fresh, verdict_of, wandered
@@ -17,7 +17,7 @@ SIBLINGS = list(Variant)[1:]
 
 @pytest.mark.parametrize("variant", SIBLINGS)
 def test_hints_lead_to_the_win(solver, variant):
-    number = pick_deal(solver, AMPLE, "hints", setup=Setup.of(variant)).number
+    number = pick_deal(solver, PickTerms("hints", setup=Setup.of(variant)), AMPLE).number
     assert follow_hints(solver, fresh(number, Rules(auto_play=AutoPlay.MICROSOFT), variant=variant))
 
 
@@ -33,7 +33,7 @@ def test_move_verdicts_are_those_of_separate_searches(solver, variant):
 def test_a_pick_is_the_first_candidate_that_its_own_game_can_win(solver):
     setup, skipped = Setup.of(Variant.BAKERS_GAME_KINGS_ONLY), 0
     for key in "abcde":
-        picked = pick_deal(solver, AMPLE, key, setup=setup).number
+        picked = pick_deal(solver, PickTerms(key, setup=setup), AMPLE).number
         for number in candidates(key, 1_000_000):
             assert (verdict_of(solver, Position.from_deal(number, setup)) is Verdict.SOLVABLE) == (
                 number == picked
@@ -47,4 +47,4 @@ def test_a_pick_is_the_first_candidate_that_its_own_game_can_win(solver):
 @pytest.mark.parametrize("setup", [Setup.of("forecell"), Setup.of(columns=7), Setup.of(free_cells=3)])
 def test_only_standard_deals_are_picked_by_difficulty(solver, setup):
     with pytest.raises(GameError, match="eight columns and four cells"):
-        pick_deal(solver, AMPLE, "key", Difficulty.EASY, setup=setup)
+        PickTerms("key", Difficulty.EASY, setup=setup)

@@ -4,7 +4,7 @@ import pytest
 
 import freecell
 from freecell import Rules
-from freecell_service.analysis.picking import _candidates
+from tests.analysis.test_picking import candidates
 from tests.rpc.calls import call, refusal
 
 PYSOLFC = {"numbering": "NUMBERING_PYSOLFC"}
@@ -42,7 +42,7 @@ def test_a_range_follows_the_numbering(client):
 
 def test_a_pick_is_won_under_the_callers_rules(client):
     rules = Rules(auto_play="AUTO_PLAY_ALL", auto_play_at_start=True)
-    key = next(key for key in map(str, range(50_000)) if next(_candidates(key, 2000)) == 1941)
+    key = next(key for key in map(str, range(50_000)) if next(candidates(key, 2000)) == 1941)
     for terms in ({}, {"min_score": 1}):
         assert client.pick_deal(key, max_number=2000, **terms).number == 1941
         assert client.pick_deal(key, max_number=2000, rules=rules, **terms).number != 1941

@@ -118,7 +118,8 @@ class PickDealRequest(google.protobuf.message.Message):
     """How to pick a deal.
 
     Candidate i = 0, 1, ... is 1 + (the first 8 bytes, big-endian, of SHA-256(UTF-8 key, then i as 8 big-endian
-    bytes)) mod `max_number`, and the first that matches is the answer. A clock never skips a candidate.
+    bytes)) mod `max_number`, and the first that matches is the answer. So a key's deal is the same in every release.
+    No candidate is skipped undecided: the pick fails with `BUDGET_SPENT` instead.
     """
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
@@ -132,16 +133,11 @@ class PickDealRequest(google.protobuf.message.Message):
     key: builtins.str
     """At most 256 bytes. Default: a random key. A date, plus a secret, gives a daily deal."""
     difficulty: freecell.v1.search_pb2.Difficulty.ValueType
-    """Default: any winnable deal; no candidate is then skipped undecided, so a key's deal never changes. With a
-    difficulty, a candidate that a fixed state limit cannot class is skipped, so the deal is the same on every
-    replica of one release. `DIFFICULTY_IMPOSSIBLE` is invalid.
-    """
+    """The fewest free cells that win. Default: any winnable deal. `DIFFICULTY_IMPOSSIBLE` is invalid."""
     max_number: builtins.int
     """The highest number to pick: 1 to the last of `Rules.numbering`. Default 1,000,000."""
     min_score: builtins.int
-    """The lowest `RateDealResponse.score` to pick: 1 to 100. Default 0: no bound. With either bound, candidates are
-    skipped as with a difficulty, so the deal is the same on every replica of one release.
-    """
+    """The lowest `RateDealResponse.score` to pick: 1 to 100. Default 0: no bound."""
     max_score: builtins.int
     """The highest score to pick: `min_score` to 100. Default 0: no bound."""
     @property
@@ -901,8 +897,8 @@ class RateDealRequest(google.protobuf.message.Message):
     """1 to 8,589,934,591, -1 or -2. Either this or `game`."""
     @property
     def budget(self) -> freecell.v1.search_pb2.Budget:
-        """`max_states` is for the searches for cells together, and for each of the score's, of which all but a rare one
-        stop at 1,000 states. The time is for all. Default: the server's.
+        """`max_states` is for the searches for cells together, and again for the win that a score needs. The time is for
+        all. Default: the server's.
         """
 
     @property
@@ -945,8 +941,8 @@ class RateDealResponse(google.protobuf.message.Message):
     """Set if a search that stopped early kept the rating from being exact."""
     score: builtins.int
     """1 to 100: the percentage of winnable deals that a simulated, fallible player finds no harder. It is not a
-    measured win rate. Unset unless the deal is proved winnable with four cells. It is the same on every replica of
-    one release: a limit can withhold it, but never change it.
+    measured win rate. Unset unless the deal is proved winnable with four cells. It is the same in every release:
+    a limit can withhold it, but never change it.
     """
     score_stopped: freecell.v1.search_pb2.StopReason.ValueType
     """Set if a limit withheld the score."""

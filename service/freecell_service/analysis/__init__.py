@@ -6,11 +6,11 @@ It may import `game` and `solver`.
 from freecell_service.analysis.hints import Hint, get_hint
 from freecell_service.analysis.losing_move import LosingMove, Outcome, PostMortem, find_losing_move
 from freecell_service.analysis.move_verdicts import MoveAnalysis, MoveVerdict, analyze_moves
-from freecell_service.analysis.picking import DEFAULT_MAX_NUMBER, Pick, pick_deal
+from freecell_service.analysis.picking import DEFAULT_MAX_NUMBER, Pick, PickError, PickTerms, pick_deal
 from freecell_service.analysis.rating import Difficulty, Rating, check_rateable, rate_deal
 from freecell_service.analysis.reasons import Purpose, Rationale
 from freecell_service.analysis.review import MoveReview, Review, review_game
-from freecell_service.analysis.scoring import SCORES, Measure, score_deal
+from freecell_service.analysis.scoring import SCORES, Score, score_deal
 
 __all__ = [
     "DEFAULT_MAX_NUMBER",
@@ -18,17 +18,19 @@ __all__ = [
     "Difficulty",
     "Hint",
     "LosingMove",
-    "Measure",
     "MoveAnalysis",
     "MoveReview",
     "MoveVerdict",
     "Outcome",
     "Pick",
+    "PickError",
+    "PickTerms",
     "PostMortem",
     "Purpose",
     "Rating",
     "Rationale",
     "Review",
+    "Score",
     "analyze_moves",
     "check_rateable",
     "find_losing_move",

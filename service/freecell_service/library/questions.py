@@ -5,7 +5,6 @@ from typing import SupportsIndex
 
 from freecell_service import analysis
 from freecell_service.game import STANDARD_RULES, Game, Numbering, Position, Rules, Setup, Variant
-from freecell_service.game.rules import checked_rules
 from freecell_service.library.answers import Answer, Hint, Pick, Rating, word_for
 from freecell_service.library.searching import (
     DEFAULT_STATES,
@@ -119,14 +118,11 @@ def pick_deal(
         raise ValueError(
             f"difficulty must be one of {', '.join(map(repr, _DIFFICULTIES))}, not {difficulty!r}"
         )
-    low, high = min_score or analysis.SCORES[0], max_score or analysis.SCORES[-1]
-    if not analysis.SCORES[0] <= low <= high <= analysis.SCORES[-1]:
-        raise ValueError(f"the scores must rise within 1 to 100, not be {low} to {high}")
-    scores = range(low, high + 1) if min_score or max_score else None
-    setup, limits = Setup.of(variant, columns, free_cells, numbering), limits_of(max_states, time_limit)
-    found = analysis.pick_deal(
-        own_solver(), limits, key, _DIFFICULTIES[difficulty], max_number, setup, scores, checked_rules(rules)
+    setup = Setup.of(variant, columns, free_cells, numbering)
+    terms = analysis.PickTerms(
+        key, _DIFFICULTIES[difficulty], min_score or 0, max_score or 0, max_number, setup, rules
     )
+    found = analysis.pick_deal(own_solver(), terms, limits_of(max_states, time_limit))
     return Pick(number=found.number, score=found.score, stop_reason=word_for(found.stop_reason))
 
 

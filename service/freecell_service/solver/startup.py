@@ -4,6 +4,7 @@ from freecell_service.game import STANDARD_RULES, STANDARD_SETUP, Position
 from freecell_service.solver.jit.cache import CACHE_DIRECTORY
 from freecell_service.solver.limits import Limits, MemoryBudget
 from freecell_service.solver.results import SolutionKind
+from freecell_service.solver.simulation.games import effort_bounds
 from freecell_service.solver.solver import Solver
 
 _LIMITS = Limits(max_states=2000)
@@ -11,7 +12,8 @@ _MEMORY = 1 << 24
 
 
 def warm_up() -> None:
-    """Compiles every kernel, or loads it from the cache, by solving a deal in each way."""
+    """Compiles every kernel, or loads it from the cache, by scoring a deal and solving it in each way."""
+    next(effort_bounds(Position.deal(1).columns))
     solver = Solver(MemoryBudget(_MEMORY))
     solver.solve_deals([1], STANDARD_SETUP, STANDARD_RULES, _LIMITS)
     solver.solve(Position.deal(1), STANDARD_RULES, _LIMITS, SolutionKind.SHORT)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from freecell.v1 import game_pb2, search_pb2, service_pb2
-from freecell_service.analysis import DEFAULT_MAX_NUMBER, SCORES, Difficulty
+from freecell_service.analysis import DEFAULT_MAX_NUMBER, Difficulty, PickError, PickTerms
 from freecell_service.core.calls.errors import Reason, RefusalError, blaming
 from freecell_service.core.calls.fields import by_number, check_size, choice, invalid
 from freecell_service.core.calls.rules import Resolved, resolve
@@ -12,7 +12,6 @@ from freecell_service.game import Setup, check_deal, check_dealt_cells, parse_de
 MAX_NUMBERS = 100_000
 MAX_KEY_BYTES = 256
 
-_ONLY_STANDARD = "only deals of FreeCell with eight columns and four cells"
 _DIFFICULTIES = by_number(Difficulty, search_pb2.Difficulty.DESCRIPTOR)
 
 
@@ -54,31 +53,17 @@ def deals_to_solve(request: service_pb2.SolveDealsRequest, game: Setup) -> Seque
     return request.numbers
 
 
-def pick_terms(request: service_pb2.PickDealRequest, game: Setup) -> tuple[str, Difficulty | None, int]:
+def pick_terms(request: service_pb2.PickDealRequest, game: Resolved) -> PickTerms:
     check_size("key", request.key.encode(), MAX_KEY_BYTES, "bytes")
     difficulty = choice("difficulty", request.difficulty, _DIFFICULTIES, None)
-    if difficulty is Difficulty.IMPOSSIBLE:
-        raise invalid("only winnable deals are picked, so it cannot be IMPOSSIBLE", "difficulty")
-    if difficulty and not game.is_standard:
-        raise invalid(f"{_ONLY_STANDARD} have one", "difficulty")
     max_number = request.max_number if request.HasField("max_number") else DEFAULT_MAX_NUMBER
-    _check_ordinary_deal("max_number", max_number, game)
-    return request.key, difficulty, max_number
-
-
-def scores(request: service_pb2.PickDealRequest, game: Setup) -> range | None:
-    """The scores that a pick may have. None if it has no bound, and so needs no score."""
-    low, high = request.min_score, request.max_score
-    if not (low or high):
-        return None
-    for field, bound in (("min_score", low), ("max_score", high)):
-        if bound and bound not in SCORES:
-            raise invalid(f"must be {SCORES[0]} to {SCORES[-1]}, or 0 for no bound, not {bound}", field)
-        if bound and not game.is_standard:
-            raise invalid(f"{_ONLY_STANDARD} have a score", field)
-    if low > high > 0:
-        raise invalid(f"{low} is above max_score, {high}", "min_score")
-    return range(low or SCORES[0], (high or SCORES[-1]) + 1)
+    try:
+        return PickTerms(
+            request.key, difficulty, request.min_score, request.max_score, max_number, game.setup, game.rules
+        )
+    except PickError as error:
+        reason = Reason.INVALID_DEAL_NUMBER if error.field == "max_number" else Reason.INVALID_REQUEST
+        raise RefusalError(reason, error.problem, error.field) from None
 
 
 def _check_ordinary_deal(field: str, number: int, game: Setup) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
 from freecell.v1 import game_pb2, search_pb2, service_pb2
-from freecell_service.analysis import Hint, Measure, MoveAnalysis, PostMortem, Rating, Review
+from freecell_service.analysis import Hint, MoveAnalysis, PostMortem, Rating, Review, Score
 from freecell_service.core.calls.rules import Resolved, in_full, of_position
 from freecell_service.game import (
     CARD_NAMES,
@@ -170,7 +170,7 @@ def proof(proof: Proof) -> service_pb2.ProveLossResponse:
     )
 
 
-def rating(rating: Rating, score: Measure) -> service_pb2.RateDealResponse:
+def rating(rating: Rating, score: Score) -> service_pb2.RateDealResponse:
     difficulty = rating.difficulty.name if rating.difficulty else "UNSPECIFIED"
     return service_pb2.RateDealResponse(
         cells_at_least=rating.cells_at_least,

@@ -24,7 +24,7 @@ _DEADLINE = {"stop_reason": "STOP_REASON_DEADLINE"}
 _UNKNOWN = _DEADLINE | {"verdict": "VERDICT_UNKNOWN"}
 _SHORTENED = (search_pb2.SOLUTION_KIND_SHORT, search_pb2.SOLUTION_KIND_SHORTEST)
 _WHY_NO_PICK = {
-    None: "no candidate up to max_number is proved to match",
+    None: "no candidate matched; widen the scores, drop the difficulty or raise max_number",
     StopReason.STATE_LIMIT: "a candidate needs more states than the server allows",
     StopReason.TIME_LIMIT: "the server's time limit was reached",
     StopReason.MEMORY_LIMIT: "the server's search memory ran out",
@@ -91,8 +91,7 @@ def rate_deal(request: pb.RateDealRequest, solver: Solver, limits: Limits) -> pb
 @handles("PickDeal", Work.SEARCH)
 def pick_deal(request: pb.PickDealRequest, solver: Solver, limits: Limits) -> pb.PickDealResponse:
     game = decode_deals.game(request.rules)
-    terms, scores = decode_deals.pick_terms(request, game.setup), decode_deals.scores(request, game.setup)
-    pick = analysis.pick_deal(solver, limits, *terms, game.setup, scores, game.rules)
+    pick = analysis.pick_deal(solver, decode_deals.pick_terms(request, game), limits)
     if pick.number is None:
         raise RefusalError(Reason.BUDGET_SPENT, f"no deal was picked: {_WHY_NO_PICK[pick.stop_reason]}")
     response = pb.PickDealResponse(deal=game_pb2.Deal(score=pick.score))
