@@ -80,9 +80,10 @@ class Board:
     def choices(self, heading):
         return self.page.get_by_role("list", name=heading).get_by_role("button")
 
-    def start(self, way, fields, variant="FreeCell", rules=None):
+    def start(self, way, fields, variant=None, rules=None):
         self.click("New game")
-        self.dialog.get_by_label("Variant").select_option(label=variant)
+        if variant:
+            self.dialog.get_by_label("Variant").select_option(label=variant)
         for label, title in (rules or {}).items():
             if not (field := self.dialog.get_by_label(label, exact=True)).is_visible():
                 self.dialog.get_by_text("House rules").click()

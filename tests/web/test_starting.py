@@ -95,6 +95,25 @@ def test_a_pasted_board_survives_a_reload_and_stays_text(board, server):
     expect(board.pile("cell b")).to_have_accessible_name("cell b: empty")
 
 
+def test_a_pasted_board_brings_its_rules_and_only_a_choice_wins_over_them(board, server):
+    def text(number, **rules):
+        return {"Board": server.stub.GetDeal(GetDealRequest(number=number, rules=rules)).deal.text}
+
+    subtitle = board.page.locator("#subtitle")
+    board.load("deal=617&variant=eight_off&cells=7&unlimited_runs=on")
+    board.start("Paste a board", text(1, free_cells=1, take_back=True))
+    expect(subtitle).to_have_text("8 columns · 1 cell · Take cards back: Yes")
+    expect(board.verdict).to_have_text("Lost")
+    bakers = text(10, variant="VARIANT_BAKERS_GAME")
+    board.start("Paste a board", bakers, "FreeCell")
+    expect(board.verdict).to_have_text("Winnable")
+    board.page.reload()
+    expect(board.title).to_have_text("FreeCell, pasted board")
+    board.start("Paste a board", {"Board": bakers["Board"] + "\n"})
+    expect(board.title).to_have_text("Baker\u2019s Game, pasted board")
+    expect(board.verdict).to_have_text("Lost")
+
+
 def test_a_bad_link_says_why_and_shows_no_game(board):
     board.load("deal=617")
     for fragment, cause in {

@@ -2,7 +2,7 @@
 
 import { byId, setText } from "./dom.js";
 import { gameMessage, steppedTo } from "./game.js";
-import { GAME_RULES, HOUSE_RULES, isStandard, optionIn } from "./rules.js";
+import { GAME_RULES, HOUSE_RULES, isStandard, isUnusual, optionIn } from "./rules.js";
 import { counted, titleOf } from "./words.js";
 
 const APP = GAME_RULES.find(({ field }) => field === "app");
@@ -17,8 +17,8 @@ export class Heading {
     this.#server = server;
   }
 
-  async draw({ game, position }) {
-    const [title, facts] = game ? describe(game, position) : ["FreeCell", []];
+  async draw({ game, rules }) {
+    const [title, facts] = game ? describe(game, rules) : ["FreeCell", []];
     if (this.#shown === String([title, facts])) return;
     this.#shown = String([title, facts]);
     document.title = `${title} · analysis board`;
@@ -34,13 +34,15 @@ export class Heading {
   }
 }
 
-function describe({ deal, rules }, { columns, cells }) {
+function describe({ deal, rules: chosen }, rules) {
   const title = `${titleOf(rules.variant)}${deal ? ` #${deal}` : ", pasted board"}`;
   const facts = [
-    counted(columns.length, "column"),
-    counted(cells.length, "cell"),
-    optionIn(APP, rules) && `${optionIn(APP, rules).title}’s rules`,
-    ...HOUSE_RULES.map((rule) => optionIn(rule, rules) && `${rule.label}: ${optionIn(rule, rules).title}`),
+    counted(rules.columns, "column"),
+    counted(rules.freeCells, "cell"),
+    optionIn(APP, chosen) && `${optionIn(APP, chosen).title}’s rules`,
+    ...HOUSE_RULES.filter((rule) => optionIn(rule, chosen) || isUnusual(rule, rules)).map(
+      (rule) => `${rule.label}: ${optionIn(rule, rules).title}`,
+    ),
   ];
   return [title, facts.filter(Boolean)];
 }

@@ -25,7 +25,7 @@ export function toLink({ deal, board, rules, line, at }) {
     moves: line.join(" ") || undefined,
     at: at < line.length ? at : undefined,
   };
-  if (fields.variant === "freecell") fields.variant = undefined;
+  if (deal && fields.variant === "freecell") fields.variant = undefined;
   return `#${new URLSearchParams(Object.entries(fields).filter(([, value]) => value !== undefined))}`;
 }
 

@@ -15,7 +15,6 @@ import { NewGameDialog } from "./new-game.js";
 import { pilesOf } from "./piles.js";
 import { listenToPointer } from "./pointer.js";
 import { Replay } from "./replay.js";
-import { FREECELL } from "./rules.js";
 import { Server } from "./server.js";
 import { Session } from "./session.js";
 import { commandButton, drawSummary } from "./summary.js";
@@ -169,10 +168,7 @@ for (const button of document.querySelectorAll("[data-command]")) {
 }
 byId("go-to-deal").addEventListener("submit", (event) => {
   event.preventDefault();
-  const game = newGame(
-    { deal: event.target.elements.deal.value },
-    session.view.game?.rules ?? { variant: FREECELL },
-  );
+  const game = newGame({ deal: event.target.elements.deal.value }, session.view.game?.rules ?? {});
   startGame((signal) => session.open(game, signal));
   event.target.reset();
   document.activeElement.blur(); // so that the next keys are moves

@@ -23,7 +23,10 @@ export class NewGameDialog {
   constructor(server, session, start) {
     this.#server = server;
     this.#session = session;
-    this.#form.addEventListener("input", () => (this.#hasDraft = true));
+    this.#form.addEventListener("input", () => {
+      this.#hasDraft = true;
+      this.#letBoardBringRules();
+    });
     this.#form.addEventListener("change", () => this.#enableFields());
     this.#form.addEventListener("submit", (event) => {
       event.preventDefault();
@@ -42,9 +45,17 @@ export class NewGameDialog {
       this.#fields.board.value = game.board ?? "";
       this.#fields.moves.value = this.#problem.textContent = "";
     }
+    this.#letBoardBringRules();
     this.#enableFields();
     this.#dialog.showModal();
     this.#fields.deal.select();
+  }
+
+  /** The last game's rules would win over those of a new board. */
+  #letBoardBringRules() {
+    const { way, board } = this.#fields;
+    const isNewBoard = way.value === "byText" && board.value !== this.#session.view.game?.board;
+    if (isNewBoard) this.#ruleFields.clearInherited();
   }
 
   #enableFields() {

@@ -8,6 +8,8 @@ export class RuleFields {
   /** @type {Map<import("./rules.js").Rule, HTMLInputElement>} */
   #controls = new Map(RULES.map((rule) => [rule, controlFor(rule)]));
   #houseRules;
+  /** @type {Set<HTMLInputElement>} Those that still hold the last game's value, which the user has not chosen. */
+  #inherited = new Set();
 
   /**
    * @param {HTMLElement} game where the game's own fields go
@@ -19,6 +21,7 @@ export class RuleFields {
       const parent = GAME_RULES.includes(rule) ? game : houseRules.lastElementChild;
       const label = html("label", { for: control.id }, rule.label);
       parent?.append(html("div", { class: rule.options ? "wide" : undefined }, label, control));
+      control.addEventListener("input", () => this.#inherited.delete(control));
     }
     this.#resetWith(
       "variant",
@@ -33,7 +36,12 @@ export class RuleFields {
 
   set rules(rules) {
     for (const [rule, control] of this.#controls) control.value = wordIn(rule, rules);
+    this.#inherited = new Set(this.#controls.values());
     this.#houseRules.open = HOUSE_RULES.some((rule) => wordIn(rule, rules));
+  }
+
+  clearInherited() {
+    for (const control of this.#inherited) control.value = "";
   }
 
   /**
@@ -52,7 +60,7 @@ export class RuleFields {
 function controlFor({ field, options }) {
   const id = `rule-${field}`;
   if (!options) return html("input", { id, type: "number", min: 0, max: 99, placeholder: "Usual" });
-  const unset = field === "variant" ? [] : [{ word: "", title: field === "app" ? "None" : "Usual" }];
-  const items = [...unset, ...options].map(({ word, title }) => html("option", { value: word }, title));
+  const unset = { word: "", title: field === "app" ? "None" : "Usual" };
+  const items = [unset, ...options].map(({ word, title }) => html("option", { value: word }, title));
   return html("select", { id }, ...items);
 }

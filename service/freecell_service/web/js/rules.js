@@ -1,8 +1,8 @@
 // @ts-check
 // The rules that a game can have. The link, the New game dialog and the heading are all made from this table.
 //
-// A game's `rules` is the service's own `Rules` message. A field that is left out has the value of the variant or
-// the app, which only the server knows.
+// A game's `rules` is the service's own `Rules` message. A field that is left out has the value of the app, the
+// board or the variant, which only the server knows.
 
 /**
  * @typedef {string | number | boolean} Value
@@ -11,7 +11,7 @@
  * @typedef {{ field: string, word: string, label: string, options?: Option[] }} Rule Without options, it is a count.
  */
 
-export const FREECELL = "VARIANT_FREECELL";
+const FREECELL = "VARIANT_FREECELL";
 
 /** @type {(prefix: string, titles: Record<string, string>) => Option[]} */
 const enumerated = (prefix, titles) =>
@@ -101,6 +101,13 @@ export const RULES = [...GAME_RULES, ...HOUSE_RULES];
 export const optionIn = (rule, rules) => rule.options?.find(({ value }) => value === rules[rule.field]);
 
 /**
+ * Whether a house rule has another value than in standard FreeCell.
+ * @type {(rule: Rule, rules: Rules) => boolean}
+ */
+export const isUnusual = ({ field, options }, rules) =>
+  options === ON_OR_OFF ? rules[field] === true : rules[field] !== options?.[0]?.value;
+
+/**
  * The rule's value as a link or a form holds it, or "" if it is not set.
  * @type {(rule: Rule, rules: Rules) => string}
  */
@@ -113,7 +120,7 @@ export const wordIn = (rule, rules) => optionIn(rule, rules)?.word ?? String(rul
  */
 export function rulesFrom(wordOf) {
   /** @type {Rules} */
-  const rules = { variant: FREECELL };
+  const rules = {};
   for (const rule of RULES) {
     const word = wordOf(rule);
     if (word) rules[rule.field] = rule.options?.find((option) => option.word === word)?.value ?? Number(word);
@@ -125,5 +132,5 @@ export function rulesFrom(wordOf) {
  * Whether its deals have scores.
  * @param {Rules} rules
  */
-export const isStandard = ({ variant, columns = 8, freeCells = 4 }) =>
+export const isStandard = ({ variant = FREECELL, columns = 8, freeCells = 4 }) =>
   variant === FREECELL && columns === 8 && freeCells === 4;

@@ -17,6 +17,7 @@ class View {
   isOpening; // whether the game, or its line, is another than the last view's
   lastMove; // the player's move that led here, if one did
   position;
+  rules; // all of them, as the server read them from the game's rules and its board
   state;
   canFinish;
   choices = []; // { move, verdict } for each legal move; the verdicts come later
@@ -133,7 +134,7 @@ export class Session extends EventTarget {
   /** Shows a game whose line is known to be legal, and returns its view. */
   async show(game, facts, signal) {
     const request = { game: gameMessage(game) };
-    const [{ position, state, canFinish }, { moves }] = await Promise.all([
+    const [{ position, rules, state, canFinish }, { moves }] = await Promise.all([
       this.#server.call("ValidateGame", request, signal),
       this.#server.call("ListLegalMoves", request, signal),
     ]);
@@ -143,6 +144,7 @@ export class Session extends EventTarget {
       ...facts,
       game,
       position,
+      rules,
       state,
       canFinish,
       note,
