@@ -149,6 +149,11 @@ def test_json_is_read_with_its_escapes():
             "(define (problem one) (:domain freecell)\n(:init (on c3 ca)))",
             "not a board in a form that we read",
         ),
+        (
+            "(define (problem one)\n(:objects c3 ca sa c2)\n" + "(value c3 n3)\n" * 300,
+            "not a board in a form",
+        ),
+        ('{"panels": [{"id": 1}]}', "not a board in a form that we read"),
         (": 2C AC\n: 2D AD\n: 2H AH\n: 2S AS", "smaller deck.*'Foundations: C-J D-J H-J S-J'"),
     ],
 )

@@ -87,7 +87,7 @@ def _rule_words(holder: dict[str, Any]) -> Iterator[str]:
         rules = {}
     for key, value in (*beside.items(), *rules.items()):
         if value is not None and not str(value).endswith("_UNSPECIFIED"):
-            yield f"{key}={value}"
+            yield f"{key}={value}".removesuffix(".0")
 
 
 def _board(position: dict[str, Any]) -> Board:

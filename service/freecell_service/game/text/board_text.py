@@ -12,13 +12,22 @@ from freecell_service.game.options import Chosen, resolve, values_of
 from freecell_service.game.rules import Rules
 from freecell_service.game.text.board_drawing import undrawn
 from freecell_service.game.text.board_json import read_json
-from freecell_service.game.text.board_lines import Board, CardLine, Heading, at, holds_moves, sort_lines
+from freecell_service.game.text.board_lines import (
+    Board,
+    CardLine,
+    Heading,
+    at,
+    holds_moves,
+    is_title,
+    sort_lines,
+)
 from freecell_service.game.text.board_rules import check_titles, take_rules
 from freecell_service.game.text.board_shape import Shapes
-from freecell_service.game.text.lines import RANK, SUIT, Line, plain, read_lines
+from freecell_service.game.text.lines import RANK, SUIT, Line, plain, read_lines, split_words
 from freecell_service.game.variants import Numbering, Setup
 
 MOST_LINES = 200
+_MOST_TITLES = 4
 
 _RANK_FIRST = re.compile(rf"(?<!\w){RANK}{SUIT}(?!\w)", re.I)
 _SUIT_FIRST = re.compile(rf"(?<!\w)({SUIT})({RANK})(?!\w)", re.I)
@@ -57,9 +66,12 @@ def parse_board(text: str, request: Chosen) -> tuple[Layout, Setup, Rules]:
     """
     refuse_other_files(text)
     in_json = read_json(text)
-    stated, lines = take_rules(_plain_lines(plain(in_json.around if in_json else text)))
-    lines = undrawn(lines)
-    board = sort_lines(lines)
+    around = plain(in_json.around if in_json else text)
+    try:
+        stated, lines = take_rules(_plain_lines(around))
+        board = sort_lines(lines := undrawn(lines))
+    except PositionError as error:
+        raise (PositionError(_NOT_A_BOARD) if _is_mostly_words(around) else error) from None
     if in_json:
         if any(board.body):
             raise PositionError("there are cards both in this JSON and outside it: give one board at a time")
@@ -80,7 +92,8 @@ def refuse_other_files(text: str) -> None:
 
 
 def _layout(board: Board, setup: Setup, *, is_export: bool) -> Layout:
-    if not (lines := [line for line in board.body if line]):
+    lines = [line for line in board.body if line]
+    if not (lines and (board.headings or any(line.cards for line in lines))):
         raise PositionError(_NOT_A_BOARD)
     cells, homes = (board.headings.get(each, _NO_HEADING) for each in ("cells", "foundations"))
     with at(homes.place):
@@ -116,6 +129,13 @@ def _plain_lines(text: str) -> list[Line]:
         if holds_moves(line.words):  # passing over them would give the verdict of another position
             raise PositionError(f"line {line.number}: these are moves: give the board and the moves apart")
     return lines
+
+
+def _is_mostly_words(text: str) -> bool:
+    """Whether lines of other words far outnumber the rest, so that a fault in one line would mislead."""
+    lines = [words for line in text.splitlines() if (words := split_words(line.partition("#")[0]))]
+    wordy = sum(len("".join(words)) > len("Column 10:") and is_title(words) for words in lines)
+    return wordy > max(_MOST_TITLES, 2 * (len(lines) - wordy))
 
 
 def _is_export(lines: list[Line], board: Board, setup: Setup) -> bool:
