@@ -9,7 +9,7 @@ groups:
 
       # A replica that was removed on purpose is no longer scraped, so it has no `up`.
       - alert: FreeCellReplicaDown
-        expr: up == 0 and on (job) max_over_time(freecell_build_info[1d])
+        expr: up == 0 and on (job, instance) max_over_time(freecell_build_info[1d])
         for: 2m
         labels: {severity: critical}
         annotations: {summary: "A replica does not answer."}

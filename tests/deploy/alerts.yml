@@ -13,6 +13,7 @@ tests:
       - {series: 'freecell_build_info{job="freecell",instance="a"}', values: 1x50}
       - {series: 'up{job="freecell",instance="a"}', values: 1x50 0x10}
       - {series: 'up{job="another"}', values: 0x60}
+      - {series: 'up{job="freecell",instance="another-teams-pod"}', values: 0x60}
     promql_expr_test:
       - {expr: count(ALERTS), eval_time: 25m, exp_samples: []}
       - expr: count by (alertname) (ALERTS{alertstate="firing"})

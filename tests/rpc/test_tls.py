@@ -1,10 +1,13 @@
+import socket
+import ssl
+
 import grpc
 import pytest
 import trustme
 from cryptography.hazmat.primitives import serialization
 
 from freecell.v1.service_pb2_grpc import FreeCellServiceStub
-from freecell_service.settings import SettingError, Settings
+from freecell_service.settings import Address, SettingError, Settings
 from tests.local_server import local_server
 from tests.rpc.calls import call, refusal
 from tests.servers import DIRECT, server_process
@@ -63,6 +66,21 @@ def test_tls_serves_those_who_trust_the_certificate(files):
         assert_refused(grpc.insecure_channel(server.address, DIRECT))
         assert_refused(connect(server, trusted=STRANGER))
         assert_served(connect(server))
+
+
+def test_a_session_is_resumed(files):
+    """TLS 1.2 hands over its ticket within the handshake."""
+    tls = ssl.create_default_context(cafile=files / "ca")
+    tls.maximum_version = ssl.TLSVersion.TLSv1_2
+    tls.set_alpn_protocols(["h2"])
+    with local_server(Settings(tls_cert=files / "cert", tls_key=files / "key"), warm=False) as address:
+        session, resumed = None, []
+        for _ in range(3):
+            plain = socket.create_connection(Address.parse(address), timeout=60)
+            with tls.wrap_socket(plain, server_hostname="127.0.0.1", session=session) as client:
+                session = client.session
+                resumed.append(client.session_reused)
+    assert resumed == [False, True, True]
 
 
 def test_mutual_tls_serves_only_certified_clients(files):

@@ -1,5 +1,6 @@
 """Spans, as a collector on loopback receives them."""
 
+import socket
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -7,8 +8,8 @@ import pytest
 
 from freecell.v1 import service_pb2
 from tests.http.calls import post
-from tests.rpc.calls import sweep
-from tests.servers import server_process
+from tests.rpc.calls import HARD_SWEEP, sweep
+from tests.servers import server_process, wait_until
 
 otlp = pytest.importorskip(
     "opentelemetry.proto.collector.trace.v1.trace_service_pb2", reason="needs the tracing extra"
@@ -51,8 +52,12 @@ def test_each_call_is_a_span_under_its_callers(collector):
         )
         post(server.http_address, "GetDeal", {}, [TRACEPARENT])
         results = sweep(server.stub, first=1, last=50)
+        server.stub.SolveDeals(HARD_SWEEP, timeout=0.5).code()
+        wait_until(lambda: server.metric("freecell_calls_total", code="CANCELLED"))
         server.process.terminate()
         assert server.process.wait(timeout=30) == 0
+    late = spans.pop()
+    assert facts(late)["rpc.status_code"] == facts(late)["error.type"] == "DEADLINE_EXCEEDED"
     solve, refused, stream = spans
     assert services == {"freecell"}
     assert [facts(span)["rpc.system.name"] for span in spans] == ["grpc", "connectrpc", "grpc"]
@@ -78,3 +83,17 @@ def test_the_variables_are_read_as_the_specification_says(collector, exporters):
         server.process.terminate()
         assert server.process.wait(timeout=30) == 0
     assert (len(spans), services) == (1, {"cards"})
+
+
+@pytest.mark.parametrize("protocol", ["http/protobuf", "grpc"])
+def test_a_silent_collector_does_not_hold_up_the_exit(protocol):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        variables = {
+            "OTEL_EXPORTER_OTLP_ENDPOINT": f"http://127.0.0.1:{silent.getsockname()[1]}",
+            "OTEL_EXPORTER_OTLP_PROTOCOL": protocol,
+            "OTEL_EXPORTER_OTLP_TIMEOUT": "3600",
+        }
+        with server_process(no_proxy="127.0.0.1", **variables) as server:
+            assert post(server.http_address, "GetDeal", {"number": 1}).status == 200
+            server.process.terminate()
+            assert server.process.wait(timeout=15) == 0

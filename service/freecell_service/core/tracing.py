@@ -2,6 +2,7 @@
 
 import logging
 import os
+import threading
 import time
 from collections.abc import Callable, Mapping
 from importlib.metadata import entry_points
@@ -12,9 +13,11 @@ from freecell_service.settings import SettingError
 
 log = logging.getLogger(__name__)
 
+FLUSH_SECONDS = 2
+
 _SWITCHES = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", "OTEL_TRACES_EXPORTER")
 _PROTOCOLS = {"grpc": "otlp_proto_grpc", "http/protobuf": "otlp_proto_http"}
-_FAULTS = ("INTERNAL", "UNAVAILABLE")
+_FAULTS = ("INTERNAL", "UNAVAILABLE", "DEADLINE_EXCEEDED")
 """A caller's mistake is not an error of the server's span."""
 
 
@@ -26,11 +29,18 @@ class Tracer:
         from opentelemetry.sdk.trace.export import BatchSpanProcessor
 
         ours = {"service.name": "freecell", "service.version": freecell.__version__}
-        provider = TracerProvider(resource=Resource.create(ours).merge(OTELResourceDetector().detect()))
+        resource = Resource.create(ours).merge(OTELResourceDetector().detect())
+        self._provider = provider = TracerProvider(resource=resource, shutdown_on_exit=False)
         for exporter in exporters:
             provider.add_span_processor(BatchSpanProcessor(exporter()))
         self._tracer, self._service = provider.get_tracer(__name__), service
         self._propagator = propagate.get_global_textmap()
+
+    def close(self) -> None:
+        """Sends the last spans. The SDK would wait 30 s for a silent collector, whatever it is told."""
+        flushing = threading.Thread(target=self._provider.shutdown, daemon=True)
+        flushing.start()
+        flushing.join(FLUSH_SECONDS)
 
     def record(
         self,
@@ -46,8 +56,7 @@ class Tracer:
 
         name, now = f"{self._service}/{method}", time.time_ns()
         attributes: dict[str, str | float] = {"rpc.system.name": system, "rpc.method": name}
-        # The conventions renamed the status; collectors know one name or the other.
-        attributes |= {"rpc.status_code": code, "rpc.response.status_code": code}
+        attributes["rpc.status_code"] = code
         attributes |= {f"freecell.{key}": value for key, value in facts.items()}
         try:
             parent = self._propagator.extract(_Headers(header))
@@ -72,7 +81,7 @@ class _Headers(dict[str, str]):
 
 
 def tracer_from_environment(service: str) -> Tracer | None:
-    """Raises `SettingError`. Spans that are still unsent when the process ends are sent then."""
+    """Raises `SettingError`."""
     names = _listed("OTEL_TRACES_EXPORTER") or ["otlp"]
     if not any(map(_listed, _SWITCHES)) or names == ["none"] or _listed("OTEL_SDK_DISABLED") == ["true"]:
         return None

@@ -30,7 +30,8 @@ class Server:
         self._certificates = Certificates(settings)
         self._grpc, self.address = listen(settings, self._certificates.for_grpc())
         self._health = health.aio.HealthServicer()
-        self._core = Core(settings, tracer_from_environment(SERVICE.full_name))
+        self._tracer = tracer_from_environment(SERVICE.full_name)
+        self._core = Core(settings, self._tracer)
         self._is_serving = False
         self._http: HttpPort | None = None
         self.http_address: Address | None = None
@@ -57,12 +58,15 @@ class Server:
 
     def reload(self) -> None:
         """Reads the keys and the TLS files again. Whichever is wrong stays as it was."""
+        has_failed = False
         for what, read in (("keys", self._core.reload_keys), ("tls", self._certificates.reload)):
             try:
                 read()
             except (SettingError, OSError) as error:
                 log.error("reload failed", extra={"what": what, "details": str(error)})
-        log.info("reloaded")
+                has_failed = True
+        if not has_failed:
+            log.info("reloaded")
 
     async def drain(self) -> None:
         """Sends callers elsewhere, ends streams, and gives unary calls up to the drain time to finish."""
@@ -76,6 +80,8 @@ class Server:
         self._core.close()
         await self._close_ports(grace)
         self._resources.close()
+        if self._tracer:
+            self._tracer.close()
 
     async def _close_ports(self, grace: float | None) -> None:
         """gRPC sends GOAWAY, which every client and proxy understands. A later, shorter grace prevails."""

@@ -1,6 +1,7 @@
 """One set of TLS settings, in the form that each port needs."""
 
 import ssl
+from collections import deque
 
 import grpc
 
@@ -14,7 +15,7 @@ class Certificates:
         """Raises `SettingError`."""
         self._settings = settings
         self.for_http: ssl.SSLContext | None = None
-        self._for_grpc: grpc.ServerCertificateConfiguration | None = None
+        self._new_for_grpc: deque[grpc.ServerCertificateConfiguration] = deque(maxlen=1)
         self.reload()
 
     def reload(self) -> None:
@@ -26,14 +27,18 @@ class Certificates:
                 (key.read_bytes(), cert.read_bytes()),
                 client_ca.read_bytes() if client_ca else None,
             )
-            self._for_grpc = grpc.ssl_server_certificate_configuration([chain], authorities)
+            self._new_for_grpc.append(grpc.ssl_server_certificate_configuration([chain], authorities))
             self.for_http = context
 
     def for_grpc(self) -> grpc.ServerCredentials | None:
-        if self._for_grpc is None:
+        if self.for_http is None:
             return None
         is_mutual = self._settings.tls_client_ca is not None
-        return grpc.dynamic_ssl_server_credentials(self._for_grpc, lambda: self._for_grpc, is_mutual)  # type: ignore[arg-type,return-value]
+        return grpc.dynamic_ssl_server_credentials(self._take_new(), self._take_new, is_mutual)  # type: ignore[arg-type]
+
+    def _take_new(self) -> grpc.ServerCertificateConfiguration | None:
+        """gRPC asks before each handshake. Any answer but None makes it forget its TLS sessions."""
+        return self._new_for_grpc.pop() if self._new_for_grpc else None
 
 
 def _ssl_context(settings: Settings) -> ssl.SSLContext | None:
