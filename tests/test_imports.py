@@ -29,6 +29,7 @@ ALLOWED = {
         "analysis",
         "proof",
         "settings",
+        "text_files",
         "prometheus_client",
         "opentelemetry",
         "freecell",

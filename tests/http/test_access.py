@@ -79,7 +79,8 @@ def test_both_clients_and_the_command_send_a_key(guarded):
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [(None, "No such file"), (b"\n# none\n", "0 keys"), (b"one\nmy secret\n", "line 2")]
+    ("content", "cause"),
+    [(None, "No such file"), (b"\n# none\n", "0 keys"), (b"one-key-0123456789\nmy secret\n", "line 2")],
 )
 def test_a_bad_key_file_stops_the_start(tmp_path, content, cause):
     if content:

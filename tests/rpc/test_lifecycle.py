@@ -1,7 +1,9 @@
 """Starting and stopping."""
 
+import os
 import signal
 import socket
+import subprocess
 import urllib.error
 
 import grpc
@@ -26,7 +28,7 @@ from tests.rpc.calls import (
     call,
     refusal,
 )
-from tests.servers import DIRECT, server_process, wait_until
+from tests.servers import DIRECT, FREECELL, server_process, wait_until
 
 SERVICE = "freecell.v1.FreeCellService"
 NOT_SERVING = (grpc.StatusCode.UNAVAILABLE, "NOT_SERVING")
@@ -64,6 +66,11 @@ def test_a_first_start_says_that_it_compiles_and_can_be_stopped(tmp_path):
         server.process.terminate()
         assert_exits_cleanly(server)
         assert not server.events("ready")
+
+
+def test_sighup_while_the_command_is_still_importing_is_harmless(tmp_path):
+    (tmp_path / "click.py").write_text("import signal, sys\nsignal.raise_signal(signal.SIGHUP)\nsys.exit(7)")
+    assert subprocess.run([FREECELL, "serve"], env=os.environ | {"PYTHONPATH": tmp_path}).returncode == 7
 
 
 def test_sigterm_ends_streams_and_lets_unary_calls_finish():

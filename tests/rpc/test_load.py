@@ -1,6 +1,7 @@
 """Callers who ask for too much, give up or stall. How fast the server stays is for the benchmarks."""
 
 import os
+import random
 import sys
 from contextlib import suppress
 
@@ -12,6 +13,7 @@ from freecell.v1 import search_pb2, service_pb2
 from freecell.v1.service_pb2_grpc import FreeCellServiceStub
 from freecell_service.core import METHODS, RefusalError
 from freecell_service.core.scheduling import admission
+from freecell_service.game import Game, Pile, Position, Rules, parse_moves
 from freecell_service.settings import Settings
 from tests.local_server import local_server
 from tests.rpc.calls import (
@@ -125,6 +127,27 @@ def test_queued_searches_answer_before_the_deadline(server):
     judged = replies["AnalyzeMoves"].moves
     assert len(judged) == len(call(server.stub, "ListLegalMoves", game=HARD_GAME).moves)
     assert search_pb2.STOP_REASON_DEADLINE in {entry.stop_reason for entry in judged}
+
+
+def test_a_long_review_answers_at_its_deadline_with_what_it_has():
+    """With seven cells, a game can wander through thousands of positions and stay winnable."""
+    rng, rules = random.Random(1), Rules()
+    with server_process("--search-memory", "16MiB") as server:
+        game = {"deal_number": 5, "rules": {"free_cells": 7}}
+        moves = call(server.stub, "Solve", game=game).solution.text.split()[:35]
+        position = Game.replay(Position.deal(5, free_cells=7), parse_moves(" ".join(moves)), rules).position
+        seen = set()
+        while len(moves) < 3000:
+            legal = [move for move in position.legal_moves() if move.destination is not Pile.FOUNDATION]
+            rng.shuffle(legal)
+            move = next((move for move in legal if position.play(move).key not in seen), legal[0])
+            moves.append(position.notation(move))
+            seen.add((position := position.play(move)).key)
+        game["moves_text"] = " ".join(moves)
+        reply = call(server.stub, "ReviewGame", timeout=1.5, game=game, budget=AMPLE)
+        assert (len(reply.moves), reply.stop_reason) == (3000, search_pb2.STOP_REASON_DEADLINE)
+        assert reply.par
+        wait_until(lambda: server.metric("freecell_search_memory_bytes") == 0)
 
 
 def test_an_answer_for_a_search_that_had_no_turn_needs_no_request():

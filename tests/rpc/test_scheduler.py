@@ -3,17 +3,19 @@
 import asyncio
 import functools
 import gc
+import random
 import threading
 import time
 import weakref
 from collections import Counter
+from contextlib import ExitStack
 
 import pytest
 
 from freecell_service.core import Reason, RefusalError, give_way
 from freecell_service.core.calls.handlers import Work
-from freecell_service.core.scheduling import scheduler as scheduling
 from freecell_service.core.scheduling.admission import Admission
+from freecell_service.core.scheduling.memory import left_out
 from freecell_service.core.scheduling.scheduler import Scheduler
 from freecell_service.core.scheduling.turns import LONG, Claim, Turns
 from freecell_service.settings import Settings
@@ -62,7 +64,7 @@ def test_long_jobs_go_one_after_another():
 def test_a_long_job_goes_on_under_a_steady_flow_of_short_ones():
     def replace_short_one(job):
         if job is not long:
-            turns.remove(job)
+            turns.discard(job)
             turns.add(Claim("", 0))
 
     long = Claim("", LONG)
@@ -72,20 +74,53 @@ def test_a_long_job_goes_on_under_a_steady_flow_of_short_ones():
 
 def test_a_full_queue_still_has_each_other_callers_share():
     admission = Admission(Settings(solver_threads=1, max_queue=3), lambda: 2)
-    flood, other = admission.places("flood"), admission.places("other")
-    with flood, other:
-        for places, room in ((flood, 4), (other, 2)):
+    with ExitStack() as calls:
+        for caller, room in (("flood", 4), ("other", 2)):
             for _ in range(room):
-                places.take("searches")
+                calls.enter_context(admission.places(caller)).take("searches")
             with pytest.raises(RefusalError, match="queue is full"):
-                places.take("searches")
+                admission.places(caller).take("searches")
     admission.check("searches", "flood")
+
+
+def wanting(*wants):
+    """Jobs from the oldest on, each given as its caller and its memory."""
+    jobs = [Claim(caller, 0) for caller, _ in wants]
+    for job, (_, memory) in zip(jobs, wants, strict=True):
+        job.memory = memory
+    return jobs
+
+
+@pytest.mark.parametrize(
+    ("wants", "waiting"),
+    [
+        ([("a", 90), ("b", 10)], []),
+        ([("a", 90), ("b", 11)], [0]),
+        ([("a", 60), ("a", 45), ("a", 10)], [1]),
+        ([("a", 90), ("a", 5), ("b", 20)], [0]),
+        ([("a", 60), ("b", 70)], [1]),
+    ],
+    ids=["all fit", "over its share", "largest but the oldest", "small one stays", "the younger of two"],
+)
+def test_who_waits_for_memory(wants, waiting):
+    jobs = wanting(*wants)
+    assert left_out(jobs, 100) == {jobs[index] for index in waiting}
+
+
+def test_memory_always_fits_and_a_caller_within_its_share_never_waits():
+    rng = random.Random(1)
+    for _ in range(2000):
+        jobs = wanting(*[(rng.choice("abc"), rng.randint(1, 60)) for _ in range(rng.randint(1, 8))])
+        out, share = left_out(jobs, 100), 100 / len({job.caller for job in jobs})
+        assert 0 < sum(job.memory for job in jobs if job not in out) <= 100
+        assert all(sum(job.memory for job in jobs if job.caller == each.caller) > share for each in out)
 
 
 class Endless:
     """Checks in until it is released or stopped, and says which it was."""
 
-    def __init__(self):
+    def __init__(self, memory=0):
+        self.memory = memory
         self.release = threading.Event()
         self.runs = 0
         self.supervisor = None
@@ -93,24 +128,26 @@ class Endless:
     def __call__(self, supervisor):
         self.runs += 1
         self.supervisor = supervisor
+        if not supervisor.make_room(self.memory):
+            return "dropped"
         while not self.release.is_set():
             if supervisor.check_in():
                 return "stopped"
         return "finished"
 
     def has_had(self, seconds):
-        return self.supervisor and self.supervisor.seconds > seconds
+        return self.supervisor and self.supervisor._job.seconds > seconds
 
 
 def with_one_thread(test):
     @functools.wraps(test)
     def run():
         async def main():
-            scheduler = Scheduler(at_once=1)
+            scheduler = Scheduler(at_once=1, memory_cap=100)
             try:
                 await asyncio.wait_for(test(scheduler), 60)
             finally:
-                scheduler.close(*Work)
+                scheduler.close()
 
         asyncio.run(main())
 
@@ -166,23 +203,29 @@ async def test_more_jobs_than_threads_are_run_afresh_but_never_the_oldest(schedu
 
 
 @with_one_thread
-async def test_a_job_that_needs_memory_gets_it_from_paused_ones_but_waits_for_the_oldest(scheduler):
-    oldest, large, answers = Endless(), Endless(), []
-    calls = [start(scheduler, oldest), start(scheduler, large)]
-    await until(lambda: oldest.has_had(scheduling.SHORT) and large.has_had(scheduling.SHORT))
+async def test_a_job_that_is_dropped_for_memory_waits_for_it_and_is_charged_only_its_cpu(scheduler):
+    greedy, modest, charged, began = Endless(80), Endless(30), [], time.process_time()
+    first = start(scheduler, greedy, caller="greedy", on_done=lambda _, cpu: charged.append(cpu))
+    await until(lambda: greedy.has_had(0.01))
+    second = start(scheduler, modest, caller="modest")
+    await until(lambda: modest.has_had(0.05))
+    assert (greedy.runs, scheduler.count(Work.SEARCH, is_waiting=True)) == (1, 1)
+    greedy.release.set()
+    modest.release.set()
+    assert await asyncio.gather(first, second) == ["finished", "finished"]
+    assert (greedy.runs, modest.runs) == (2, 1)
+    assert 0.01 < charged[0] < time.process_time() - began
 
-    def needy(supervisor):
-        if not answers:
-            answers.extend([supervisor.make_room(), supervisor.make_room()])
-            return "short of memory"
-        return "answered"
 
-    calls.append(start(scheduler, needy))
-    await until(lambda: large.runs == 2)
-    oldest.release.set()
-    large.release.set()
-    assert await asyncio.gather(*calls) == ["finished", "finished", "answered"]
-    assert (answers, oldest.runs) == ([True, False], 1)
+@with_one_thread
+async def test_a_flood_drops_only_its_own_jobs(scheduler):
+    jobs = [Endless() for _ in range(20)]
+    calls = [start(scheduler, job, caller="lone" if job is jobs[1] else "flood") for job in jobs]
+    await until(lambda: sum(job.runs for job in jobs) > 30)
+    for job in jobs:
+        job.release.set()
+    await asyncio.gather(*calls)
+    assert jobs[1].runs == 1
 
 
 @with_one_thread
@@ -198,19 +241,24 @@ async def test_a_job_may_be_refused_when_it_grows_long(scheduler):
 @with_one_thread
 async def test_a_deadline_gives_the_answer_so_far_or_none(scheduler):
     blocked = threading.Event()
-    assert await start(scheduler, Endless(), seconds_left=1) == "stopped"
+    assert await start(scheduler, Endless(), times=(0.3, 30)) == "stopped"
     blocking = start(scheduler, lambda _: blocked.wait())
-    assert await start(scheduler, lambda _: "ran", seconds_left=0.1) is None
+    assert await start(scheduler, lambda _: "ran", times=(0.05, 0.1)) is None
     blocked.set()
     await blocking
 
 
 @with_one_thread
-async def test_closing_a_pool_refuses_its_jobs_alone(scheduler):
+async def test_checking_again_ends_only_the_jobs_that_are_now_refused(scheduler):
+    def check():
+        if slow.runs:
+            raise RefusalError(Reason.NOT_SERVING, "shutting down")
+
     slow = Endless()
-    unary, sweep = start(scheduler, slow), start(scheduler, Endless(), Work.SWEEP)
+    unary, sweep = start(scheduler, slow), start(scheduler, Endless(), Work.SWEEP, check=check)
+    await asyncio.sleep(0)
     await until(lambda: slow.runs)
-    scheduler.close(Work.SWEEP)
+    scheduler.check_again()
     with pytest.raises(RefusalError, match="shutting down"):
         await sweep
     slow.release.set()

@@ -1,7 +1,15 @@
 import pytest
 
 from freecell_service.game import Position, Rules, Setup
-from freecell_service.solver import Limits, MemoryBudget, SolutionKind, Solver, StopReason, Verdict
+from freecell_service.solver import (
+    Limits,
+    MemoryBudget,
+    SolutionKind,
+    Solver,
+    StopReason,
+    Supervisor,
+    Verdict,
+)
 from tests.rpc.calls import HARD_DEAL, HARD_RULES
 from tests.solver.supervisors import StopsAfter
 
@@ -54,15 +62,15 @@ def test_memory_is_capped_and_given_back(cap):
 def test_searches_share_the_cap():
     budget = MemoryBudget(40 << 20)
     alone = Solver(budget).solve(*ENDLESS, Limits(NO_LIMIT))
-    assert budget.resize(0, 30 << 20)
+    assert budget.change(Supervisor(), 30 << 20)
     assert Solver(budget).solve(*ENDLESS, Limits(NO_LIMIT)).states < alone.states / 2
     assert budget.used == 30 << 20
 
 
 def test_large_searches_leave_room_for_a_small_one():
     budget = MemoryBudget(256 << 20, small_searches=1)
-    assert budget.resize(0, 192 << 20)
-    assert not budget.resize(192 << 20, 193 << 20)
+    assert budget.change(large := Supervisor(), 192 << 20)
+    assert not budget.change(large, 1)
     game = Position.deal(1), Rules(), Limits(NO_LIMIT), SolutionKind.SHORT
     assert Solver(budget).solve(*game) == Solver(MemoryBudget(1 << 30)).solve(*game)
 

@@ -2,7 +2,7 @@
 
 `Core.invoke` checks the caller's key, has `scheduling` admit the call and give it time, runs its handler
 from `calls`, and records the outcome. A handler decodes the request, asks `game`, `solver`, `analysis` or
-`proof`, and encodes the answer. The package may import those four, `settings` and the contract.
+`proof`, and encodes the answer. The package may import those four, `settings`, `text_files` and the contract.
 """
 
 from freecell_service.core.calls.errors import Reason, RefusalError, not_one_message, too_large

@@ -1,7 +1,6 @@
 """Who may call, under which name, and how often. No message here may quote a key."""
 
 import hashlib
-import json
 import re
 import secrets
 import time
@@ -9,14 +8,17 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from freecell_service import text_files
 from freecell_service.core.calls.errors import Reason, RefusalError, rate_limited
 from freecell_service.settings import SettingError
 
 UNNAMED = "unnamed"
 MAX_KEYS = 1000
+SHORTEST_KEY = 16
+"""So that a file that is read while it is being written yields no key that could be guessed."""
 MAX_FILE_BYTES = 2**20
 
-_KEY = re.compile(r"[!-~]{1,1000}")
+_KEY = re.compile(f"[!-~]{{{SHORTEST_KEY},1000}}")
 _OPTION = re.compile(r"name=[\w.-]{1,64}|rate=(?!0*\.?0*$)[0-9]{0,9}\.?[0-9]{1,9}", re.ASCII)
 _SECRET = secrets.token_bytes()
 
@@ -25,6 +27,7 @@ _SECRET = secrets.token_bytes()
 class Caller:
     """One key. Several may share a name."""
 
+    digest: bytes = b""
     name: str = UNNAMED
     rate: float | None = None
     """Calls a second."""
@@ -72,6 +75,10 @@ class Callers:
             raise RefusalError(Reason.UNAUTHENTICATED, "this server does not know the key")
         return caller
 
+    def check_still_known(self, caller: Caller) -> None:
+        if self._path and caller.digest not in self._by_digest:
+            raise RefusalError(Reason.UNAUTHENTICATED, "the key has been withdrawn")
+
 
 def _read(path: Path) -> dict[bytes, Caller]:
     with path.open("rb") as file:
@@ -79,10 +86,10 @@ def _read(path: Path) -> dict[bytes, Caller]:
     if len(data) > MAX_FILE_BYTES:
         raise SettingError(f"it is over the limit of {MAX_FILE_BYTES:,} bytes")
     callers: dict[bytes, Caller] = {}
-    for number, line in enumerate(data.decode(json.detect_encoding(data), "replace").splitlines(), 1):
+    for number, line in enumerate(text_files.decode(data).splitlines(), 1):
         if (words := line.split()) and not words[0].startswith("#"):
             caller = _caller(number, *words)
-            if callers.setdefault(_digest(words[0]), caller) != caller:
+            if callers.setdefault(caller.digest, caller) != caller:
                 raise SettingError(f"line {number}: an earlier line gives this key another name or rate")
     if not 1 <= len(callers) <= MAX_KEYS:
         raise SettingError(f"it has {len(callers):,} keys: give 1 to {MAX_KEYS:,}, a key a line")
@@ -92,7 +99,7 @@ def _read(path: Path) -> dict[bytes, Caller]:
 def _caller(line: int, key: str, *words: str) -> Caller:
     if not _KEY.fullmatch(key) or _OPTION.fullmatch(key):
         raise SettingError(
-            f"line {line}: it must start with a key of up to 1,000 ASCII characters, without spaces"
+            f"line {line}: it must start with a key: {SHORTEST_KEY} to 1,000 ASCII characters, no spaces"
         )
     options = dict(word.split("=") for word in words if _OPTION.fullmatch(word))
     if len(options) != len(words) or options.get("name") == key:
@@ -100,7 +107,8 @@ def _caller(line: int, key: str, *words: str) -> Caller:
             f"line {line}: a key has no spaces, and after it may come only name=NAME (up to 64 letters, "
             "digits, dots and dashes, and not the key itself) and rate=N (above zero), each once"
         )
-    return Caller(options.get("name", UNNAMED), float(options["rate"]) if "rate" in options else None)
+    rate = float(options["rate"]) if "rate" in options else None
+    return Caller(_digest(key), options.get("name", UNNAMED), rate)
 
 
 def _digest(key: str) -> bytes:

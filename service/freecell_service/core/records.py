@@ -9,12 +9,15 @@ from typing import Any
 from google.protobuf.message import Message
 
 from freecell.v1.search_pb2 import Verdict
+from freecell_service.core.callers import Caller
 from freecell_service.core.calls.errors import Reason, RefusalError
 from freecell_service.core.calls.methods import Method
 from freecell_service.core.metrics import Metrics
 from freecell_service.core.tracing import Tracer
 
 log = logging.getLogger(__name__)
+
+_STRANGER = Caller(name="")
 
 
 @dataclass(slots=True)
@@ -55,15 +58,15 @@ class CallRecord:
     def __init__(self, call: Call, metrics: Metrics, tracer: Tracer | None) -> None:
         self._call, self._metrics, self._tracer = call, metrics, tracer
         self._facts: dict[str, Any] = {"queue_seconds": 0.0}
-        self.caller = ""
-        """Its name, once its key is known."""
+        self.caller = _STRANGER
+        """Until its key is known, one without a name."""
         self.cpu_seconds = 0.0
 
     def add_work(self, waited: float, cpu_seconds: float, *, is_search: bool) -> None:
         self._facts["queue_seconds"] += waited
         self.cpu_seconds += cpu_seconds
         if is_search:
-            self._metrics.count_search_time(self.caller, cpu_seconds)
+            self._metrics.count_search_time(self.caller.name, cpu_seconds)
 
     def add_verdicts(self, answers: Sequence[Any]) -> None:
         if answers:
@@ -90,11 +93,13 @@ class CallRecord:
 
     def _note(self, code: str, reason: Reason | None = None, details: str = "") -> None:
         call, facts, seconds = self._call, self._facts, time.monotonic() - self._call.arrived
-        self._metrics.count_call(call.method.name, self.caller, code, reason.name if reason else "", seconds)
+        self._metrics.count_call(
+            call.method.name, self.caller.name, code, reason.name if reason else "", seconds
+        )
         if code == "CANCELLED" and call.is_out_of_time():
             code = "DEADLINE_EXCEEDED"  # what the caller got; the metrics promise to count it as cancelled
-        if self.caller:
-            facts["caller"] = self.caller
+        if self.caller.name:
+            facts["caller"] = self.caller.name
         if reason:
             facts["reason"] = reason.name
         if self._tracer:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from freecell_service.solver.jit.records import zeros
-from freecell_service.solver.limits import Limits, MemoryBudget
+from freecell_service.solver.limits import Limits, MemoryBudget, Supervisor
 from freecell_service.solver.model.moves import MAX_MOVES
 from freecell_service.solver.model.tree import FIRST_SLOTS, SLOTS_PER_NODE, Memory, Node
 from freecell_service.solver.search.best_first import LONGEST_BEST_FIRST
@@ -24,7 +24,7 @@ class Arena:
 
     def __init__(self, budget: MemoryBudget, resident_nodes: int = RESIDENT_NODES) -> None:
         self._budget = budget
-        self._taken = 0
+        self._taken, self._holder = 0, Supervisor()
         self._resident = self.memory = allocate(resident_nodes, LONGEST_BEST_FIRST + 1)
         self._resident_nodes = self.room = resident_nodes
         """How many nodes the search may store."""
@@ -58,14 +58,13 @@ class Arena:
     def release(self) -> None:
         self.memory, self.room = self._resident, self._resident_nodes
         if self._taken:
-            self._budget.resize(self._taken, 0)
+            self._budget.change(self._holder, -self._taken)
             self._taken = 0
 
     def _take(self, total: int, limits: Limits) -> bool:
-        while not self._budget.resize(self._taken, total):
-            if total > self._budget.most_for_one or not limits.make_room():
-                return False
-        self._taken = total
+        if not self._budget.change(limits.supervisor, total - self._taken):
+            return False
+        self._taken, self._holder = total, limits.supervisor
         return True
 
     def _move_to(self, nodes: int, frontier: int, queued: int | None = None) -> bool:

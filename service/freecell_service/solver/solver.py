@@ -41,6 +41,7 @@ class Solver:
     """Decides games, one at a time: use one for each thread. It holds the GIL only between slices."""
 
     def __init__(self, memory: MemoryBudget) -> None:
+        self.memory = memory
         self._arena = Arena(memory)
         self._engine = DecidingEngine()
         self._dealing = starts.Dealing()

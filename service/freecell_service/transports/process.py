@@ -39,9 +39,9 @@ async def _serve(settings: Settings) -> None:
     with suppress(NotImplementedError):  # On Windows, Ctrl-C cancels this task instead.
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, signalled.set)
-    server = Server(settings)
-    if sys.platform != "win32":
-        asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, server.reload)
+    if sys.platform != "win32":  # before the files are first read, so that no change to them is missed
+        asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, lambda: server.reload())
+    server: Server = Server(settings)
     await server.start()
     log.info("listening", extra=_describe(server, settings))
     warming = asyncio.get_running_loop().run_in_executor(None, _warm_up)

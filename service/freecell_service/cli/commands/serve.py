@@ -129,8 +129,6 @@ class _OneLineErrors(click.Command):
 def serve(log_level: str | None, log_format: str | None, **given: Any) -> None:
     """Run the server."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # until the server, slow to import, takes over
-    if sys.platform != "win32":
-        signal.signal(signal.SIGHUP, signal.SIG_IGN)
     from freecell_service.transports import logs, process
 
     logs.configure_logs(log_level or "info", log_format or ("text" if sys.stderr.isatty() else "json"))

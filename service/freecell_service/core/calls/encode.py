@@ -149,13 +149,13 @@ def review(found: Review, game: Game, fault: Violation | None) -> service_pb2.Re
         violation=violation(fault) if fault else None,
         stop_reason=_STOP_REASONS[found.stop_reason],
     )
-    for each in found.moves:
+    for each, before in zip(found.moves, game.positions_after(range(len(found.moves))), strict=True):
         response.moves.add(
-            move=move(each.move, each.before),
+            move=move(each.move, before),
             verdict=_VERDICTS[each.verdict],
             moves_to_win=each.moves_to_win,
             cost=each.cost,
-            better=move(each.better, each.before) if each.better else None,
+            better=move(each.better, before) if each.better else None,
         )
     return response
 

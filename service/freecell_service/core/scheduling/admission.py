@@ -1,7 +1,5 @@
 """Bounds what the calls in progress can hold. Each caller is sure of an equal share of every bound."""
 
-import asyncio
-import threading
 from collections import Counter
 from collections.abc import Callable
 from typing import Self
@@ -30,76 +28,45 @@ class Admission:
             "batches of sweeps": threads * (1 + queue),  # A sweep has one for each thread.
         }
         self._count_callers = count_callers
-        self._held: Counter[str | tuple[str, str]] = Counter()
-        self._lock = threading.Lock()
+        self.held: Counter[str | tuple[str, str]] = Counter()
+        """Of each kind, and of each kind and caller."""
 
     def check(self, what: str, caller: str) -> None:
         """When all places are taken, only a caller that holds less than its share gets another."""
-        held, most = self._held[what], self._most[what]
-        if held >= most and self._held[what, caller] >= max(most // self._count_callers(), 1):
+        held, most = self.held[what], self._most[what]
+        if held >= most and self.held[what, caller] >= max(most // self._count_callers(), 1):
             raise busy(f"the queue is full: {held:,} {what} are in progress")
 
     def places(self, caller: str) -> "Places":
         return Places(self, caller)
 
-    def count(self, what: str, caller: str, change: int) -> None:
-        with self._lock:
-            self._held[what] += change
-            self._held[what, caller] += change
-
 
 class Places:
-    """What one call holds. It gives them all back when it ends."""
+    """What one call holds. It gives them all back when it ends. Use it only on the event loop."""
 
     def __init__(self, admission: Admission, caller: str) -> None:
         self._admission, self._caller = admission, caller
-        self._held: dict[str, int] | None = {}
-        self._lock = threading.RLock()
+        self._held: dict[str, int] = {}
 
     def take(self, what: str, amount: int = 1, *, must: bool = False) -> None:
-        with self._lock:
-            if self._held is not None:
-                if not must:
-                    self._admission.check(what, self._caller)
-                self._admission.count(what, self._caller, amount)
-                self._held[what] = self._held.get(what, 0) + amount
+        """From now on it holds this amount."""
+        if not must:
+            self._admission.check(what, self._caller)
+        change, self._held[what] = amount - self._held.get(what, 0), amount
+        self._admission.held[what] += change
+        self._admission.held[what, self._caller] += change
 
     def hold_upload(self, size: int) -> None:
-        """Of a body that has come to this size. A small one always has room."""
-        if self._held is not None and size > LARGE_REQUEST_BYTES:
-            self.take("bytes of uploads", size - self._held.get("bytes of uploads", 0))
+        if size > LARGE_REQUEST_BYTES:
+            self.take("bytes of uploads", size)
 
     def swap(self, old: str, new: str) -> None:
-        """It may be called on a thread, even after the call has ended."""
-        with self._lock:
-            self.take(new)
-            self.take(old, -1, must=True)
+        self.take(new)
+        self.take(old, 0, must=True)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with self._lock:
-            held, self._held = self._held or {}, None
-        for what, amount in held.items():
-            self._admission.count(what, self._caller, -amount)
-
-
-class Activity:
-    """Counts the calls that a drain waits for, each for as long as it is inside this context."""
-
-    def __init__(self) -> None:
-        self._count = 0
-        self._ended = asyncio.Event()
-
-    def __enter__(self) -> None:
-        self._count += 1
-
-    def __exit__(self, *_: object) -> None:
-        self._count -= 1
-        self._ended.set()
-
-    async def wait_until_none(self) -> None:
-        while self._count:
-            self._ended.clear()
-            await self._ended.wait()
+        for what in self._held:
+            self.take(what, 0, must=True)

@@ -26,6 +26,8 @@ class Claim:
     caller: str
     seconds: float
     """The CPU that it has had."""
+    memory: int = field(default=0, init=False)
+    """The most that it has asked for."""
     is_waiting: bool = field(default=False, init=False)
     arrival: int = field(default_factory=itertools.count().__next__, init=False)
 
@@ -33,33 +35,33 @@ class Claim:
         return min(self.seconds, LONG), self.arrival
 
 
-_Job = TypeVar("_Job", bound=Claim)
+Job = TypeVar("Job", bound=Claim)
 
 
 @dataclass
-class _Share(Generic[_Job]):
+class _Share(Generic[Job]):
     """Of a caller that has jobs."""
 
     seconds: float
     owed_to_oldest: float = 0.0
-    jobs: dict[_Job, None] = field(default_factory=dict)  # oldest first
-    waiting: list[_Job] = field(default_factory=list)  # by rank
+    jobs: dict[Job, None] = field(default_factory=dict)  # oldest first
+    waiting: list[Job] = field(default_factory=list)  # by rank
 
     @property
-    def oldest(self) -> _Job:
+    def oldest(self) -> Job:
         return next(iter(self.jobs))
 
 
-class Turns(Generic[_Job]):
+class Turns(Generic[Job]):
     """Every job that is running or waiting. It has no lock of its own."""
 
     def __init__(self) -> None:
-        self._shares: dict[str, _Share[_Job]] = {}
+        self._shares: dict[str, _Share[Job]] = {}
 
-    def __iter__(self) -> Iterator[_Job]:
+    def __iter__(self) -> Iterator[Job]:
         return (job for share in self._shares.values() for job in share.jobs)
 
-    def add(self, job: _Job) -> None:
+    def add(self, job: Job) -> None:
         """A caller that had no jobs starts just ahead of the others. Having been idle earns it no more."""
         if job.caller not in self._shares:
             least = min((share.seconds for share in self._shares.values()), default=0.0)
@@ -67,22 +69,23 @@ class Turns(Generic[_Job]):
         self._shares[job.caller].jobs[job] = None
         self.wait(job)
 
-    def remove(self, job: _Job) -> None:
+    def discard(self, job: Job) -> None:
         self.take(job)
-        del self._shares[job.caller].jobs[job]
-        if not self._shares[job.caller].jobs:
-            del self._shares[job.caller]
+        if (share := self._shares.get(job.caller)) and job in share.jobs:
+            del share.jobs[job]
+            if not share.jobs:
+                del self._shares[job.caller]
 
-    def wait(self, job: _Job) -> None:
+    def wait(self, job: Job) -> None:
         job.is_waiting = True
         bisect.insort(self._shares[job.caller].waiting, job, key=Claim.rank)
 
-    def take(self, job: _Job) -> None:
+    def take(self, job: Job) -> None:
         if job.is_waiting:
             job.is_waiting, waiting = False, self._shares[job.caller].waiting
             del waiting[bisect.bisect_left(waiting, job.rank(), key=Claim.rank)]
 
-    def charge(self, job: _Job, seconds: float) -> None:
+    def charge(self, job: Job, seconds: float) -> None:
         """Of a job that is not waiting."""
         share = self._shares[job.caller]
         job.seconds += seconds
@@ -92,14 +95,14 @@ class Turns(Generic[_Job]):
         elif share.oldest.is_waiting:
             share.owed_to_oldest += seconds * OLDEST_JOBS_PART
 
-    def next(self) -> _Job | None:
+    def next(self) -> Job | None:
         shares = [share for share in self._shares.values() if share.waiting]
         if not shares:
             return None
         share = min(shares, key=lambda share: share.seconds)
         return share.oldest if share.owed_to_oldest > SLACK and share.oldest.is_waiting else share.waiting[0]
 
-    def should_give_way(self, job: _Job) -> bool:
+    def should_give_way(self, job: Job) -> bool:
         """Of a job that is running."""
         rival, share = self.next(), self._shares[job.caller]
         if rival is None:
@@ -110,6 +113,3 @@ class Turns(Generic[_Job]):
             return True
         is_being_repaid = job is share.oldest and share.owed_to_oldest > 0
         return not is_being_repaid and 2 * rival.rank()[0] + SLACK < job.rank()[0]
-
-    def oldest(self) -> _Job:
-        return min((share.oldest for share in self._shares.values()), key=lambda job: job.arrival)
