@@ -10,7 +10,7 @@ from tests.analysis.searching import AMPLE, LOST_DEAL, SPENT, fresh, verdict_of,
 
 
 def follow_hints(solver, game):
-    """The hints from here to the win, which must be the line that each of them starts."""
+    """The hints from here to the win, each of which must say how many are left."""
     hints = []
     while not game.position.is_won:
         assert len(hints) < 400
@@ -20,9 +20,9 @@ def follow_hints(solver, game):
         game = Game(
             game.start, (*game.moves, hint.move), game.rules, game.position.play(hint.move, game.rules)
         )
-    assert get_hint(solver, game, AMPLE) == Hint(Verdict.SOLVABLE)
+    assert get_hint(solver, game, AMPLE) == Hint(verdict=Verdict.SOLVABLE)
     moves = tuple(hint.move for hint in hints)
-    assert [hint.line for hint in hints] == [moves[taken:] for taken in range(len(moves))]
+    assert [hint.moves_to_win for hint in hints] == list(range(len(moves), 0, -1))
     return moves
 
 
@@ -71,10 +71,12 @@ def test_an_anchor_is_dropped_only_for_a_coarser_one():
 
 
 def test_a_lost_game_has_no_hint(solver):
-    assert get_hint(solver, wandered(LOST_DEAL, 3), AMPLE) == Hint(Verdict.UNSOLVABLE)
+    assert get_hint(solver, wandered(LOST_DEAL, 3), AMPLE) == Hint(verdict=Verdict.UNSOLVABLE)
     assert len(solver.results) == 1
 
 
 @pytest.mark.parametrize(("limits", "reason"), SPENT)
 def test_no_hint_is_guessed(solver, limits, reason):
-    assert get_hint(solver, wandered(LOST_DEAL, 1), limits) == Hint(Verdict.UNKNOWN, stop_reason=reason)
+    assert get_hint(solver, wandered(LOST_DEAL, 1), limits) == Hint(
+        verdict=Verdict.UNKNOWN, stop_reason=reason
+    )

@@ -2,26 +2,29 @@ from collections import Counter
 
 import pytest
 
-from freecell_service.analysis import Outcome, PostMortem, find_losing_move
+from freecell_service.analysis import LosingMove, Outcome, find_losing_move
 from freecell_service.game import AutoPlay, Game, Rules, Supermove, parse_moves
 from freecell_service.solver import Limits, Verdict
 from tests.analysis.searching import AMPLE, LOST_DEAL, SPENT, fresh, verdict_of, wandered
 
 
 def check_outcome(solver, game, limits):
-    outcome, losing_move, stop_reason = find_losing_move(solver, game, limits)
+    found = find_losing_move(solver, game, limits)
+    outcome = found.outcome
     assert solver.states_used() <= limits.max_states
-    assert (bool(losing_move), bool(stop_reason)) == (outcome is Outcome.FOUND, outcome is Outcome.UNKNOWN)
+    assert (bool(found.move), bool(found.stop_reason)) == (
+        outcome is Outcome.FOUND,
+        outcome is Outcome.UNKNOWN,
+    )
     if outcome is Outcome.STILL_WINNABLE:
         assert verdict_of(solver, game.position) is Verdict.SOLVABLE
     elif outcome is Outcome.LOST_FROM_START:
         assert verdict_of(solver, game.start) is Verdict.UNSOLVABLE
     elif outcome is Outcome.FOUND:
-        index, move, better_move = losing_move
-        [before] = game.positions_after([index])
-        assert move == game.moves[index]
-        assert verdict_of(solver, before.play(move, game.rules)) is Verdict.UNSOLVABLE
-        assert verdict_of(solver, before.play(better_move, game.rules)) is Verdict.SOLVABLE
+        [before] = game.positions_after([found.index])
+        assert found.move == game.moves[found.index]
+        assert verdict_of(solver, before.play(found.move, game.rules)) is Verdict.UNSOLVABLE
+        assert verdict_of(solver, before.play(found.better, game.rules)) is Verdict.SOLVABLE
     solver.results.clear()
     return outcome
 
@@ -51,10 +54,10 @@ def test_a_long_game_takes_few_searches(solver):
         for game in games
         if game.moves[0].destination.symbol == "a" and verdict_of(solver, game.position) is Verdict.UNSOLVABLE
     )
-    index = find_losing_move(solver, lost, AMPLE).losing_move.moves_before
+    index = find_losing_move(solver, lost, AMPLE).index
     solver.results.clear()
     padded = Game.replay(lost.start, [lost.moves[0], *parse_moves("ab ba " * 2000), *lost.moves[1:]])
-    assert find_losing_move(solver, padded, AMPLE).losing_move.moves_before == index + 4000
+    assert find_losing_move(solver, padded, AMPLE).index == index + 4000
     assert len(solver.results) <= 30
 
 
@@ -63,16 +66,18 @@ def test_a_game_that_can_still_be_won(solver):
     solution = solver.solve(start, Rules(), AMPLE).moves
     for played in (0, 40, len(solution)):
         game = Game.replay(start, solution[:played])
-        assert find_losing_move(solver, game, AMPLE) == PostMortem(Outcome.STILL_WINNABLE)
+        assert find_losing_move(solver, game, AMPLE) == LosingMove(outcome=Outcome.STILL_WINNABLE)
 
 
 @pytest.mark.parametrize("length", [0, 5])
 def test_a_game_that_never_could(solver, length):
-    assert find_losing_move(solver, wandered(LOST_DEAL, length), AMPLE) == PostMortem(Outcome.LOST_FROM_START)
+    assert find_losing_move(solver, wandered(LOST_DEAL, length), AMPLE) == LosingMove(
+        outcome=Outcome.LOST_FROM_START
+    )
 
 
 @pytest.mark.parametrize(("limits", "reason"), SPENT)
 def test_no_outcome_is_guessed(solver, limits, reason):
-    assert find_losing_move(solver, wandered(LOST_DEAL, 5), limits) == PostMortem(
-        Outcome.UNKNOWN, None, reason
+    assert find_losing_move(solver, wandered(LOST_DEAL, 5), limits) == LosingMove(
+        outcome=Outcome.UNKNOWN, stop_reason=reason
     )

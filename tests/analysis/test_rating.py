@@ -1,6 +1,7 @@
 import pytest
 
-from freecell_service.analysis import Difficulty, Rating, rate_deal
+from freecell_service.analysis import Difficulty, Rating, rate_deal, score_deal
+from freecell_service.analysis.rating import count_cells
 from freecell_service.game import Position
 from freecell_service.solver import Limits
 from tests.analysis.searching import AMPLE, LOST_DEAL, SPENT
@@ -18,13 +19,19 @@ KNOWN = [
 
 @pytest.mark.parametrize(("number", "cells", "difficulty"), KNOWN)
 def test_ratings_equal_the_published_ones(solver, number, cells, difficulty):
-    assert rate_deal(solver, Position.deal(number), AMPLE) == Rating(cells, True, Difficulty[difficulty])
+    deal = Position.deal(number)
+    assert rate_deal(solver, deal, AMPLE) == Rating(
+        cells_at_least=cells,
+        exact=True,
+        difficulty=Difficulty[difficulty],
+        score=score_deal(solver, deal, AMPLE).value,
+    )
 
 
 @pytest.mark.parametrize(("number", "cells", "difficulty"), KNOWN)
 @pytest.mark.parametrize("max_states", [10, 300, 10_000])
 def test_a_small_budget_claims_only_what_is_true(solver, number, cells, difficulty, max_states):
-    rating = rate_deal(solver, Position.deal(number), Limits(max_states))
+    rating = count_cells(solver, Position.deal(number), Limits(max_states))
     assert solver.states_used() <= max_states
     assert rating.cells_at_least == cells if rating.exact else rating.cells_at_least <= cells
     assert rating.difficulty in (None, Difficulty[difficulty])
@@ -34,4 +41,5 @@ def test_a_small_budget_claims_only_what_is_true(solver, number, cells, difficul
 @pytest.mark.parametrize(("limits", "reason"), SPENT)
 def test_no_rating_is_guessed(solver, limits, reason):
     rating = rate_deal(solver, Position.deal(LOST_DEAL), limits)
-    assert rating[1:] == (False, None, reason)
+    assert (rating.exact, rating.difficulty, rating.score) == (False, None, None)
+    assert rating.stop_reason is rating.score_stopped is reason

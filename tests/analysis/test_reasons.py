@@ -72,7 +72,8 @@ def test_what_a_hint_says_comes_true(solver, auto_play):
             turns.append((turns[-1].position if turns else start).turn(move, rules))
         for played in range(len(line)):
             game = Game.replay(start, line[:played], rules)
-            purpose, card, explanation = get_hint(solver, game, AMPLE).reason
+            hint = get_hint(solver, game, AMPLE)
+            purpose, card, explanation = hint.purpose, hint.purpose_card, hint.explanation
             purposes[purpose] += 1
             assert card_with_symbol(line[played].card) in explanation
             assert (purpose is Purpose.FINISH) == game.position.can_finish

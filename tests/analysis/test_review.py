@@ -123,8 +123,10 @@ def test_every_analysis_follows_the_house_rules(solver):
     rng = random.Random(1)
     for position, rules, is_won, _ in rng.sample(CASES, 80):
         game = Game.replay(position, (), rules)
-        for move, verdict in analyze_moves(solver, game, AMPLE).moves:
-            assert verdict is solver.solve(game.position.play(move, rules), game.rules, AMPLE).verdict
+        for each in analyze_moves(solver, game, AMPLE).moves:
+            assert (
+                each.verdict is solver.solve(game.position.play(each.move, rules), game.rules, AMPLE).verdict
+            )
         strayed = wander(game.start, game.rules, rng, 4)
         review = review_game(solver, strayed, AMPLE)
         assert_adds_up(review)

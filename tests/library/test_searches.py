@@ -60,18 +60,16 @@ def test_a_verdict_is_of_the_positions_own_game():
     assert (undecided.verdict, undecided.stop_reason, undecided.moves) == (Verdict.UNKNOWN, "state-limit", ())
 
 
-@pytest.mark.parametrize("number", [1, 1941])
-def test_one_hint_after_another_wins(number):
-    position = Position.deal(number)
-    for _ in range(500):
-        if (advice := hint(position)).move:
-            assert advice.explanation
-            assert advice.moves_to_win
-            position = position.play(str(advice.move))
-    assert position.is_won
+def test_a_hint_does_not_depend_on_earlier_calls():
+    start = Position.deal(1941)
+    line = solve(start).moves
+    positions = [play(start, line[:played], Rules()) for played in range(30)]
+    backwards = [hint(position) for position in reversed(positions)]
+    assert [hint(position) for position in positions] == backwards[::-1]
+    assert all(advice.explanation and advice.moves_to_win for advice in backwards)
 
 
-def test_hints_that_are_given_the_moves_so_far_need_no_memory():
+def test_one_hint_after_another_wins():
     rules = Rules(supermove=Supermove.SINGLE_CARD, auto_play=AutoPlay.MICROSOFT)
     start, moves = Position.deal(800, variant="bakers_game"), ["5a", "5b", "5c", "5d", "15v1", "d5", "1d"]
     while len(moves) < 300 and (advice := hint(start, moves, rules=rules)).move:

@@ -1,34 +1,34 @@
 """The questions that a game asks, answered by searches. What is not proved is reported as unknown.
 
+The library exports their results, so the fields that docs/library.md names are promised.
+
 It may import `game` and `solver`.
 """
 
 from freecell_service.analysis.hints import Hint, get_hint
-from freecell_service.analysis.losing_move import LosingMove, Outcome, PostMortem, find_losing_move
-from freecell_service.analysis.move_verdicts import MoveAnalysis, MoveVerdict, analyze_moves
+from freecell_service.analysis.losing_move import LosingMove, Outcome, find_losing_move
+from freecell_service.analysis.move_verdicts import Analysis, MoveVerdict, analyze_moves
 from freecell_service.analysis.picking import DEFAULT_MAX_NUMBER, Pick, PickError, PickTerms, pick_deal
 from freecell_service.analysis.rating import Difficulty, Rating, check_rateable, rate_deal
-from freecell_service.analysis.reasons import Purpose, Rationale
+from freecell_service.analysis.reasons import Purpose
 from freecell_service.analysis.review import MoveReview, Review, review_game
 from freecell_service.analysis.scoring import SCORES, Score, score_deal
 
 __all__ = [
     "DEFAULT_MAX_NUMBER",
     "SCORES",
+    "Analysis",
     "Difficulty",
     "Hint",
     "LosingMove",
-    "MoveAnalysis",
     "MoveReview",
     "MoveVerdict",
     "Outcome",
     "Pick",
     "PickError",
     "PickTerms",
-    "PostMortem",
     "Purpose",
     "Rating",
-    "Rationale",
     "Review",
     "Score",
     "analyze_moves",

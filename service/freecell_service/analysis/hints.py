@@ -19,10 +19,11 @@ Those changes can be foreseen, at a search each, so a hint's *line* is the very 
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from freecell_service.analysis.reasons import Rationale, explain
-from freecell_service.game import Game, Move
+from freecell_service.analysis.reasons import Purpose, explain
+from freecell_service.game import Card, Game, Move
 from freecell_service.solver import Limits, StopReason, Verdict
 
 if TYPE_CHECKING:
@@ -32,27 +33,27 @@ ANCHOR_SPACINGS = (1024, 128, 8, 1)
 """From coarse to fine, each a multiple of the next."""
 
 
-class Hint(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Hint:
     verdict: Verdict
-    line: tuple[Move, ...] = ()
-    """The moves to the win, of which the first is the hint. Empty unless the game can be won and is not."""
-    reason: Rationale | None = None
-    """Set with a line."""
+    move: Move | None = None
+    """Set if the game can be won and is not won yet, as are the next four."""
+    moves_to_win: int = 0
+    """The length of the line that the move starts."""
+    purpose: Purpose | None = None
+    purpose_card: Card | None = None
+    explanation: str = ""
     stop_reason: StopReason | None = None
-
-    @property
-    def move(self) -> Move | None:
-        return self.line[0] if self.line else None
 
 
 def get_hint(solver: Solver, game: Game, limits: Limits) -> Hint:
     """The next move of a win, and why. `limits.max_states` applies to each search, the time to them all."""
     if game.position.is_won:
-        return Hint(Verdict.SOLVABLE)
+        return Hint(verdict=Verdict.SOLVABLE)
     # The present comes first, because a loss is cheapest to prove where the fewest moves are left.
     present = solver.propose(game.position, game.rules, limits)
     if present.verdict is Verdict.UNSOLVABLE:
-        return Hint(Verdict.UNSOLVABLE)
+        return Hint(verdict=Verdict.UNSOLVABLE)
     anchors = earlier_anchors(len(game.moves))
     for anchor, position in zip(anchors, game.positions_after(anchors), strict=True):
         since = game.moves[anchor:]
@@ -62,9 +63,9 @@ def get_hint(solver: Solver, game: Game, limits: Limits) -> Hint:
         # Only a state limit ends a search at the same point every time. Passing over an anchor for any
         # other reason could switch between solutions for ever.
         if result.verdict is not Verdict.SOLVABLE and result.stop_reason is not StopReason.STATE_LIMIT:
-            return Hint(result.verdict, stop_reason=result.stop_reason)
+            return Hint(verdict=result.verdict, stop_reason=result.stop_reason)
     if present.verdict is Verdict.UNKNOWN:
-        return Hint(Verdict.UNKNOWN, stop_reason=present.stop_reason)
+        return Hint(verdict=Verdict.UNKNOWN, stop_reason=present.stop_reason)
     return _hint_from(solver, game, limits, len(game.moves), present.moves)
 
 
@@ -83,7 +84,15 @@ def _hint_from(solver: Solver, game: Game, limits: Limits, anchor: int, line: tu
         line = kept + result.moves
     if not Game.replay(game.position, line, game.rules).position.is_won:
         raise AssertionError(f"the solver's moves do not win {game.position!r}")
-    return Hint(Verdict.SOLVABLE, line, explain(game.position, line, game.rules))
+    purpose, card, explanation = explain(game.position, line, game.rules)
+    return Hint(
+        verdict=Verdict.SOLVABLE,
+        move=line[0],
+        moves_to_win=len(line),
+        purpose=purpose,
+        purpose_card=card,
+        explanation=explanation,
+    )
 
 
 def earlier_anchors(moves_played: int) -> list[int]:

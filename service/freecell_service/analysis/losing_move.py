@@ -8,7 +8,8 @@ that is plainly winnable, and spend the budget on the one proof that matters: th
 from __future__ import annotations
 
 import enum
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from freecell_service.analysis.budget import Budget
 from freecell_service.game import Game, Move
@@ -22,38 +23,35 @@ PROBE_SHARE = 1 / 16
 """The most that a probe takes of what is left of the budget."""
 
 
-class Outcome(enum.Enum):
-    STILL_WINNABLE = enum.auto()
-    LOST_FROM_START = enum.auto()
-    FOUND = enum.auto()
-    UNKNOWN = enum.auto()
+class Outcome(enum.StrEnum):
+    STILL_WINNABLE = "still-winnable"
+    LOST_FROM_START = "lost-from-start"
+    FOUND = "found"
+    UNKNOWN = "unknown"
 
 
-class LosingMove(NamedTuple):
-    moves_before: int
-    """The move's index in the game, from 0."""
-    move: Move
-    better_move: Move
-    """A move from the same position that keeps the win."""
-
-
-class PostMortem(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class LosingMove:
     outcome: Outcome
-    losing_move: LosingMove | None = None
+    index: int | None = None
+    """The move's place in the game, from 0. Set with `Outcome.FOUND`, as are the next two."""
+    move: Move | None = None
+    better: Move | None = None
+    """A move from the same position that keeps the win."""
     stop_reason: StopReason | None = None
 
 
-def find_losing_move(solver: Solver, game: Game, limits: Limits) -> PostMortem:
+def find_losing_move(solver: Solver, game: Game, limits: Limits) -> LosingMove:
     """Finds the move from a position proved winnable to one proved lost. The limits cover the whole call."""
     bounds = Bounds(game, Budget(solver, limits))
     if stop_reason := bounds.narrow():
-        return PostMortem(Outcome.UNKNOWN, stop_reason=stop_reason)
+        return LosingMove(outcome=Outcome.UNKNOWN, stop_reason=stop_reason)
     index = bounds.last_winnable
     if index < 0:
-        return PostMortem(Outcome.LOST_FROM_START)
+        return LosingMove(outcome=Outcome.LOST_FROM_START)
     if index == len(game.moves):
-        return PostMortem(Outcome.STILL_WINNABLE)
-    return PostMortem(Outcome.FOUND, LosingMove(index, game.moves[index], bounds.solution[0]))
+        return LosingMove(outcome=Outcome.STILL_WINNABLE)
+    return LosingMove(outcome=Outcome.FOUND, index=index, move=game.moves[index], better=bounds.solution[0])
 
 
 class Bounds:

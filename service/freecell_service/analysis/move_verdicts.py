@@ -8,8 +8,8 @@ auto-play can lose a game, no move is sure to be undone, and only equal position
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, TypeAlias
 
 from freecell_service.analysis.budget import Budget
 from freecell_service.game import (
@@ -36,13 +36,15 @@ _PRESENT: _Group = "present"
 _BEST_FIRST = (Verdict.SOLVABLE, Verdict.UNKNOWN, Verdict.UNSOLVABLE)
 
 
-class MoveVerdict(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class MoveVerdict:
     move: Move
     verdict: Verdict
     """Of the position after the move."""
 
 
-class MoveAnalysis(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Analysis:
     verdict: Verdict
     moves: tuple[MoveVerdict, ...]
     """Every legal move: the solvable ones, then the unknown, then the unsolvable."""
@@ -50,13 +52,13 @@ class MoveAnalysis(NamedTuple):
     """Set if any verdict is unknown."""
 
 
-def analyze_moves(solver: Solver, game: Game, limits: Limits) -> MoveAnalysis:
+def analyze_moves(solver: Solver, game: Game, limits: Limits) -> Analysis:
     """Judges the position and each of its legal moves. The limits cover the whole call."""
     groups = _Groups(game)
     stop_reason = _Rounds(groups, Budget(solver, limits)).run()
-    moves = [MoveVerdict(move, groups.verdicts[group]) for move, group in groups.of_move.items()]
+    moves = [MoveVerdict(move=move, verdict=groups.verdicts[group]) for move, group in groups.of_move.items()]
     moves.sort(key=lambda entry: _BEST_FIRST.index(entry.verdict))
-    return MoveAnalysis(groups.verdicts[_PRESENT], tuple(moves), stop_reason)
+    return Analysis(verdict=groups.verdicts[_PRESENT], moves=tuple(moves), stop_reason=stop_reason)
 
 
 class _Groups:

@@ -84,13 +84,14 @@ class PickTerms:
         return range(self.min_score or SCORES[0], (self.max_score or SCORES[-1]) + 1)
 
 
-class Pick(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Pick:
     number: int | None
     """None if no deal was proved to match."""
-    stop_reason: StopReason | None = None
-    """With no number, what cut the pick short. None if no candidate matched."""
     score: int | None = None
     """Set if the deal was picked by its score."""
+    stop_reason: StopReason | None = None
+    """With no number, what cut the pick short. None if no candidate matched."""
 
 
 class _Condition(NamedTuple):
@@ -143,7 +144,7 @@ def _conditions(terms: PickTerms) -> list[_Condition]:
     winnable = _Condition(terms.setup, terms.rules, Verdict.SOLVABLE)
     if terms.difficulty is None:
         return [winnable, winnable._replace(rules=STANDARD_RULES)] if terms.scores else [winnable]
-    cells = terms.difficulty.value
+    cells = terms.difficulty.most_cells
     won = _Condition(replace(terms.setup, free_cells=cells), STANDARD_RULES, Verdict.SOLVABLE)
     lost = _Condition(replace(terms.setup, free_cells=cells - 1), STANDARD_RULES, Verdict.UNSOLVABLE)
     return [won, winnable] if terms.difficulty is Difficulty.EASY else [lost, won, winnable]

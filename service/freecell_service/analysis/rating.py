@@ -1,11 +1,13 @@
-"""A deal's difficulty: the fewest free cells that win it."""
+"""How hard a deal is: its score, and its difficulty, which goes by the fewest free cells that win it."""
 
 from __future__ import annotations
 
 import enum
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from freecell_service.analysis.budget import Budget
+from freecell_service.analysis.scoring import score_deal
 from freecell_service.game import DECK, STANDARD_RULES, GameError, Position
 from freecell_service.solver import Limits, Result, SolutionKind, StopReason, Verdict
 
@@ -15,28 +17,36 @@ if TYPE_CHECKING:
 MOST_CELLS_TRIED = 7
 
 
-class Difficulty(enum.Enum):
-    """Each value is the most free cells that a deal of the class needs."""
-
-    EASY = 1
-    MEDIUM = 2
-    HARD = 3
-    EXPERT = 4
-    IMPOSSIBLE = MOST_CELLS_TRIED + 1
+class Difficulty(enum.StrEnum):
+    EASY = enum.auto()
+    MEDIUM = enum.auto()
+    HARD = enum.auto()
+    EXPERT = enum.auto()
+    IMPOSSIBLE = enum.auto()
 
     @classmethod
     def of(cls, cells_needed: int) -> Difficulty:
-        return next(difficulty for difficulty in cls if cells_needed <= difficulty.value)
+        return next((each for each in cls if cells_needed <= each.most_cells), cls.IMPOSSIBLE)
+
+    @property
+    def most_cells(self) -> int:
+        """That a winnable deal of the class needs: from 1 for `EASY` to 4 for `EXPERT`."""
+        return list(Difficulty).index(self) + 1
 
 
-class Rating(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Rating:
     cells_at_least: int
-    """The deal is proved lost with fewer."""
+    """The deal is proved lost with fewer free cells."""
     exact: bool
     """Whether that many win."""
     difficulty: Difficulty | None
     """Set once the class is proved, which may be without the exact number."""
+    score: int | None = None
+    """From 1 to 100, how hard a fallible player finds it, once it is proved winnable."""
     stop_reason: StopReason | None = None
+    """What kept the number of cells from being exact, or else what withheld the score."""
+    score_stopped: StopReason | None = None
 
 
 def check_rateable(layout: Position) -> None:
@@ -47,28 +57,38 @@ def check_rateable(layout: Position) -> None:
 
 
 def rate_deal(solver: Solver, layout: Position, limits: Limits) -> Rating:
+    """The time covers the whole call. The score and the count of cells each have `limits.max_states`."""
+    score, stopped = score_deal(solver, layout, limits)  # first: counting may take all the time
+    rating = count_cells(solver, layout, limits)
+    return replace(rating, score=score, stop_reason=rating.stop_reason or stopped, score_stopped=stopped)
+
+
+def count_cells(solver: Solver, layout: Position, limits: Limits) -> Rating:
     """Tries more and more cells until the deal is won. The limits cover the whole call."""
     budget = Budget(solver, limits)
     # No cell and one cell make the same class, so the first search leaves enough for the second.
-    without_cells = solve_with_cells(
+    without_cells = _solve_with_cells(
         budget, layout, 0, max_states=max(1, limits.max_states / 2), time_share=1 / 2
     )
     if without_cells.verdict is Verdict.SOLVABLE:
-        return Rating(0, True, Difficulty.EASY)
+        return Rating(cells_at_least=0, exact=True, difficulty=Difficulty.EASY)
     at_least = int(without_cells.verdict is Verdict.UNSOLVABLE)
     for cells in range(1, MOST_CELLS_TRIED + 1):
-        result = solve_with_cells(budget, layout, cells, max_states=limits.max_states)
+        result = _solve_with_cells(budget, layout, cells, max_states=limits.max_states)
         if result.verdict is Verdict.SOLVABLE:
             exact = cells == at_least
-            return Rating(at_least, exact, Difficulty.of(cells), None if exact else without_cells.stop_reason)
+            stopped = None if exact else without_cells.stop_reason
+            return Rating(
+                cells_at_least=at_least, exact=exact, difficulty=Difficulty.of(cells), stop_reason=stopped
+            )
         if result.verdict is Verdict.UNKNOWN:
             break
         at_least = cells + 1
-    is_impossible = Difficulty.of(at_least) is Difficulty.IMPOSSIBLE
-    return Rating(at_least, False, Difficulty.IMPOSSIBLE if is_impossible else None, result.stop_reason)
+    difficulty = Difficulty.IMPOSSIBLE if Difficulty.of(at_least) is Difficulty.IMPOSSIBLE else None
+    return Rating(cells_at_least=at_least, exact=False, difficulty=difficulty, stop_reason=result.stop_reason)
 
 
-def solve_with_cells(
+def _solve_with_cells(
     budget: Budget, layout: Position, cells: int, *, max_states: float, time_share: float = 1
 ) -> Result:
     position = Position(layout.columns, (None,) * cells)

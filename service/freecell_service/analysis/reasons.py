@@ -7,14 +7,14 @@ from typing import NamedTuple
 from freecell_service.game import CELLS, COLUMNS, Card, Move, Pile, Position, Rules, card_with_symbol
 
 
-class Purpose(enum.Enum):
-    FINISH = enum.auto()
+class Purpose(enum.StrEnum):
+    FINISH = "finish"
     """Moves to the foundations alone win, and this one takes the card there."""
-    SEND_HOME = enum.auto()
+    SEND_HOME = "send-home"
     """This move takes the card home."""
-    FREE_CARD = enum.auto()
+    FREE_CARD = "free-card"
     """The card is the next to go home, by hand or by auto-play."""
-    EMPTY_COLUMN = enum.auto()
+    EMPTY_COLUMN = "empty-column"
     """Before any card goes home, this one leaves the foot of a column."""
 
 

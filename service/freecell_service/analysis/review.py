@@ -8,12 +8,15 @@ other that can reach it.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from freecell_service.analysis.budget import Budget
 from freecell_service.analysis.losing_move import Bounds
+from freecell_service.analysis.move_verdicts import MoveVerdict
 from freecell_service.analysis.win_graph import WinGraph, most_bytes
-from freecell_service.game import Game, Move
+from freecell_service.game import Game, Move, Violation
 from freecell_service.solver import Limits, StopReason, Verdict
 
 if TYPE_CHECKING:
@@ -26,23 +29,29 @@ VERDICTS_SHARE = 3 / 4
 """The most of the budget that finding the losing move may take."""
 
 
-class MoveReview(NamedTuple):
-    move: Move
-    verdict: Verdict
-    """Of the position after the move."""
+@dataclass(frozen=True, kw_only=True)
+class MoveReview(MoveVerdict):
     moves_to_win: int
+    """The length of the shortest win found after the move; 0 if the game is won, lost or undecided."""
     cost: int
+    """How many moves it added to the shortest known win."""
     better: Move | None
+    """Set if the move has a cost, or loses a game that could be won."""
 
 
-class Review(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Review:
     moves: tuple[MoveReview, ...]
     par: int
+    """The length of the shortest win found from the start, or 0 if none was."""
+    won: bool
+    violation: str | None
+    """Why the move after the last of `moves` is illegal, if it is."""
     stop_reason: StopReason | None
 
 
-def review_game(solver: Solver, game: Game, limits: Limits) -> Review:
-    """The limits cover the whole call."""
+def review_game(solver: Solver, game: Game, limits: Limits, violation: Violation | None = None) -> Review:
+    """The violation is of the move that would come next. The limits cover the whole call."""
     budget = Budget(solver, limits.part(limits.max_states * VERDICTS_SHARE, VERDICTS_SHARE))
     bounds = Bounds(game, budget)
     undecided = bounds.narrow()
@@ -52,11 +61,17 @@ def review_game(solver: Solver, game: Game, limits: Limits) -> Review:
     with solver.memory.holding(limits.supervisor, size) as has_room:
         wins = WinGraph(game, winnable, bounds.solution)
         rough = _shorten(solver, game, wins, rest) if has_room else StopReason.MEMORY_LIMIT
-        return _judge(game, bounds, wins, undecided or rough)
+        lengths = wins.lengths()
+        return Review(
+            moves=tuple(_judge(game, bounds, wins, lengths)),
+            par=lengths[0] if lengths else 0,
+            won=violation is None and game.position.is_won,
+            violation=violation.message if violation else None,
+            stop_reason=undecided or rough,
+        )
 
 
-def _judge(game: Game, bounds: Bounds, wins: WinGraph, stop_reason: StopReason | None) -> Review:
-    lengths, reviews = wins.lengths(), []
+def _judge(game: Game, bounds: Bounds, wins: WinGraph, lengths: Sequence[int]) -> Iterator[MoveReview]:
     for index, before in enumerate(game.positions_after(range(len(game.moves)))):
         if index < bounds.last_winnable:
             verdict, left = Verdict.SOLVABLE, lengths[index + 1]
@@ -66,8 +81,7 @@ def _judge(game: Game, bounds: Bounds, wins: WinGraph, stop_reason: StopReason |
             left = cost = 0
         loses = index == bounds.last_winnable and verdict is Verdict.UNSOLVABLE
         better = wins.best_move(index, before) if cost or loses else None
-        reviews.append(MoveReview(game.moves[index], verdict, left, cost, better))
-    return Review(tuple(reviews), lengths[0] if lengths else 0, stop_reason)
+        yield MoveReview(move=game.moves[index], verdict=verdict, moves_to_win=left, cost=cost, better=better)
 
 
 def _shorten(solver: Solver, game: Game, wins: WinGraph, limits: Limits) -> StopReason | None:

@@ -3,22 +3,27 @@
 It may import `game`, `solver`, `analysis`, `proof` and the settings.
 """
 
-from freecell_service.library.answers import (
+from freecell_service.analysis import (
     Analysis,
-    Answer,
-    Check,
     Hint,
     LosingMove,
     MoveReview,
     MoveVerdict,
     Pick,
-    Proof,
     Rating,
     Review,
 )
+from freecell_service.library.answers import Answer, Check, Proof
 from freecell_service.library.certificates import prove, verify
-from freecell_service.library.judging import analyze_moves, find_losing_move, review
-from freecell_service.library.questions import hint, pick_deal, rate, solve
+from freecell_service.library.questions import (
+    analyze_moves,
+    find_losing_move,
+    hint,
+    pick_deal,
+    rate,
+    review,
+    solve,
+)
 from freecell_service.library.tables import decide_deals
 from freecell_service.solver import Verdict
 

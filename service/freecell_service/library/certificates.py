@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from freecell_service.game import STANDARD_RULES, Position, Rules, Setup, Supermove, Variant, options
 from freecell_service.game.rules import checked_rules
-from freecell_service.library.answers import Check, Proof, word_for
+from freecell_service.library.answers import Check, Proof
 from freecell_service.library.searching import DEFAULT_STATES, limits_of, next_position, own_solver
 from freecell_service.proof import checker
 from freecell_service.proof.proving import prove_loss
@@ -25,7 +25,7 @@ def prove(
     return Proof(
         verdict=proof.verdict,
         certificate=proof.certificate or None,
-        stop_reason=word_for(proof.stop_reason or proof.simplifying_stopped),
+        stop_reason=proof.stop_reason or proof.simplifying_stopped,
     )
 
 

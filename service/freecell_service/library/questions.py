@@ -1,11 +1,12 @@
-"""Questions about one position or deal."""
+"""Questions about one position, game or deal."""
 
-import functools
 from typing import SupportsIndex
 
 from freecell_service import analysis
+from freecell_service.analysis import Analysis, Hint, LosingMove, Pick, Rating, Review
 from freecell_service.game import STANDARD_RULES, Game, Numbering, Position, Rules, Setup, Variant
-from freecell_service.library.answers import Answer, Hint, Pick, Rating, word_for
+from freecell_service.game.options import word_for
+from freecell_service.library.answers import Answer
 from freecell_service.library.searching import (
     DEFAULT_STATES,
     Moves,
@@ -14,13 +15,13 @@ from freecell_service.library.searching import (
     limits_of,
     next_position,
     own_solver,
+    read_moves,
 )
 from freecell_service.settings import Settings
 from freecell_service.solver import SolutionKind
 
 _KINDS = {word_for(kind): kind for kind in SolutionKind}
-_DIFFICULTIES = {word_for(each): each for each in (None, *analysis.Difficulty)}
-_HINTS_REMEMBERED = 4096
+_DIFFICULTIES = {None: None} | {each.value: each for each in analysis.Difficulty}
 
 
 def solve(
@@ -44,13 +45,13 @@ def solve(
         at_least=result.at_least,
         shortest=result.is_shortest and (bool(result.moves) or position.is_won),
         states=result.states,
-        stop_reason=word_for(result.stop_reason or result.shortening_stopped),
+        stop_reason=result.stop_reason or result.shortening_stopped,
     )
 
 
 def hint(
     position: Position,
-    moves: Moves | None = None,
+    moves: Moves = (),
     *,
     rules: Rules = STANDARD_RULES,
     max_states: int = DEFAULT_STATES,
@@ -58,26 +59,50 @@ def hint(
 ) -> Hint:
     """The next move of a win, in the game that starts at `position` and goes on with `moves`.
 
-    Given all the moves so far, one hint after another wins, unless a limit cuts a search short. Without
-    them, that holds only while this process remembers the hints that led to the position.
+    Given all the moves so far, one hint after another wins, unless a limit cuts a search short. Given only
+    the present position, a hint may take back the one before.
     """
-    if moves is None:
-        game = _game_that_led_to(next_position(position, rules), rules)[0]
-    else:
-        game = game_of(position, moves, rules)
-    found = analysis.get_hint(own_solver(), game, limits_of(max_states, time_limit))
-    if moves is None and found.move is not None:
-        followed = Game(
-            game.start, (*game.moves, found.move), game.rules, game.position.play(found.move, rules)
-        )
-        _game_that_led_to(followed.position, rules)[0] = followed
-    return Hint(
-        verdict=found.verdict,
-        move=found.move,
-        moves_to_win=len(found.line),
-        explanation=found.reason.explanation if found.reason else "",
-        stop_reason=word_for(found.stop_reason),
+    return analysis.get_hint(own_solver(), game_of(position, moves, rules), limits_of(max_states, time_limit))
+
+
+def analyze_moves(
+    position: Position,
+    *,
+    rules: Rules = STANDARD_RULES,
+    max_states: int = DEFAULT_STATES,
+    time_limit: float | None = None,
+) -> Analysis:
+    """A verdict for the position, and for each of its legal moves."""
+    return analysis.analyze_moves(
+        own_solver(), game_of(position, (), rules), limits_of(max_states, time_limit)
     )
+
+
+def find_losing_move(
+    start: Position,
+    moves: Moves,
+    *,
+    rules: Rules = STANDARD_RULES,
+    max_states: int = DEFAULT_STATES,
+    time_limit: float | None = None,
+) -> LosingMove:
+    """The move that threw the game away, and a better one. Raises `IllegalMoveError`."""
+    return analysis.find_losing_move(
+        own_solver(), game_of(start, moves, rules), limits_of(max_states, time_limit)
+    )
+
+
+def review(
+    start: Position,
+    moves: Moves,
+    *,
+    rules: Rules = STANDARD_RULES,
+    max_states: int = DEFAULT_STATES,
+    time_limit: float | None = None,
+) -> Review:
+    """Judges each move of a game, up to the first illegal one."""
+    game, violation = Game.replay_legal_part(next_position(start, rules), read_moves(moves, start), rules)
+    return analysis.review_game(own_solver(), game, limits_of(max_states, time_limit), violation)
 
 
 def rate(
@@ -86,16 +111,7 @@ def rate(
     """How hard a deal of standard FreeCell is, given by its number or as any layout."""
     layout = Position.deal(number) if isinstance(number, SupportsIndex) else checked(number)
     analysis.check_rateable(layout)
-    solver, limits = own_solver(), limits_of(max_states, time_limit)
-    score = analysis.score_deal(solver, layout, limits)  # first: the rating may take all the time
-    rating = analysis.rate_deal(solver, layout, limits)
-    return Rating(
-        cells_at_least=rating.cells_at_least,
-        exact=rating.exact,
-        difficulty=word_for(rating.difficulty),
-        score=score.value,
-        stop_reason=word_for(rating.stop_reason or score.stop_reason),
-    )
+    return analysis.rate_deal(own_solver(), layout, limits_of(max_states, time_limit))
 
 
 def pick_deal(
@@ -122,11 +138,4 @@ def pick_deal(
     terms = analysis.PickTerms(
         key, _DIFFICULTIES[difficulty], min_score or 0, max_score or 0, max_number, setup, rules
     )
-    found = analysis.pick_deal(own_solver(), terms, limits_of(max_states, time_limit))
-    return Pick(number=found.number, score=found.score, stop_reason=word_for(found.stop_reason))
-
-
-@functools.lru_cache(_HINTS_REMEMBERED)
-def _game_that_led_to(position: Position, rules: Rules) -> list[Game]:
-    """A place for one game. Hints need the moves so far, or each might take back the one before."""
-    return [Game.replay(position, rules=rules)]
+    return analysis.pick_deal(own_solver(), terms, limits_of(max_states, time_limit))

@@ -14,13 +14,13 @@ class Verdict(enum.StrEnum):
     UNKNOWN = enum.auto()
 
 
-class StopReason(enum.Enum):
+class StopReason(enum.StrEnum):
     """Why a verdict is `UNKNOWN`, or a solution may not be as short as was asked."""
 
-    STATE_LIMIT = enum.auto()
-    TIME_LIMIT = enum.auto()
-    MEMORY_LIMIT = enum.auto()
-    STOPPED = enum.auto()
+    STATE_LIMIT = "state-limit"
+    TIME_LIMIT = "time-limit"
+    MEMORY_LIMIT = "memory-limit"
+    STOPPED = "stopped"
     """The `Supervisor` said so."""
 
 

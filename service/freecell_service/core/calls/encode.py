@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
 from freecell.v1 import game_pb2, search_pb2, service_pb2
-from freecell_service.analysis import Hint, MoveAnalysis, PostMortem, Rating, Review, Score
+from freecell_service.analysis import Analysis, Hint, LosingMove, Rating, Review
 from freecell_service.core.calls.rules import Resolved, in_full, of_position
 from freecell_service.game import (
     CARD_NAMES,
@@ -102,21 +102,21 @@ def solved_deals(numbers: Iterable[int], results: Sequence[Result]) -> service_p
 
 
 def hint(hint: Hint, game: Game) -> service_pb2.GetHintResponse:
-    if hint.reason is None:
+    if hint.move is None or hint.purpose is None:
         return service_pb2.GetHintResponse(
             verdict=_VERDICTS[hint.verdict], stop_reason=_STOP_REASONS[hint.stop_reason]
         )
     return service_pb2.GetHintResponse(
         verdict=_VERDICTS[hint.verdict],
-        move=move(hint.line[0], game.position),
-        moves_to_win=len(hint.line),
-        purpose=search_pb2.HintPurpose.Value(f"HINT_PURPOSE_{hint.reason.purpose.name}"),
-        purpose_card=CARD_NAMES[hint.reason.card],
-        explanation=hint.reason.explanation,
+        move=move(hint.move, game.position),
+        moves_to_win=hint.moves_to_win,
+        purpose=search_pb2.HintPurpose.Value(f"HINT_PURPOSE_{hint.purpose.name}"),
+        purpose_card=_name(hint.purpose_card),
+        explanation=hint.explanation,
     )
 
 
-def move_analysis(analysis: MoveAnalysis, game: Game) -> service_pb2.AnalyzeMovesResponse:
+def move_analysis(analysis: Analysis, game: Game) -> service_pb2.AnalyzeMovesResponse:
     stop_reason = _STOP_REASONS[analysis.stop_reason]
     response = service_pb2.AnalyzeMovesResponse(verdict=_VERDICTS[analysis.verdict], stop_reason=stop_reason)
     for entry in analysis.moves:
@@ -128,13 +128,13 @@ def move_analysis(analysis: MoveAnalysis, game: Game) -> service_pb2.AnalyzeMove
     return response
 
 
-def post_mortem(finding: PostMortem, game: Game) -> service_pb2.FindLosingMoveResponse:
+def losing_move(finding: LosingMove, game: Game) -> service_pb2.FindLosingMoveResponse:
     response = service_pb2.FindLosingMoveResponse(
         outcome=search_pb2.Outcome.Value(f"OUTCOME_{finding.outcome.name}"),
         stop_reason=_STOP_REASONS[finding.stop_reason],
     )
-    if finding.losing_move:
-        index, played, better = finding.losing_move
+    index, played, better = finding.index, finding.move, finding.better
+    if index is not None and played and better:
         [before] = game.positions_after([index])
         response.losing_move.CopyFrom(
             search_pb2.LosingMove(index=index, move=move(played, before), better_move=move(better, before))
@@ -145,7 +145,7 @@ def post_mortem(finding: PostMortem, game: Game) -> service_pb2.FindLosingMoveRe
 def review(found: Review, game: Game, fault: Violation | None) -> service_pb2.ReviewGameResponse:
     response = service_pb2.ReviewGameResponse(
         par=found.par,
-        won=fault is None and game.position.is_won,
+        won=found.won,
         violation=violation(fault) if fault else None,
         stop_reason=_STOP_REASONS[found.stop_reason],
     )
@@ -170,15 +170,15 @@ def proof(proof: Proof) -> service_pb2.ProveLossResponse:
     )
 
 
-def rating(rating: Rating, score: Score) -> service_pb2.RateDealResponse:
+def rating(rating: Rating) -> service_pb2.RateDealResponse:
     difficulty = rating.difficulty.name if rating.difficulty else "UNSPECIFIED"
     return service_pb2.RateDealResponse(
         cells_at_least=rating.cells_at_least,
         exact=rating.exact,
         difficulty=search_pb2.Difficulty.Value(f"DIFFICULTY_{difficulty}"),
-        stop_reason=_STOP_REASONS[rating.stop_reason],
-        score=score.value,
-        score_stopped=_STOP_REASONS[score.stop_reason],
+        stop_reason=_STOP_REASONS[None if rating.exact else rating.stop_reason],
+        score=rating.score,
+        score_stopped=_STOP_REASONS[rating.score_stopped],
     )
 
 

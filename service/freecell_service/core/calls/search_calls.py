@@ -66,7 +66,7 @@ def find_losing_move(
     request: pb.FindLosingMoveRequest, solver: Solver, limits: Limits
 ) -> pb.FindLosingMoveResponse:
     game = decode.game(request.game)
-    return encode.post_mortem(analysis.find_losing_move(solver, game, limits), game)
+    return encode.losing_move(analysis.find_losing_move(solver, game, limits), game)
 
 
 @handles("ProveLoss", Work.SEARCH, undecided=_UNKNOWN)
@@ -78,14 +78,13 @@ def prove_loss(request: pb.ProveLossRequest, solver: Solver, limits: Limits) -> 
 @handles("ReviewGame", Work.SEARCH)
 def review_game(request: pb.ReviewGameRequest, solver: Solver, limits: Limits) -> pb.ReviewGameResponse:
     game, violation = decode.game_up_to_fault(request.game)
-    return encode.review(analysis.review_game(solver, game, limits), game, violation)
+    return encode.review(analysis.review_game(solver, game, limits, violation), game, violation)
 
 
 @handles("RateDeal", Work.SEARCH, undecided=_DEADLINE | {"score_stopped": "STOP_REASON_DEADLINE"})
 def rate_deal(request: pb.RateDealRequest, solver: Solver, limits: Limits) -> pb.RateDealResponse:
     layout = decode.layout_to_rate(request)
-    score = analysis.score_deal(solver, layout, limits)  # first: the rating may take all the time
-    return encode.rating(analysis.rate_deal(solver, layout, limits), score)
+    return encode.rating(analysis.rate_deal(solver, layout, limits))
 
 
 @handles("PickDeal", Work.SEARCH)
