@@ -65,7 +65,7 @@ def flatten(log: Iterable[str]) -> list[str]:
 
 
 def level(client: freecell.Client, number: int) -> freecell.Deal:
-    """The deal for a level from 1 to 100. Store its number: a later release may pick another."""
+    """The deal for a level from 1 to 100."""
     return client.pick_deal(f"level {number}", min_score=number, max_score=number)
 
 

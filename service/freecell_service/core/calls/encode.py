@@ -3,7 +3,7 @@
 Large messages are filled in place, because putting one message into another copies it.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 
 from freecell.v1 import game_pb2, search_pb2, service_pb2
@@ -18,7 +18,6 @@ from freecell_service.game import (
     Move,
     Position,
     Rules,
-    Setup,
     Violation,
     dealing_order,
     format_deal,
@@ -31,7 +30,6 @@ from freecell_service.solver import Result, SolutionKind, StopReason, Verdict
 _CACHED_DEAL_RESULTS = 4096
 _LONGEST_DURATION = 315_576_000_000  # seconds, the most that a protobuf Duration holds
 _LARGEST_INT64 = 2**63 - 1
-_NO_FOUNDATIONS = [""] * len(SUITS)
 
 _VERDICTS = {verdict: search_pb2.Verdict.Value(f"VERDICT_{verdict.name}") for verdict in Verdict}
 _STOP_REASONS = {
@@ -46,18 +44,29 @@ _STATES = {state: game_pb2.GameState.Value(f"GAME_STATE_{state.name}") for state
 
 
 def fill_deal(message: game_pb2.Deal, number: int, game: Resolved) -> None:
-    columns, cells = lay_out(dealing_order(number, game.setup, CARD_NAMES), game.setup, "")
-    _fill_cards(message.position, columns, cells, _NO_FOUNDATIONS, game.setup)
-    message.text = format_deal(columns, cells) + rules_line(*game)
-    message.rules.CopyFrom(in_full(game))
-    if number <= _LARGEST_INT64:
-        message.number = number
-    else:
-        message.long_number = str(number)
+    fill_deals(lambda: message, [number], game)
+
+
+def fill_deals(add: Callable[[], game_pb2.Deal], numbers: Iterable[int], game: Resolved) -> None:
+    setup, common, last_line = game.setup, _in_every_deal(game), rules_line(*game)
+    for number in numbers:
+        columns, cells = lay_out(dealing_order(number, setup, CARD_NAMES), setup, "")
+        message = add()
+        message.MergeFromString(common)
+        _fill_piles(message.position, columns, cells)
+        message.text = format_deal(columns, cells) + last_line
+        if number <= _LARGEST_INT64:
+            message.number = number
+        else:
+            message.long_number = str(number)
 
 
 def fill_position(message: game_pb2.Position, position: Position) -> None:
-    _fill_cards(message, *position.names(), position.setup)
+    columns, cells, foundations = position.names()
+    _fill_piles(message, columns, cells)
+    message.foundations.extend(foundations)
+    if (owned := of_position(position.setup)) is not None:
+        message.rules.CopyFrom(owned)
 
 
 def state(position: Position, rules: Rules) -> game_pb2.GameState.ValueType:
@@ -188,20 +197,17 @@ def budget(states: int, seconds: float) -> search_pb2.Budget:
     return message
 
 
-def _fill_cards(
-    message: game_pb2.Position,
-    columns: Iterable[Iterable[str]],
-    cells: Iterable[str],
-    foundations: Iterable[str],
-    setup: Setup,
-) -> None:
+@lru_cache
+def _in_every_deal(game: Resolved) -> bytes:
+    position = game_pb2.Position(foundations=[""] * len(SUITS), rules=of_position(game.setup))
+    return game_pb2.Deal(position=position, rules=in_full(game)).SerializeToString()
+
+
+def _fill_piles(message: game_pb2.Position, columns: Iterable[Iterable[str]], cells: Iterable[str]) -> None:
     add_column = message.columns.add
     for cards in columns:
-        add_column(cards=cards)
+        add_column().cards.extend(cards)
     message.cells.extend(cells)
-    message.foundations.extend(foundations)
-    if (owned := of_position(setup)) is not None:
-        message.rules.CopyFrom(owned)
 
 
 def _name(card: Card | None) -> str:

@@ -31,8 +31,7 @@ def stream_deals(request: pb.StreamDealsRequest, _: Resources) -> Stream:
 
     def answer(batch: Sequence[int], _: Supervisor) -> tuple[int, Message]:
         response = pb.StreamDealsResponse()
-        for number in batch:
-            encode.fill_deal(response.deals.add(), number, game)
+        encode.fill_deals(response.deals.add, batch, game)
         return len(batch), response
 
     return Stream(decode_deals.deal_range(request.first, request.last, game.setup), answer, DEALS_IN_CHUNK)
