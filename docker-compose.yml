@@ -35,7 +35,7 @@ services:
 
   haproxy:
     <<: *confined
-    image: haproxy:2.6-alpine  # the long-term series that the tests run
+    image: haproxy:3.2-alpine  # supported until 2030; the tests run Debian's series, 2.6
     user: haproxy
     mem_limit: 256m
     environment:

@@ -8,7 +8,8 @@ Chunk = TypeVar("Chunk")
 
 BATCHES_AHEAD = 16
 """How far each thread may go on past a hard deal."""
-LARGEST_FIRST_BATCH = 32
+FIRST_BATCHES_IN_LARGEST = 64
+"""A new stream waits for the first batch of each stream before it, so that one is small."""
 
 
 class Batches(Generic[Chunk]):
@@ -28,7 +29,8 @@ class Batches(Generic[Chunk]):
     async def in_order(self, at_once: int) -> AsyncGenerator[Chunk, None]:
         """Closing the generator stops the work."""
         sent = 0
-        self._size = max(1, min(len(self._numbers) // (at_once * BATCHES_AHEAD), LARGEST_FIRST_BATCH))
+        even_part = len(self._numbers) // (at_once * BATCHES_AHEAD)
+        self._size = max(1, min(even_part, self._largest // FIRST_BATCHES_IN_LARGEST))
         try:
             while sent < len(self._numbers):
                 while len(self._running) < at_once and self._may_take(at_once):
