@@ -78,7 +78,7 @@ CURRICULA = {
 class _Pupil(DecidingEngine):
     """Keeps the weights that it is given, whatever the game."""
 
-    def _load_network(self, variant: Variant) -> None:
+    def _load_network(self, setup: Setup) -> None:
         pass
 
 

@@ -26,7 +26,7 @@ def _successors(columns, cells, variant, rules):
     places = [at for at, pile in enumerate(piles) if at in (0, width) or pile]
     for card, target in itertools.product(_tops(piles) if rules.take_back else (), places):
         onto = piles[target]
-        fits = onto[-1] in variant.parents[card] if onto else card in variant.column_fillers
+        fits = onto[-1] in variant.build.parents[card] if onto else card in variant.fill.cards
         if not onto if target >= width else fits:
             yield _sorted([pile + (card,) * (at == target) for at, pile in enumerate(piles)], width)
     for source in places:
@@ -38,8 +38,8 @@ def _successors(columns, cells, variant, rules):
                 is_legal = count == 1 and not onto
             else:
                 spare = columns.count(()) - (not onto)
-                room = rules.capacity(variant, cells.count(()), spare, to_empty_column=not onto)
-                fits = onto[-1] in variant.parents[card] if onto else card in variant.column_fillers
+                room = rules.capacity(variant.fill, cells.count(()), spare, to_empty_column=not onto)
+                fits = onto[-1] in variant.build.parents[card] if onto else card in variant.fill.cards
                 is_legal = fits and count <= room and source != target
             if is_legal:
                 yield _after(piles, source, target, count, width, variant, rules)
@@ -47,7 +47,7 @@ def _successors(columns, cells, variant, rules):
 
 def _run(pile, variant):
     count = min(len(pile), 1)
-    while count < len(pile) and pile[-count - 1] in variant.parents[pile[-count]]:
+    while count < len(pile) and pile[-count - 1] in variant.build.parents[pile[-count]]:
         count += 1
     return count
 
@@ -73,7 +73,7 @@ def _is_automatic(card, piles, variant, rule):
         opposite >= rank - 2 and reached[suit ^ 3] >= rank - 3,
     )
     sends = {"MICROSOFT": microsoft, "RAYMOND": raymond, "SAFE": microsoft or raymond, "ALL": True}
-    return variant.builds_by_suit or sends[rule.name]
+    return variant.build.name == "SAME_SUIT" or sends[rule.name]
 
 
 def _after(piles, source, target, count, width, variant, rules):

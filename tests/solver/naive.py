@@ -6,7 +6,7 @@ from freecell_service.game import DECK, AutoPlay, Position, Rules, Setup, Superm
 
 SINGLE_CARDS = Rules(supermove=Supermove.SINGLE_CARD)
 GAMES = [
-    *map(Setup.of, Variant),
+    *(Setup.of(each) for each in Variant if each.moves_runs),
     *(Setup.of(columns=columns) for columns in (4, 7, 10)),
     Setup.of(Variant.BAKERS_GAME, columns=9),
     Setup.of(Variant.BAKERS_GAME_KINGS_ONLY, columns=6),

@@ -49,7 +49,7 @@ def identity_of(state, start):
     """Builds the columns from what each card lies on."""
     pairs = [pair for column in start.columns for pair in itertools.pairwise(column)]
     on_top_of = {lower: upper for lower, upper in pairs if state.fixed >> upper & 1}
-    on_top_of |= {(card + 4) ^ (not start.variant.builds_by_suit): card for card in cards_of(state.near)}
+    on_top_of |= {(card + 4) ^ (start.build.name != "SAME_SUIT"): card for card in cards_of(state.near)}
     on_top_of |= {(card + 4) ^ 2: card for card in cards_of(state.far)}
     columns = [[foot] for foot in cards_of(state.feet)]
     for column in columns:
@@ -103,7 +103,7 @@ def play_every_move(astar, key):
 )
 def test_literal_moves_equal_the_games_with_their_automatic_moves(rules):
     rng, engine = random.Random(str(rules)), Engine(AStar)
-    for setup in [each for each in GAMES if not (rules.take_back and each.variant.builds_by_suit)]:
+    for setup in [each for each in GAMES if not (rules.take_back and each.build.name == "SAME_SUIT")]:
         position = start = endgame(rng, replace(setup, free_cells=rng.randint(0, 4)), 2, 9)
         engine.set_game(start, ruleset_of(start.setup, rules))
         key = first_key(engine.search)

@@ -47,7 +47,7 @@ def essentials(memory, count):
     return {(first & third, third & ~first, first | second | third) for first, second, third in keys}
 
 
-@pytest.mark.parametrize("setup", [game for game in GAMES if game.variant.builds_by_suit], ids=name_of)
+@pytest.mark.parametrize("setup", [game for game in GAMES if game.build.name == "SAME_SUIT"], ids=name_of)
 def test_pruning_reaches_all_that_every_move_reaches(engine, setup):
     rng, memory, sizes = random.Random(name_of(setup)), allocate(2 * MOST, 1), []
     starts = [Position.from_deal(number, setup) for number in range(1, 11)]

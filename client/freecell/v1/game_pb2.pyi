@@ -51,6 +51,12 @@ class _PileEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTypeW
     """The ninth column from the left; "9" in notation."""
     PILE_COLUMN_10: _Pile.ValueType  # 10
     """The tenth column from the left; "10" in notation."""
+    PILE_COLUMN_11: _Pile.ValueType  # 11
+    """The eleventh column from the left; "11" in notation."""
+    PILE_COLUMN_12: _Pile.ValueType  # 12
+    """The twelfth column from the left; "12" in notation."""
+    PILE_COLUMN_13: _Pile.ValueType  # 13
+    """The thirteenth column from the left; "13" in notation."""
     PILE_CELL_A: _Pile.ValueType  # 101
     """The first free cell; "a" in notation."""
     PILE_CELL_B: _Pile.ValueType  # 102
@@ -67,6 +73,10 @@ class _PileEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTypeW
     """The seventh free cell; "g" in notation."""
     PILE_CELL_K: _Pile.ValueType  # 108
     """The eighth free cell; "k" in notation, as in fc-solve."""
+    PILE_CELL_L: _Pile.ValueType  # 109
+    """The ninth free cell; "l" in notation."""
+    PILE_CELL_M: _Pile.ValueType  # 110
+    """The tenth free cell; "m" in notation."""
     PILE_FOUNDATION: _Pile.ValueType  # 201
     """The foundation of the moved card's suit; "h" in notation."""
 
@@ -95,6 +105,12 @@ PILE_COLUMN_9: Pile.ValueType  # 9
 """The ninth column from the left; "9" in notation."""
 PILE_COLUMN_10: Pile.ValueType  # 10
 """The tenth column from the left; "10" in notation."""
+PILE_COLUMN_11: Pile.ValueType  # 11
+"""The eleventh column from the left; "11" in notation."""
+PILE_COLUMN_12: Pile.ValueType  # 12
+"""The twelfth column from the left; "12" in notation."""
+PILE_COLUMN_13: Pile.ValueType  # 13
+"""The thirteenth column from the left; "13" in notation."""
 PILE_CELL_A: Pile.ValueType  # 101
 """The first free cell; "a" in notation."""
 PILE_CELL_B: Pile.ValueType  # 102
@@ -111,6 +127,10 @@ PILE_CELL_G: Pile.ValueType  # 107
 """The seventh free cell; "g" in notation."""
 PILE_CELL_K: Pile.ValueType  # 108
 """The eighth free cell; "k" in notation, as in fc-solve."""
+PILE_CELL_L: Pile.ValueType  # 109
+"""The ninth free cell; "l" in notation."""
+PILE_CELL_M: Pile.ValueType  # 110
+"""The tenth free cell; "m" in notation."""
 PILE_FOUNDATION: Pile.ValueType  # 201
 """The foundation of the moved card's suit; "h" in notation."""
 global___Pile = Pile
@@ -122,7 +142,7 @@ class _Supermove:
 class _SupermoveEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTypeWrapper[_Supermove.ValueType], builtins.type):
     DESCRIPTOR: google.protobuf.descriptor.EnumDescriptor
     SUPERMOVE_UNSPECIFIED: _Supermove.ValueType  # 0
-    """The default: `SUPERMOVE_STANDARD`."""
+    """The default: `SUPERMOVE_STANDARD`, unless the `Variant` says otherwise."""
     SUPERMOVE_STANDARD: _Supermove.ValueType  # 1
     """(f + 1) * 2^e: all that could be moved a card at a time."""
     SUPERMOVE_FREE_CELLS_ONLY: _Supermove.ValueType  # 2
@@ -134,12 +154,12 @@ class _SupermoveEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._Enum
 
 class Supermove(_Supermove, metaclass=_SupermoveEnumTypeWrapper):
     """The most cards that one move may carry, with f empty cells and e empty columns other than the destination.
-    Where only a king fills a column, e is 0. It can change whether a game can be won only together with auto-play,
-    and then only under `AUTO_PLAY_ALL` or with `Rules.take_back`.
+    Unless any card fills a column, e is 0. It can change whether a game can be won only under `Goal.max_moves`, or
+    together with an auto-play rule that can lose a game.
     """
 
 SUPERMOVE_UNSPECIFIED: Supermove.ValueType  # 0
-"""The default: `SUPERMOVE_STANDARD`."""
+"""The default: `SUPERMOVE_STANDARD`, unless the `Variant` says otherwise."""
 SUPERMOVE_STANDARD: Supermove.ValueType  # 1
 """(f + 1) * 2^e: all that could be moved a card at a time."""
 SUPERMOVE_FREE_CELLS_ONLY: Supermove.ValueType  # 2
@@ -172,7 +192,8 @@ class _AutoPlayEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumT
 class AutoPlay(_AutoPlay, metaclass=_AutoPlayEnumTypeWrapper):
     """Which cards go to the foundations by themselves. After each of the player's moves, an exposed card (in a column or
     a cell) that is next on its foundation goes there if the rule says so, until no card qualifies. In a game built by
-    suit, every rule but `AUTO_PLAY_NONE` sends every card that can go.
+    suit, every rule but `AUTO_PLAY_NONE` sends every card that can go. In a game built by rank, the rules keep their
+    wording by colours, and each can lose a game.
     """
 
 AUTO_PLAY_UNSPECIFIED: AutoPlay.ValueType  # 0
@@ -245,9 +266,21 @@ class _VariantEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTy
     """Plays as FreeCell, but deals 2C 2S 2H 2D AC AS AH AD first, and then the other cards in the shuffle's order."""
     VARIANT_SUPER_CHALLENGE: _Variant.ValueType  # 8
     """The same, but only a king fills a column."""
+    VARIANT_BELEAGUERED_CASTLE: _Variant.ValueType  # 9
+    """Builds by rank, any card fills a column, and one card moves at a time. 8 columns and no cells; the aces start at
+    home.
+    """
+    VARIANT_STREETS_AND_ALLEYS: _Variant.ValueType  # 10
+    """The same, but all 52 cards are dealt to the columns."""
+    VARIANT_BAKERS_DOZEN: _Variant.ValueType  # 11
+    """Builds by rank, no card fills a column, and one card moves at a time. 13 columns and no cells. The shuffle is
+    dealt backwards, and each king in turn changes places with the deepest card under it that is no king.
+    """
 
 class Variant(_Variant, metaclass=_VariantEnumTypeWrapper):
-    """A game of the family. Each deals the numbering's shuffle, card i to column i mod n, as pysol-cards does."""
+    """A game of the family: a way to deal, and defaults for the other `Rules`. Each deals the numbering's shuffle, card i
+    to column i mod n, as pysol-cards does.
+    """
 
 VARIANT_UNSPECIFIED: Variant.ValueType  # 0
 """The default: `VARIANT_FREECELL`."""
@@ -269,7 +302,73 @@ VARIANT_CHALLENGE: Variant.ValueType  # 7
 """Plays as FreeCell, but deals 2C 2S 2H 2D AC AS AH AD first, and then the other cards in the shuffle's order."""
 VARIANT_SUPER_CHALLENGE: Variant.ValueType  # 8
 """The same, but only a king fills a column."""
+VARIANT_BELEAGUERED_CASTLE: Variant.ValueType  # 9
+"""Builds by rank, any card fills a column, and one card moves at a time. 8 columns and no cells; the aces start at
+home.
+"""
+VARIANT_STREETS_AND_ALLEYS: Variant.ValueType  # 10
+"""The same, but all 52 cards are dealt to the columns."""
+VARIANT_BAKERS_DOZEN: Variant.ValueType  # 11
+"""Builds by rank, no card fills a column, and one card moves at a time. 13 columns and no cells. The shuffle is
+dealt backwards, and each king in turn changes places with the deepest card under it that is no king.
+"""
 global___Variant = Variant
+
+class _Build:
+    ValueType = typing.NewType("ValueType", builtins.int)
+    V: typing_extensions.TypeAlias = ValueType
+
+class _BuildEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTypeWrapper[_Build.ValueType], builtins.type):
+    DESCRIPTOR: google.protobuf.descriptor.EnumDescriptor
+    BUILD_UNSPECIFIED: _Build.ValueType  # 0
+    """The default: the variant's."""
+    BUILD_ALTERNATE_COLOR: _Build.ValueType  # 1
+    """The two of the other colour."""
+    BUILD_SAME_SUIT: _Build.ValueType  # 2
+    """The one of its own suit."""
+    BUILD_ANY_SUIT: _Build.ValueType  # 3
+    """All four, which is called building by rank."""
+
+class Build(_Build, metaclass=_BuildEnumTypeWrapper):
+    """Which of the cards one rank higher a card may be put on."""
+
+BUILD_UNSPECIFIED: Build.ValueType  # 0
+"""The default: the variant's."""
+BUILD_ALTERNATE_COLOR: Build.ValueType  # 1
+"""The two of the other colour."""
+BUILD_SAME_SUIT: Build.ValueType  # 2
+"""The one of its own suit."""
+BUILD_ANY_SUIT: Build.ValueType  # 3
+"""All four, which is called building by rank."""
+global___Build = Build
+
+class _Fill:
+    ValueType = typing.NewType("ValueType", builtins.int)
+    V: typing_extensions.TypeAlias = ValueType
+
+class _FillEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTypeWrapper[_Fill.ValueType], builtins.type):
+    DESCRIPTOR: google.protobuf.descriptor.EnumDescriptor
+    FILL_UNSPECIFIED: _Fill.ValueType  # 0
+    """The default: the variant's."""
+    FILL_ANY_CARD: _Fill.ValueType  # 1
+    """Any card or run."""
+    FILL_KING: _Fill.ValueType  # 2
+    """A king, or a run that starts with one."""
+    FILL_NONE: _Fill.ValueType  # 3
+    """Nothing."""
+
+class Fill(_Fill, metaclass=_FillEnumTypeWrapper):
+    """What may go to an empty column."""
+
+FILL_UNSPECIFIED: Fill.ValueType  # 0
+"""The default: the variant's."""
+FILL_ANY_CARD: Fill.ValueType  # 1
+"""Any card or run."""
+FILL_KING: Fill.ValueType  # 2
+"""A king, or a run that starts with one."""
+FILL_NONE: Fill.ValueType  # 3
+"""Nothing."""
+global___Fill = Fill
 
 class _Numbering:
     ValueType = typing.NewType("ValueType", builtins.int)
@@ -319,7 +418,9 @@ class _AppEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTypeWr
     """`AUTO_PLAY_RAYMOND`; but in Seahaven Towers, `take_back` and no auto-play."""
 
 class App(_App, metaclass=_AppEnumTypeWrapper):
-    """An app whose default rules fill in the fields of `Rules` that are not set. A profile never changes."""
+    """An app whose default rules fill in the fields of `Rules` that are not set. A profile never changes. None has
+    the variants that build by rank, so with those it is refused.
+    """
 
 APP_UNSPECIFIED: App.ValueType  # 0
 """No app."""
@@ -342,9 +443,11 @@ class _GameStateEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._Enum
     GAME_STATE_PLAYING: _GameState.ValueType  # 1
     """There is a legal move."""
     GAME_STATE_WON: _GameState.ValueType  # 2
-    """All 52 cards are on the foundations."""
+    """The goal is met. By default, that is all 52 cards on the foundations."""
     GAME_STATE_STUCK: _GameState.ValueType  # 3
     """Not won, and there is no legal move at all."""
+    GAME_STATE_OUT_OF_MOVES: _GameState.ValueType  # 4
+    """Not won, and `Goal.max_moves` moves have been made."""
 
 class GameState(_GameState, metaclass=_GameStateEnumTypeWrapper):
     """Whether a game goes on. It says nothing of whether the game can still be won: see `Verdict`."""
@@ -354,9 +457,11 @@ GAME_STATE_UNSPECIFIED: GameState.ValueType  # 0
 GAME_STATE_PLAYING: GameState.ValueType  # 1
 """There is a legal move."""
 GAME_STATE_WON: GameState.ValueType  # 2
-"""All 52 cards are on the foundations."""
+"""The goal is met. By default, that is all 52 cards on the foundations."""
 GAME_STATE_STUCK: GameState.ValueType  # 3
 """Not won, and there is no legal move at all."""
+GAME_STATE_OUT_OF_MOVES: GameState.ValueType  # 4
+"""Not won, and `Goal.max_moves` moves have been made."""
 global___GameState = GameState
 
 class _ViolationReason:
@@ -399,11 +504,15 @@ class _ViolationReasonEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper
     """In a game built by suit, the card does not have the suit of the card that it would lie on."""
     VIOLATION_REASON_KINGS_ONLY: _ViolationReason.ValueType  # 14
     """The destination is an empty column, which in this game only a king may fill."""
+    VIOLATION_REASON_COLUMN_STAYS_EMPTY: _ViolationReason.ValueType  # 15
+    """The destination is an empty column, which in this game nothing may fill."""
+    VIOLATION_REASON_OUT_OF_MOVES: _ViolationReason.ValueType  # 16
+    """`Goal.max_moves` moves were made before this one."""
 
 class ViolationReason(_ViolationReason, metaclass=_ViolationReasonEnumTypeWrapper):
     """The rule that a move breaks. If it breaks several, the first in this list is given, except that
-    `TOO_MANY_CARDS` comes last when it is the `Supermove` limit that is exceeded, and that `WRONG_SUIT` and
-    `KINGS_ONLY` have the place of `WRONG_COLOR`.
+    `TOO_MANY_CARDS` comes last when it is the `Supermove` limit that is exceeded, that `OUT_OF_MOVES` comes
+    second, and that `WRONG_SUIT`, `KINGS_ONLY` and `COLUMN_STAYS_EMPTY` have the place of `WRONG_COLOR`.
     """
 
 VIOLATION_REASON_UNSPECIFIED: ViolationReason.ValueType  # 0
@@ -440,6 +549,10 @@ VIOLATION_REASON_WRONG_SUIT: ViolationReason.ValueType  # 13
 """In a game built by suit, the card does not have the suit of the card that it would lie on."""
 VIOLATION_REASON_KINGS_ONLY: ViolationReason.ValueType  # 14
 """The destination is an empty column, which in this game only a king may fill."""
+VIOLATION_REASON_COLUMN_STAYS_EMPTY: ViolationReason.ValueType  # 15
+"""The destination is an empty column, which in this game nothing may fill."""
+VIOLATION_REASON_OUT_OF_MOVES: ViolationReason.ValueType  # 16
+"""`Goal.max_moves` moves were made before this one."""
 global___ViolationReason = ViolationReason
 
 @typing.final
@@ -493,8 +606,9 @@ class Position(google.protobuf.message.Message):
 
     @property
     def rules(self) -> global___Rules:
-        """The game that it is a position of: `variant`, `columns` and `free_cells`. Unset in standard FreeCell. Output has
-        no house rules here, so that two positions of one game compare equal: send those in `Game.rules`, which wins.
+        """The game that it is a position of: `variant`, `columns` and `free_cells`, and `build` and `fill` if they are not
+        the variant's. Unset in standard FreeCell. Output has no house rules or goal here, so that two positions of one
+        game compare equal: send those in `Game.rules`, which wins.
         """
 
     def __init__(
@@ -525,9 +639,10 @@ class Deal(google.protobuf.message.Message):
     number: builtins.int
     """Its number, or 0 if that is in `long_number`. A number's layout in a `Numbering` never changes."""
     text: builtins.str
-    """The layout in fc-solve's format: a line for each column, buried card first, under a "Freecells:" line only if
-    cards are dealt to cells. Unless the game is standard FreeCell, a last line such as "Rules: variant=bakers-game
-    take-back" names the variant and each other rule that is unusual and can change a verdict.
+    """The layout in fc-solve's format: a line for each column, buried card first, under a "Foundations:" or
+    "Freecells:" line only if cards are dealt there. Unless the game is standard FreeCell, a last line such as
+    "Rules: variant=bakers-game take-back" names the variant and each other rule that is unusual and can change a
+    verdict.
     """
     score: builtins.int
     """As in `RateDealResponse`, but set only by a `PickDeal` that bounds the score."""
@@ -539,7 +654,9 @@ class Deal(google.protobuf.message.Message):
 
     @property
     def rules(self) -> global___Rules:
-        """The game that it is dealt for, with every field set but `app`, whose values are filled in."""
+        """The game that it is dealt for, with every field set but `app`, whose values are filled in, and a `goal` that is
+        the default.
+        """
 
     def __init__(
         self,
@@ -561,7 +678,7 @@ global___Deal = Deal
 class Move(google.protobuf.message.Message):
     """One card, or a run of cards, going from one pile to another. Output sets all five fields.
 
-    A column's run is its exposed card and the cards under it that continue upwards as the variant builds.
+    A column's run is its exposed card and the cards under it that continue upwards as the game builds.
     """
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
@@ -586,7 +703,8 @@ class Move(google.protobuf.message.Message):
     """
     notation: builtins.str
     """The move as text, such as "3a", "26v4" or "h3:5H". The count is written on every move from a column to an
-    empty column, so the text reads the same under every `EmptyColumnMove`. Ignored on input.
+    empty column, so the text reads the same under every `EmptyColumnMove`. In a game of over ten columns, a dash
+    parts the piles if one has two digits: "1-12". Ignored on input.
     """
     def __init__(
         self,
@@ -600,6 +718,40 @@ class Move(google.protobuf.message.Message):
     def ClearField(self, field_name: typing.Literal["card", b"card", "count", b"count", "destination", b"destination", "notation", b"notation", "source", b"source"]) -> None: ...
 
 global___Move = Move
+
+@typing.final
+class Goal(google.protobuf.message.Message):
+    """What wins a game. It is won as soon as the goal is met: at the start, or after a move and the automatic moves that
+    follow it. "Three nines in 40 moves" is {cards: ["9C", "9D", "9H", "9S"], count: 3, max_moves: 40}.
+    """
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    CARDS_FIELD_NUMBER: builtins.int
+    COUNT_FIELD_NUMBER: builtins.int
+    MAX_MOVES_FIELD_NUMBER: builtins.int
+    count: builtins.int
+    """How many of them must be on the foundations; no more than there are. Default, or 0: all of them."""
+    max_moves: builtins.int
+    """The most moves that the player may make from the game's start; 0 or more. Automatic moves are free. Unset: no
+    limit.
+    """
+    @property
+    def cards(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """The cards that count, each at most once. Default: all 52."""
+
+    def __init__(
+        self,
+        *,
+        cards: collections.abc.Iterable[builtins.str] | None = ...,
+        count: builtins.int = ...,
+        max_moves: builtins.int | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["_max_moves", b"_max_moves", "max_moves", b"max_moves"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_max_moves", b"_max_moves", "cards", b"cards", "count", b"count", "max_moves", b"max_moves"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["_max_moves", b"_max_moves"]) -> typing.Literal["max_moves"] | None: ...
+
+global___Goal = Goal
 
 @typing.final
 class Rules(google.protobuf.message.Message):
@@ -620,10 +772,13 @@ class Rules(google.protobuf.message.Message):
     AUTO_PLAY_AT_START_FIELD_NUMBER: builtins.int
     NUMBERING_FIELD_NUMBER: builtins.int
     APP_FIELD_NUMBER: builtins.int
+    BUILD_FIELD_NUMBER: builtins.int
+    FILL_FIELD_NUMBER: builtins.int
+    GOAL_FIELD_NUMBER: builtins.int
     free_cells: builtins.int
-    """The number of free cells, 0 to 8. Default: the variant's. A numbered deal needs the cells that it deals to."""
+    """The number of free cells, 0 to 10. Default: the variant's. A numbered deal needs the cells that it deals to."""
     supermove: global___Supermove.ValueType
-    """The most cards in one move. Default `SUPERMOVE_STANDARD`."""
+    """The most cards in one move. Default: the variant's, which in FreeCell is `SUPERMOVE_STANDARD`."""
     auto_play: global___AutoPlay.ValueType
     """Which cards go home by themselves. Default `AUTO_PLAY_NONE`."""
     empty_column_move: global___EmptyColumnMove.ValueType
@@ -631,7 +786,7 @@ class Rules(google.protobuf.message.Message):
     variant: global___Variant.ValueType
     """Default `VARIANT_FREECELL`."""
     columns: builtins.int
-    """The number of columns, 4 to 10. Default: the variant's. A variant that deals to cells takes no other."""
+    """The number of columns, 4 to 13. Default: the variant's. A variant that deals to cells takes no other."""
     take_back: builtins.bool
     """Whether a foundation's top card may move to an empty cell or, as any card may, to a column. No automatic move
     follows that move, and a won game stays won. Default false.
@@ -646,6 +801,14 @@ class Rules(google.protobuf.message.Message):
     """Default `NUMBERING_MICROSOFT`."""
     app: global___App.ValueType
     """Gives its values to the fields above that are not set, in place of their defaults. Default none."""
+    build: global___Build.ValueType
+    """Default: the variant's. It does not change the deal."""
+    fill: global___Fill.ValueType
+    """Default: the variant's. It does not change the deal."""
+    @property
+    def goal(self) -> global___Goal:
+        """Default: all 52 cards home, in any number of moves. If it is set, it replaces the whole of a board's goal."""
+
     def __init__(
         self,
         *,
@@ -660,9 +823,12 @@ class Rules(google.protobuf.message.Message):
         auto_play_at_start: builtins.bool | None = ...,
         numbering: global___Numbering.ValueType = ...,
         app: global___App.ValueType = ...,
+        build: global___Build.ValueType = ...,
+        fill: global___Fill.ValueType = ...,
+        goal: global___Goal | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_auto_play_at_start", b"_auto_play_at_start", "_columns", b"_columns", "_free_cells", b"_free_cells", "_take_back", b"_take_back", "_unlimited_runs", b"_unlimited_runs", "auto_play_at_start", b"auto_play_at_start", "columns", b"columns", "free_cells", b"free_cells", "take_back", b"take_back", "unlimited_runs", b"unlimited_runs"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_auto_play_at_start", b"_auto_play_at_start", "_columns", b"_columns", "_free_cells", b"_free_cells", "_take_back", b"_take_back", "_unlimited_runs", b"_unlimited_runs", "app", b"app", "auto_play", b"auto_play", "auto_play_at_start", b"auto_play_at_start", "columns", b"columns", "empty_column_move", b"empty_column_move", "free_cells", b"free_cells", "numbering", b"numbering", "supermove", b"supermove", "take_back", b"take_back", "unlimited_runs", b"unlimited_runs", "variant", b"variant"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_auto_play_at_start", b"_auto_play_at_start", "_columns", b"_columns", "_free_cells", b"_free_cells", "_take_back", b"_take_back", "_unlimited_runs", b"_unlimited_runs", "auto_play_at_start", b"auto_play_at_start", "columns", b"columns", "free_cells", b"free_cells", "goal", b"goal", "take_back", b"take_back", "unlimited_runs", b"unlimited_runs"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_auto_play_at_start", b"_auto_play_at_start", "_columns", b"_columns", "_free_cells", b"_free_cells", "_take_back", b"_take_back", "_unlimited_runs", b"_unlimited_runs", "app", b"app", "auto_play", b"auto_play", "auto_play_at_start", b"auto_play_at_start", "build", b"build", "columns", b"columns", "empty_column_move", b"empty_column_move", "fill", b"fill", "free_cells", b"free_cells", "goal", b"goal", "numbering", b"numbering", "supermove", b"supermove", "take_back", b"take_back", "unlimited_runs", b"unlimited_runs", "variant", b"variant"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_auto_play_at_start", b"_auto_play_at_start"]) -> typing.Literal["auto_play_at_start"] | None: ...
     @typing.overload
@@ -705,8 +871,9 @@ class Game(google.protobuf.message.Message):
 
     A move is its source, then its destination: columns "1"-"8", cells "a"-"g", "h" for the foundation. "v" and a
     count may follow, hexadecimal ("26vc") or decimal ("26v12"). Either case; separated by white space or commas;
-    "#" starts a comment. Columns "9" and "10" and cell "k" are piles only in a game that has them. A move from the
-    foundation may name its card: "h3:5H".
+    "#" starts a comment. Columns "9" to "13" and cells "k" to "m" are piles only in a game that has them. A dash may
+    part the piles, and must in "1-12" and "11-2", since "112" could be either. A move from the foundation may name
+    its card: "h3:5H".
     """
     @property
     def position(self) -> global___Position:

@@ -26,7 +26,7 @@ from freecell.v1 import game_pb2 as freecell_dot_v1_dot_game__pb2
 from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x66reecell/v1/search.proto\x12\x0b\x66reecell.v1\x1a\x16\x66reecell/v1/game.proto\x1a\x1egoogle/protobuf/duration.proto\"_\n\x06\x42udget\x12\x17\n\nmax_states\x18\x01 \x01(\x03H\x00\x88\x01\x01\x12-\n\ntime_limit\x18\x02 \x01(\x0b\x32\x19.google.protobuf.DurationB\r\n\x0b_max_states\"^\n\x08Solution\x12 \n\x05moves\x18\x01 \x03(\x0b\x32\x11.freecell.v1.Move\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x10\n\x08\x61t_least\x18\x03 \x01(\x05\x12\x10\n\x08shortest\x18\x04 \x01(\x08\"\xe9\x01\n\x0b\x44\x65\x61lVerdict\x12\x0e\n\x06number\x18\x01 \x01(\x03\x12%\n\x07verdict\x18\x02 \x01(\x0e\x32\x14.freecell.v1.Verdict\x12\'\n\x08solution\x18\x03 \x01(\x0b\x32\x15.freecell.v1.Solution\x12\x17\n\x0fstates_searched\x18\x04 \x01(\x03\x12,\n\x0bstop_reason\x18\x05 \x01(\x0e\x32\x17.freecell.v1.StopReason\x12\x33\n\x12shortening_stopped\x18\x06 \x01(\x0e\x32\x17.freecell.v1.StopReason\"\x83\x01\n\x0bMoveVerdict\x12\x1f\n\x04move\x18\x01 \x01(\x0b\x32\x11.freecell.v1.Move\x12%\n\x07verdict\x18\x02 \x01(\x0e\x32\x14.freecell.v1.Verdict\x12,\n\x0bstop_reason\x18\x03 \x01(\x0e\x32\x17.freecell.v1.StopReason\"d\n\nLosingMove\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x1f\n\x04move\x18\x02 \x01(\x0b\x32\x11.freecell.v1.Move\x12&\n\x0b\x62\x65tter_move\x18\x03 \x01(\x0b\x32\x11.freecell.v1.Move\"\x9b\x01\n\nMoveReview\x12\x1f\n\x04move\x18\x01 \x01(\x0b\x32\x11.freecell.v1.Move\x12%\n\x07verdict\x18\x02 \x01(\x0e\x32\x14.freecell.v1.Verdict\x12\x14\n\x0cmoves_to_win\x18\x03 \x01(\x05\x12\x0c\n\x04\x63ost\x18\x04 \x01(\x05\x12!\n\x06\x62\x65tter\x18\x05 \x01(\x0b\x32\x11.freecell.v1.Move*e\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x14\n\x10VERDICT_SOLVABLE\x10\x01\x12\x16\n\x12VERDICT_UNSOLVABLE\x10\x02\x12\x13\n\x0fVERDICT_UNKNOWN\x10\x03*\x9a\x01\n\nStopReason\x12\x1b\n\x17STOP_REASON_UNSPECIFIED\x10\x00\x12\x1b\n\x17STOP_REASON_STATE_LIMIT\x10\x01\x12\x1a\n\x16STOP_REASON_TIME_LIMIT\x10\x02\x12\x1c\n\x18STOP_REASON_MEMORY_LIMIT\x10\x03\x12\x18\n\x14STOP_REASON_DEADLINE\x10\x04*\x91\x01\n\x0cSolutionKind\x12\x1d\n\x19SOLUTION_KIND_UNSPECIFIED\x10\x00\x12\x15\n\x11SOLUTION_KIND_ANY\x10\x01\x12\x17\n\x13SOLUTION_KIND_SHORT\x10\x02\x12\x16\n\x12SOLUTION_KIND_NONE\x10\x03\x12\x1a\n\x16SOLUTION_KIND_SHORTEST\x10\x04*\x9b\x01\n\x0bHintPurpose\x12\x1c\n\x18HINT_PURPOSE_UNSPECIFIED\x10\x00\x12\x17\n\x13HINT_PURPOSE_FINISH\x10\x01\x12\x1a\n\x16HINT_PURPOSE_SEND_HOME\x10\x02\x12\x1a\n\x16HINT_PURPOSE_FREE_CARD\x10\x03\x12\x1d\n\x19HINT_PURPOSE_EMPTY_COLUMN\x10\x04*\x83\x01\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x1a\n\x16OUTCOME_STILL_WINNABLE\x10\x01\x12\x1b\n\x17OUTCOME_LOST_FROM_START\x10\x02\x12\x11\n\rOUTCOME_FOUND\x10\x03\x12\x13\n\x0fOUTCOME_UNKNOWN\x10\x04*\x9b\x01\n\nDifficulty\x12\x1a\n\x16\x44IFFICULTY_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x44IFFICULTY_EASY\x10\x01\x12\x15\n\x11\x44IFFICULTY_MEDIUM\x10\x02\x12\x13\n\x0f\x44IFFICULTY_HARD\x10\x03\x12\x15\n\x11\x44IFFICULTY_EXPERT\x10\x04\x12\x19\n\x15\x44IFFICULTY_IMPOSSIBLE\x10\x05\x42\x45\n\x0f\x63om.freecell.v1B\x0bSearchProtoP\x01Z#freecell/gen/freecell/v1;freecellv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x66reecell/v1/search.proto\x12\x0b\x66reecell.v1\x1a\x16\x66reecell/v1/game.proto\x1a\x1egoogle/protobuf/duration.proto\"_\n\x06\x42udget\x12\x17\n\nmax_states\x18\x01 \x01(\x03H\x00\x88\x01\x01\x12-\n\ntime_limit\x18\x02 \x01(\x0b\x32\x19.google.protobuf.DurationB\r\n\x0b_max_states\"^\n\x08Solution\x12 \n\x05moves\x18\x01 \x03(\x0b\x32\x11.freecell.v1.Move\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x10\n\x08\x61t_least\x18\x03 \x01(\x05\x12\x10\n\x08shortest\x18\x04 \x01(\x08\"\xe9\x01\n\x0b\x44\x65\x61lVerdict\x12\x0e\n\x06number\x18\x01 \x01(\x03\x12%\n\x07verdict\x18\x02 \x01(\x0e\x32\x14.freecell.v1.Verdict\x12\'\n\x08solution\x18\x03 \x01(\x0b\x32\x15.freecell.v1.Solution\x12\x17\n\x0fstates_searched\x18\x04 \x01(\x03\x12,\n\x0bstop_reason\x18\x05 \x01(\x0e\x32\x17.freecell.v1.StopReason\x12\x33\n\x12shortening_stopped\x18\x06 \x01(\x0e\x32\x17.freecell.v1.StopReason\"\x99\x01\n\x0bMoveVerdict\x12\x1f\n\x04move\x18\x01 \x01(\x0b\x32\x11.freecell.v1.Move\x12%\n\x07verdict\x18\x02 \x01(\x0e\x32\x14.freecell.v1.Verdict\x12,\n\x0bstop_reason\x18\x03 \x01(\x0e\x32\x17.freecell.v1.StopReason\x12\x14\n\x0cmoves_to_win\x18\x04 \x01(\x05\"d\n\nLosingMove\x12\r\n\x05index\x18\x01 \x01(\x05\x12\x1f\n\x04move\x18\x02 \x01(\x0b\x32\x11.freecell.v1.Move\x12&\n\x0b\x62\x65tter_move\x18\x03 \x01(\x0b\x32\x11.freecell.v1.Move\"\x9b\x01\n\nMoveReview\x12\x1f\n\x04move\x18\x01 \x01(\x0b\x32\x11.freecell.v1.Move\x12%\n\x07verdict\x18\x02 \x01(\x0e\x32\x14.freecell.v1.Verdict\x12\x14\n\x0cmoves_to_win\x18\x03 \x01(\x05\x12\x0c\n\x04\x63ost\x18\x04 \x01(\x05\x12!\n\x06\x62\x65tter\x18\x05 \x01(\x0b\x32\x11.freecell.v1.Move*e\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x14\n\x10VERDICT_SOLVABLE\x10\x01\x12\x16\n\x12VERDICT_UNSOLVABLE\x10\x02\x12\x13\n\x0fVERDICT_UNKNOWN\x10\x03*\x9a\x01\n\nStopReason\x12\x1b\n\x17STOP_REASON_UNSPECIFIED\x10\x00\x12\x1b\n\x17STOP_REASON_STATE_LIMIT\x10\x01\x12\x1a\n\x16STOP_REASON_TIME_LIMIT\x10\x02\x12\x1c\n\x18STOP_REASON_MEMORY_LIMIT\x10\x03\x12\x18\n\x14STOP_REASON_DEADLINE\x10\x04*\x91\x01\n\x0cSolutionKind\x12\x1d\n\x19SOLUTION_KIND_UNSPECIFIED\x10\x00\x12\x15\n\x11SOLUTION_KIND_ANY\x10\x01\x12\x17\n\x13SOLUTION_KIND_SHORT\x10\x02\x12\x16\n\x12SOLUTION_KIND_NONE\x10\x03\x12\x1a\n\x16SOLUTION_KIND_SHORTEST\x10\x04*\x9b\x01\n\x0bHintPurpose\x12\x1c\n\x18HINT_PURPOSE_UNSPECIFIED\x10\x00\x12\x17\n\x13HINT_PURPOSE_FINISH\x10\x01\x12\x1a\n\x16HINT_PURPOSE_SEND_HOME\x10\x02\x12\x1a\n\x16HINT_PURPOSE_FREE_CARD\x10\x03\x12\x1d\n\x19HINT_PURPOSE_EMPTY_COLUMN\x10\x04*\x83\x01\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x1a\n\x16OUTCOME_STILL_WINNABLE\x10\x01\x12\x1b\n\x17OUTCOME_LOST_FROM_START\x10\x02\x12\x11\n\rOUTCOME_FOUND\x10\x03\x12\x13\n\x0fOUTCOME_UNKNOWN\x10\x04*\x9b\x01\n\nDifficulty\x12\x1a\n\x16\x44IFFICULTY_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x44IFFICULTY_EASY\x10\x01\x12\x15\n\x11\x44IFFICULTY_MEDIUM\x10\x02\x12\x13\n\x0f\x44IFFICULTY_HARD\x10\x03\x12\x15\n\x11\x44IFFICULTY_EXPERT\x10\x04\x12\x19\n\x15\x44IFFICULTY_IMPOSSIBLE\x10\x05\x42\x45\n\x0f\x63om.freecell.v1B\x0bSearchProtoP\x01Z#freecell/gen/freecell/v1;freecellv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,18 +34,18 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'freecell.v1.search_pb2', _g
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\017com.freecell.v1B\013SearchProtoP\001Z#freecell/gen/freecell/v1;freecellv1'
-  _globals['_VERDICT']._serialized_start=920
-  _globals['_VERDICT']._serialized_end=1021
-  _globals['_STOPREASON']._serialized_start=1024
-  _globals['_STOPREASON']._serialized_end=1178
-  _globals['_SOLUTIONKIND']._serialized_start=1181
-  _globals['_SOLUTIONKIND']._serialized_end=1326
-  _globals['_HINTPURPOSE']._serialized_start=1329
-  _globals['_HINTPURPOSE']._serialized_end=1484
-  _globals['_OUTCOME']._serialized_start=1487
-  _globals['_OUTCOME']._serialized_end=1618
-  _globals['_DIFFICULTY']._serialized_start=1621
-  _globals['_DIFFICULTY']._serialized_end=1776
+  _globals['_VERDICT']._serialized_start=942
+  _globals['_VERDICT']._serialized_end=1043
+  _globals['_STOPREASON']._serialized_start=1046
+  _globals['_STOPREASON']._serialized_end=1200
+  _globals['_SOLUTIONKIND']._serialized_start=1203
+  _globals['_SOLUTIONKIND']._serialized_end=1348
+  _globals['_HINTPURPOSE']._serialized_start=1351
+  _globals['_HINTPURPOSE']._serialized_end=1506
+  _globals['_OUTCOME']._serialized_start=1509
+  _globals['_OUTCOME']._serialized_end=1640
+  _globals['_DIFFICULTY']._serialized_start=1643
+  _globals['_DIFFICULTY']._serialized_end=1798
   _globals['_BUDGET']._serialized_start=97
   _globals['_BUDGET']._serialized_end=192
   _globals['_SOLUTION']._serialized_start=194
@@ -53,9 +53,9 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_DEALVERDICT']._serialized_start=291
   _globals['_DEALVERDICT']._serialized_end=524
   _globals['_MOVEVERDICT']._serialized_start=527
-  _globals['_MOVEVERDICT']._serialized_end=658
-  _globals['_LOSINGMOVE']._serialized_start=660
-  _globals['_LOSINGMOVE']._serialized_end=760
-  _globals['_MOVEREVIEW']._serialized_start=763
-  _globals['_MOVEREVIEW']._serialized_end=918
+  _globals['_MOVEVERDICT']._serialized_end=680
+  _globals['_LOSINGMOVE']._serialized_start=682
+  _globals['_LOSINGMOVE']._serialized_end=782
+  _globals['_MOVEREVIEW']._serialized_start=785
+  _globals['_MOVEREVIEW']._serialized_end=940
 # @@protoc_insertion_point(module_scope)

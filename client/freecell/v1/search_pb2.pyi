@@ -37,8 +37,8 @@ class _VerdictEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTy
     """The search stopped early; a `StopReason` says why."""
 
 class Verdict(_Verdict, metaclass=_VerdictEnumTypeWrapper):
-    """Whether a position can be won. `SOLVABLE` and `UNSOLVABLE` are facts that depend only on the position and its
-    `Rules`, and not on the budget or the release.
+    """Whether a position can be won: whether the `Goal` can be met in the moves that are left. `SOLVABLE` and `UNSOLVABLE`
+    are facts that depend only on the position and its `Rules`, and not on the budget or the release.
     """
 
 VERDICT_UNSPECIFIED: Verdict.ValueType  # 0
@@ -90,7 +90,7 @@ class _SolutionKind:
 class _SolutionKindEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTypeWrapper[_SolutionKind.ValueType], builtins.type):
     DESCRIPTOR: google.protobuf.descriptor.EnumDescriptor
     SOLUTION_KIND_UNSPECIFIED: _SolutionKind.ValueType  # 0
-    """The default: `SOLUTION_KIND_ANY` for `Solve`, `SOLUTION_KIND_NONE` for `SolveDeals`."""
+    """The default: `SOLUTION_KIND_NONE` for `SolveDeals`, and otherwise `SOLUTION_KIND_ANY`."""
     SOLUTION_KIND_ANY: _SolutionKind.ValueType  # 1
     """The first found."""
     SOLUTION_KIND_SHORT: _SolutionKind.ValueType  # 2
@@ -108,7 +108,7 @@ class SolutionKind(_SolutionKind, metaclass=_SolutionKindEnumTypeWrapper):
     """Which solution to look for."""
 
 SOLUTION_KIND_UNSPECIFIED: SolutionKind.ValueType  # 0
-"""The default: `SOLUTION_KIND_ANY` for `Solve`, `SOLUTION_KIND_NONE` for `SolveDeals`."""
+"""The default: `SOLUTION_KIND_NONE` for `SolveDeals`, and otherwise `SOLUTION_KIND_ANY`."""
 SOLUTION_KIND_ANY: SolutionKind.ValueType  # 1
 """The first found."""
 SOLUTION_KIND_SHORT: SolutionKind.ValueType  # 2
@@ -336,10 +336,15 @@ class MoveVerdict(google.protobuf.message.Message):
     MOVE_FIELD_NUMBER: builtins.int
     VERDICT_FIELD_NUMBER: builtins.int
     STOP_REASON_FIELD_NUMBER: builtins.int
+    MOVES_TO_WIN_FIELD_NUMBER: builtins.int
     verdict: global___Verdict.ValueType
     """Whether the game can be won after it."""
     stop_reason: global___StopReason.ValueType
     """Set if the verdict is `VERDICT_UNKNOWN`."""
+    moves_to_win: builtins.int
+    """With `SOLUTION_KIND_SHORT` and a solvable move: the length of the shortest win found that starts with this move.
+    Otherwise 0.
+    """
     @property
     def move(self) -> freecell.v1.game_pb2.Move:
         """The move."""
@@ -350,9 +355,10 @@ class MoveVerdict(google.protobuf.message.Message):
         move: freecell.v1.game_pb2.Move | None = ...,
         verdict: global___Verdict.ValueType = ...,
         stop_reason: global___StopReason.ValueType = ...,
+        moves_to_win: builtins.int = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["move", b"move"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["move", b"move", "stop_reason", b"stop_reason", "verdict", b"verdict"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["move", b"move", "moves_to_win", b"moves_to_win", "stop_reason", b"stop_reason", "verdict", b"verdict"]) -> None: ...
 
 global___MoveVerdict = MoveVerdict
 

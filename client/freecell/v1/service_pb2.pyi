@@ -576,6 +576,9 @@ class GetHintRequest(google.protobuf.message.Message):
 
     GAME_FIELD_NUMBER: builtins.int
     BUDGET_FIELD_NUMBER: builtins.int
+    SOLUTION_KIND_FIELD_NUMBER: builtins.int
+    solution_kind: freecell.v1.search_pb2.SolutionKind.ValueType
+    """`SOLUTION_KIND_ANY`, the default, or `SOLUTION_KIND_SHORT`, with which hints follow a short win."""
     @property
     def game(self) -> freecell.v1.game_pb2.Game:
         """Required; its moves must be legal. Send the start and all moves, not only the current position."""
@@ -589,9 +592,10 @@ class GetHintRequest(google.protobuf.message.Message):
         *,
         game: freecell.v1.game_pb2.Game | None = ...,
         budget: freecell.v1.search_pb2.Budget | None = ...,
+        solution_kind: freecell.v1.search_pb2.SolutionKind.ValueType = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["budget", b"budget", "game", b"game"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["budget", b"budget", "game", b"game"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["budget", b"budget", "game", b"game", "solution_kind", b"solution_kind"]) -> None: ...
 
 global___GetHintRequest = GetHintRequest
 
@@ -652,6 +656,9 @@ class AnalyzeMovesRequest(google.protobuf.message.Message):
 
     GAME_FIELD_NUMBER: builtins.int
     BUDGET_FIELD_NUMBER: builtins.int
+    SOLUTION_KIND_FIELD_NUMBER: builtins.int
+    solution_kind: freecell.v1.search_pb2.SolutionKind.ValueType
+    """`SOLUTION_KIND_ANY`, the default, or `SOLUTION_KIND_SHORT`, which also gives each `MoveVerdict.moves_to_win`."""
     @property
     def game(self) -> freecell.v1.game_pb2.Game:
         """Required; its moves must be legal."""
@@ -665,9 +672,10 @@ class AnalyzeMovesRequest(google.protobuf.message.Message):
         *,
         game: freecell.v1.game_pb2.Game | None = ...,
         budget: freecell.v1.search_pb2.Budget | None = ...,
+        solution_kind: freecell.v1.search_pb2.SolutionKind.ValueType = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["budget", b"budget", "game", b"game"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["budget", b"budget", "game", b"game"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["budget", b"budget", "game", b"game", "solution_kind", b"solution_kind"]) -> None: ...
 
 global___AnalyzeMovesRequest = AnalyzeMovesRequest
 
@@ -686,7 +694,7 @@ class AnalyzeMovesResponse(google.protobuf.message.Message):
     """Set if the verdict on the position, or on any move, is `VERDICT_UNKNOWN`."""
     @property
     def moves(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[freecell.v1.search_pb2.MoveVerdict]:
-        """Every legal move, the solvable ones first."""
+        """Every legal move, the solvable ones first. With `SOLUTION_KIND_SHORT`, those are listed best first."""
 
     def __init__(
         self,

@@ -55,8 +55,10 @@ def _flag(option: options.Option) -> Decorator:
     match option:
         case Switch():
             return _rule(f"{flag}/--no-{option.word}", option.name, default=None, help=option.help)
+        case options.Cards():
+            return _rule(flag, option.name, type=option.read, metavar="CARDS", help=option.help)
         case Count(values=values):
-            words = f"{option.help} Default: the variant's, which in FreeCell is {default}."
+            words = option.help + f" Default: the variant's, which in FreeCell is {default}." * bool(default)
             return _rule(
                 flag, option.name, type=click.IntRange(values[0], values[-1]), metavar="N", help=words
             )
@@ -70,7 +72,7 @@ def _flag(option: options.Option) -> Decorator:
                 option.name,
                 type=click.Choice(list(map(options.word_for, members)), case_sensitive=False),
                 callback=lambda _, __, word: word and option.read(word),
-                help=option.help + (f" Default: {options.word_for(default)}." if default else ""),
+                help=option.help + (f" Default: {options.word_for(default)}." if option.default else ""),
             )
     raise NotImplementedError(option)
 

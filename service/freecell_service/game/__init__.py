@@ -9,6 +9,7 @@ It is plain Python, and imports nothing else of ours.
 """
 
 from freecell_service.game.apps import App
+from freecell_service.game.building import Build, Fill
 from freecell_service.game.cards import (
     CARD_NAMES,
     DECK,
@@ -28,7 +29,10 @@ from freecell_service.game.deals import (
     check_deal,
     check_deal_number,
     check_dealt_cells,
+    deal_cards,
     dealing_order,
+    fixed_places,
+    is_dealt_as_freecell,
     lay_out,
 )
 from freecell_service.game.errors import (
@@ -40,6 +44,7 @@ from freecell_service.game.errors import (
     Violation,
     ViolationReason,
 )
+from freecell_service.game.goals import Goal
 from freecell_service.game.moves import CELLS, COLUMNS, Move, Pile
 from freecell_service.game.position import GameState, Names, Position, Turn
 from freecell_service.game.replay import Game
@@ -83,12 +88,15 @@ __all__ = [
     "SUITS",
     "App",
     "AutoPlay",
+    "Build",
     "Card",
     "DealNumberError",
     "EmptyColumnMove",
+    "Fill",
     "Game",
     "GameError",
     "GameState",
+    "Goal",
     "IllegalMoveError",
     "Move",
     "Names",
@@ -109,9 +117,12 @@ __all__ = [
     "check_deal",
     "check_deal_number",
     "check_dealt_cells",
+    "deal_cards",
     "dealing_order",
+    "fixed_places",
     "format_deal",
     "format_move",
+    "is_dealt_as_freecell",
     "is_red",
     "lay_out",
     "make_card",

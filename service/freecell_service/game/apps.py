@@ -2,6 +2,7 @@
 
 import enum
 
+from freecell_service.game.errors import GameError
 from freecell_service.game.rules import AutoPlay, Rules
 from freecell_service.game.variants import Numbering, Variant
 
@@ -19,9 +20,12 @@ class App(enum.Enum):
         )
 
     def rules(self, variant: Variant | str = Variant.FREECELL) -> Rules:
+        """Raises `GameError` for the games of another kind, whose rules have been read in no app."""
+        if not (variant := Variant.of(variant)).moves_runs:
+            raise GameError(f"no app's rules are known for {variant.title}: set the rules themselves")
         if self is App.KPATIENCE:
             return Rules(auto_play=AutoPlay.SAFE, auto_play_at_start=True)
-        if self is App.PYSOLFC or Variant.of(variant) is Variant.SEAHAVEN_TOWERS:
+        if self is App.PYSOLFC or variant is Variant.SEAHAVEN_TOWERS:
             return Rules(take_back=True)
         return Rules(auto_play=AutoPlay.RAYMOND)
 

@@ -5,9 +5,9 @@ import struct
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
-from freecell_service.game.cards import DECK, RANKS, parse_cards
+from freecell_service.game.cards import DECK, RANKS, SUITS, parse_cards
 from freecell_service.game.errors import DealNumberError, GameError
-from freecell_service.game.layout import Cells, Columns
+from freecell_service.game.layout import NO_FOUNDATIONS, Foundations, Layout, foundations_under
 from freecell_service.game.moves import CELLS
 from freecell_service.game.variants import STANDARD_COLUMNS, Numbering, Setup
 
@@ -71,8 +71,7 @@ def check_deal_number(number: int, numbering: Numbering = Numbering.MICROSOFT) -
 def check_deal(number: int, setup: Setup) -> None:
     """Raises unless this game has a deal of this number."""
     check_deal_number(number, setup.numbering)
-    variant = setup.variant
-    if number < 0 and (variant.dealt_cells or variant.dealt_first or setup.columns != STANDARD_COLUMNS):
+    if number < 0 and not is_dealt_as_freecell(setup):
         raise DealNumberError(
             f"deal {number} is not shuffled, so only games that deal it whole to eight columns have it"
         )
@@ -93,8 +92,23 @@ def check_dealt_cells(setup: Setup) -> None:
         )
 
 
-def deal_cards(number: int, setup: Setup) -> tuple[Columns, Cells]:
-    return lay_out(dealing_order(number, setup, DECK), setup, None)
+def is_dealt_as_freecell(setup: Setup) -> bool:
+    variant = setup.variant
+    is_plain = not (variant.dealt_cells or variant.dealt_first or variant.sinks_kings)
+    return is_plain and setup.columns == STANDARD_COLUMNS
+
+
+def fixed_places(setup: Setup) -> bool:
+    """Whether each place of a deal gets the same card of `dealing_order`, whatever the cards are."""
+    return not setup.variant.sinks_kings
+
+
+def deal_cards(number: int, setup: Setup) -> Layout:
+    return *lay_out(dealing_order(number, setup, DECK), setup, None), dealt_foundations(setup)
+
+
+def dealt_foundations(setup: Setup) -> Foundations:
+    return foundations_under(home) if (home := setup.variant.dealt_home) else NO_FOUNDATIONS
 
 
 def dealing_order(number: int, setup: Setup, deck: Sequence[_Face]) -> list[_Face]:
@@ -106,18 +120,34 @@ def dealing_order(number: int, setup: Setup, deck: Sequence[_Face]) -> list[_Fac
     cards = _shuffle_as_pysolfc(number, deck) if is_pysolfcs else _shuffle(number, deck)
     if first := [deck[card] for card in setup.variant.dealt_first]:
         return first + [card for card in cards if card not in first]
-    return cards
+    return cards[::-1] if setup.variant.sinks_kings else cards
 
 
 def lay_out(
-    cards: list[_Face], setup: Setup, blank: _Blank
+    cards: list[_Face], setup: Setup, blank: _Blank, deck: Sequence[object] = DECK
 ) -> tuple[tuple[tuple[_Face, ...], ...], tuple[_Face | _Blank, ...]]:
-    """Deals the cards in this order, using up the list. The game must pass `check_dealt_cells`."""
+    """Deals the cards in this order, using up the list, and leaving out those that start at home.
+
+    The game must pass `check_dealt_cells`. `deck` is as for `dealing_order`.
+    """
+    if home := setup.variant.dealt_home:
+        cards = [card for card in cards if deck.index(card) not in home]
+    if setup.variant.sinks_kings:
+        _sink(cards, deck[-len(SUITS) :], setup.columns)
     cells: list[_Face | _Blank] = [blank] * setup.free_cells
     for cell in reversed(setup.dealt_cells):
         cells[cell] = cards.pop(cell if setup.numbering is Numbering.KPATIENCE else -1)
     dealt, width = tuple(cards), setup.columns
     return tuple([dealt[column::width] for column in range(width)]), tuple(cells)
+
+
+def _sink(cards: list[_Face], kings: Sequence[object], width: int) -> None:
+    """Each king changes places with the deepest card under it that is no king."""
+    for place in [place for place, card in enumerate(cards) if card in kings]:
+        deepest = next(
+            (each for each in range(place % width, place, width) if cards[each] not in kings), place
+        )
+        cards[place], cards[deepest] = cards[deepest], cards[place]
 
 
 def _shuffle_as_pysolfc(number: int, deck: Sequence[_Face]) -> list[_Face]:

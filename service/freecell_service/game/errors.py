@@ -10,6 +10,7 @@ class ViolationReason(enum.Enum):
     """The rules that a move can break. A move that breaks several is given the first."""
 
     GAME_ALREADY_WON = enum.auto()
+    OUT_OF_MOVES = enum.auto()
     NO_SUCH_CELL = enum.auto()
     FROM_FOUNDATION = enum.auto()
     SAME_PILE = enum.auto()
@@ -21,6 +22,7 @@ class ViolationReason(enum.Enum):
     WRONG_COLOR = enum.auto()
     WRONG_SUIT = enum.auto()
     KINGS_ONLY = enum.auto()
+    COLUMN_STAYS_EMPTY = enum.auto()
     NOT_NEXT_ON_FOUNDATION = enum.auto()
     TOO_MANY_CARDS = enum.auto()
 

@@ -7,7 +7,7 @@ from freecell_service.game.errors import GameError
 from freecell_service.game.layout import Cells, Columns, Foundations, Layout, top_cards
 from freecell_service.game.moves import CELLS, COLUMNS, FOUNDATION, Move, Pile
 from freecell_service.game.rules import Rules
-from freecell_service.game.variants import Variant
+from freecell_service.game.variants import Setup
 
 _HOME = tuple((suit_of(card), rank_of(card) - 1) for card in DECK)
 """Each card's foundation, and the rank that it must have reached."""
@@ -31,17 +31,19 @@ class LegalMoves(list[Move]):
             return False
 
 
-def list_moves(layout: Layout, variant: Variant, rules: Rules) -> list[Move]:
+def list_moves(layout: Layout, setup: Setup, rules: Rules) -> list[Move]:
     """Every legal source, destination and count, resolved, and in that order."""
-    return sorted(each_move(layout, variant, rules))
+    if not (goal := rules.goal).is_plain and (goal.max_moves == 0 or goal.is_met(layout[2])):
+        return []
+    return sorted(each_move(layout, setup, rules))
 
 
-def each_move(layout: Layout, variant: Variant, rules: Rules) -> Iterator[Move]:
-    """The same in no order, for a caller that may stop at the first."""
+def each_move(layout: Layout, setup: Setup, rules: Rules) -> Iterator[Move]:
+    """The same in no order, in a game that goes on, for a caller that may stop at the first."""
     columns, cells, foundations = layout
     sources, exposed, spaces, empty_cells = _sort_piles(columns, cells)
-    most = rules.capacity(variant, len(empty_cells), len(spaces), to_empty_column=False)
-    parents = variant.parents
+    most = rules.capacity(setup.fill, len(empty_cells), len(spaces), to_empty_column=False)
+    parents, fillers = setup.build.parents, setup.fill.cards
     for source, cards in sources:
         card = cards[-1]
         for cell in empty_cells:
@@ -54,28 +56,28 @@ def each_move(layout: Layout, variant: Variant, rules: Rules) -> Iterator[Move]:
             for parent in parents[card]:
                 if parent in exposed:
                     yield _move(source, exposed[parent], count, card)
-            if spaces and card in variant.column_fillers:
-                room = rules.capacity(variant, len(empty_cells), len(spaces) - 1, to_empty_column=True)
+            if spaces and card in fillers:
+                room = rules.capacity(setup.fill, len(empty_cells), len(spaces) - 1, to_empty_column=True)
                 yield from [_move(source, space, count, card) for space in spaces if count <= room]
             if count == len(cards) or cards[-count - 1] not in parents[card] or count == most:
                 break
             count += 1
             card = cards[-count]
     if rules.take_back and sources:
-        yield from _take_backs(foundations, variant, exposed, spaces, empty_cells)
+        yield from _take_backs(foundations, setup, exposed, spaces, empty_cells)
 
 
 def _take_backs(
     foundations: Foundations,
-    variant: Variant,
+    setup: Setup,
     exposed: dict[Card, Pile],
     spaces: list[Pile],
     empty_cells: list[Pile],
 ) -> Iterator[Move]:
     for card in top_cards(foundations):
         if card is not None:
-            onto = [exposed[parent] for parent in variant.parents[card] if parent in exposed]
-            for pile in (*onto, *empty_cells, *(spaces if card in variant.column_fillers else ())):
+            onto = [exposed[parent] for parent in setup.parents[card] if parent in exposed]
+            for pile in (*onto, *empty_cells, *(spaces if card in setup.column_fillers else ())):
                 yield _move(FOUNDATION, pile, 1, card)
 
 

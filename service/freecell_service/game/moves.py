@@ -20,6 +20,9 @@ class Pile(enum.IntEnum):
     COLUMN_8 = 8
     COLUMN_9 = 9
     COLUMN_10 = 10
+    COLUMN_11 = 11
+    COLUMN_12 = 12
+    COLUMN_13 = 13
     CELL_A = 101
     CELL_B = 102
     CELL_C = 103
@@ -28,6 +31,8 @@ class Pile(enum.IntEnum):
     CELL_F = 106
     CELL_G = 107
     CELL_K = 108
+    CELL_L = 109
+    CELL_M = 110
     FOUNDATION = 201
 
     def __repr__(self) -> str:
@@ -35,7 +40,7 @@ class Pile(enum.IntEnum):
 
     @property
     def symbol(self) -> str:
-        """The pile in move text: `1` to `10`, `a` to `g` and `k`, or `h`."""
+        """The pile in move text: `1` to `13`, `a` to `g` and `k` to `m`, or `h`."""
         return SYMBOLS[self]
 
     @property
@@ -49,7 +54,10 @@ class Pile(enum.IntEnum):
 COLUMNS = tuple(pile for pile in Pile if pile < Pile.CELL_A)
 CELLS = tuple(pile for pile in Pile if Pile.CELL_A <= pile < Pile.FOUNDATION)
 FOUNDATION = Pile.FOUNDATION
-SYMBOLS: dict[Pile, str] = dict(zip(Pile, [*"123456789", "10", *"abcdefgkh"], strict=True))
+SYMBOLS = {pile: str(pile.value) for pile in COLUMNS} | {pile: pile.name[-1].lower() for pile in CELLS}
+SYMBOLS[FOUNDATION] = "h"
+MOST_UNDASHED_COLUMNS = 10
+"""With more columns, `112` could be 1-12 or 11-2."""
 
 
 class Move(NamedTuple):
@@ -70,10 +78,14 @@ class Move(NamedTuple):
 
     def __str__(self) -> str:
         """Such as "3a", "26v3" for several cards, or "h3:5H" for a card that is taken back."""
-        return self.text(with_count=self.count > 1)
+        columns = max(pile if pile in COLUMNS else 0 for pile in self[:2])
+        return self.text(columns, with_count=self.count > 1)
 
-    def text(self, *, with_count: bool) -> str:
-        text = SYMBOLS[self.source] + SYMBOLS[self.destination] + (f"v{self.count:x}" if with_count else "")
+    def text(self, columns: int, *, with_count: bool) -> str:
+        """As it is written in a game of so many columns."""
+        source, destination = SYMBOLS[self.source], SYMBOLS[self.destination]
+        dash = "-" if columns > MOST_UNDASHED_COLUMNS and (source[1:] or destination[1:]) else ""
+        text = source + dash + destination + (f"v{self.count:x}" if with_count else "")
         return (
             f"{text}:{CARD_NAMES[self.card]}" if self.source is FOUNDATION and self.card is not None else text
         )

@@ -5,14 +5,18 @@ contract's `Rules` are all derived from it.
 """
 
 import enum
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
 from freecell_service.game.apps import App
+from freecell_service.game.building import Build, Fill
 from freecell_service.game.errors import GameError, quote
+from freecell_service.game.goals import MOST_MOVES, WHOLE_WIN, Goal
 from freecell_service.game.rules import AutoPlay, EmptyColumnMove, Rules, Supermove
+from freecell_service.game.text.goal_text import read_goal, write_goal
 from freecell_service.game.variants import (
     MAX_COLUMNS,
     MAX_FREE_CELLS,
@@ -32,7 +36,7 @@ NOTHING_CHOSEN: Chosen = MappingProxyType({})
 @dataclass(frozen=True, kw_only=True)
 class Option:
     name: str
-    """Its field in the contract's `Rules`, and in either `Setup` or our `Rules`."""
+    """Its field in the contract's `Rules`, and in either `Setup` or our `Rules`; or else in their goal."""
     help: str
     default: Any = None
     """A variant that has an attribute of the option's name has that for its default instead."""
@@ -46,6 +50,8 @@ class Option:
         return self.short_word or self.name.replace("_", "-")
 
     def default_in(self, variant: Variant) -> Any:
+        if self.name == "supermove" and not variant.moves_runs:
+            return Supermove.SINGLE_CARD
         return getattr(variant, self.name, self.default)
 
     def read(self, text: str) -> Any:
@@ -75,9 +81,9 @@ class Count(Option):
     values: range
 
     def read(self, text: str) -> int:
-        if text not in map(str, self.values):
+        if not (re.fullmatch("[0-9]{1,10}", text) and int(text) in self.values):
             raise GameError(
-                f"{self.word} must be from {self.values[0]} to {self.values[-1]}, not {quote(text)}"
+                f"{self.word} must be from {self.values[0]} to {self.values[-1]:,}, not {quote(text)}"
             )
         return int(text)
 
@@ -101,6 +107,17 @@ class Choice(Option):
         return f"{self.word}={word_for(value)}"
 
 
+@dataclass(frozen=True, kw_only=True)
+class Cards(Option):
+    """A goal without its limit, which is an option of its own."""
+
+    def read(self, text: str) -> Goal:
+        return read_goal(text)
+
+    def written(self, value: Goal) -> str:
+        return f"{self.word}={write_goal(value)}"
+
+
 def word_for(value: enum.Enum) -> str:
     return value.name.lower().replace("_", "-")
 
@@ -109,14 +126,23 @@ def _never(*_: object) -> bool:
     return False
 
 
-def _if_auto_play_can_lose(setup: Setup, rules: Rules) -> bool:
-    return rules.auto_play_can_lose(setup.variant)
+def _if_runs_count(setup: Setup, rules: Rules) -> bool:
+    """Otherwise a run's move is as good as moving its cards one by one."""
+    return rules.goal.max_moves is not None or rules.auto_play_can_lose(setup)
+
+
+def _if_auto_play_counts(setup: Setup, rules: Rules) -> bool:
+    return rules.auto_play is not AutoPlay.NONE and _if_runs_count(setup, rules)
 
 
 OPTIONS = (
     Choice(name="variant", values=Variant, default=Variant.FREECELL, help="The game."),
     Count(name="columns", values=range(MIN_COLUMNS, MAX_COLUMNS + 1), help="Columns."),
     Count(name="free_cells", short_word="cells", values=range(MAX_FREE_CELLS + 1), help="Free cells."),
+    Choice(
+        name="build", values=Build, help="What a card may go on, besides its rank. Default: the variant's."
+    ),
+    Choice(name="fill", values=Fill, help="What may go to an empty column. Default: the variant's."),
     Choice(
         name="app",
         values=App,
@@ -136,19 +162,19 @@ OPTIONS = (
         name="auto_play",
         values=AutoPlay,
         default=AutoPlay.NONE,
-        changes_verdict=_if_auto_play_can_lose,
+        changes_verdict=_if_auto_play_counts,
         help="Which cards go home by themselves.",
     ),
     Choice(
         name="supermove",
         values=Supermove,
         default=Supermove.STANDARD,
-        changes_verdict=_if_auto_play_can_lose,
+        changes_verdict=_if_runs_count,
         help='The most cards in one move; free-cells-only is "free cells plus one".',
     ),
     Switch(
         name="auto_play_at_start",
-        changes_verdict=_if_auto_play_can_lose,
+        changes_verdict=_if_auto_play_counts,
         help="Auto-play also runs before the first move.",
     ),
     Choice(
@@ -158,6 +184,12 @@ OPTIONS = (
         changes_verdict=_never,
         help="What a move to an empty column takes if it gives no count.",
     ),
+    Cards(
+        name="goal",
+        default=WHOLE_WIN,
+        help="Win with only these cards home, such as 4-aces, 3-nines, 30-cards, KS+QH or 1-of-KS+QH.",
+    ),
+    Count(name="max_moves", short_word="within", values=range(MOST_MOVES + 1), help="Win within N moves."),
 )
 """Stored results list their words in this order, so the rows must keep it."""
 
@@ -169,10 +201,16 @@ _OF_SETUP = frozenset(field.name for field in fields(Setup) if field.compare)
 def resolve(request: Chosen, board: Chosen = NOTHING_CHOSEN) -> tuple[Setup, Rules]:
     """What the request sets, itself or through an app, wins over the board, and that over the defaults."""
     variant = Variant.of(request.get("variant", board.get("variant", Variant.FREECELL)))
+    if (its := board.get("variant", variant)) is not variant:  # Its ways of play go with the variant.
+        usual = {each.name: each.default_in(its) for each in OPTIONS if isinstance(each, Choice)}
+        board = {name: value for name, value in board.items() if value is not usual.get(name)}
     chosen: dict[str, Any] = {}
     for layer in (board, request):
         chosen |= {**(layer["app"].profile(variant) if "app" in layer else {}), **layer}
     values = {option.name: option.default_in(variant) for option in OPTIONS} | chosen
+    if values["unlimited_runs"] and "supermove" not in chosen:
+        values["supermove"] = Supermove.STANDARD
+    values["goal"] = values["goal"].within(values["max_moves"])
     return (
         Setup.of(**{name: chosen[name] for name in _OF_SETUP & chosen.keys()}),
         Rules(**{name: values[name] for name in _OF_RULES}),
@@ -181,9 +219,16 @@ def resolve(request: Chosen, board: Chosen = NOTHING_CHOSEN) -> tuple[Setup, Rul
 
 def values_of(setup: Setup, rules: Rules) -> dict[str, Any]:
     """Every option as resolved. An app is not among them, since its values are."""
-    return {name: getattr(setup, name) for name in _OF_SETUP} | {
-        name: getattr(rules, name) for name in _OF_RULES
+    return {
+        **{name: getattr(setup, name) for name in _OF_SETUP},
+        **{name: getattr(rules, name) for name in _OF_RULES},
+        **of_goal(rules.goal),
     }
+
+
+def of_goal(goal: Goal) -> dict[str, Any]:
+    """The two options that make a goal."""
+    return {"goal": goal.within(None), "max_moves": goal.max_moves}
 
 
 def unusual(setup: Setup, rules: Rules) -> dict[str, Any]:
@@ -208,7 +253,7 @@ def carried(setup: Setup, rules: Rules) -> dict[str, Any]:
 
 def house_rules_in(chosen: Chosen) -> dict[str, Any]:
     """Those that a position does not own."""
-    return {name: value for name, value in chosen.items() if name in _OF_RULES}
+    return {name: value for name, value in chosen.items() if name in _OF_RULES or name == "max_moves"}
 
 
 def write_words(chosen: Chosen) -> str:

@@ -3,12 +3,13 @@
 import enum
 import operator
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import NamedTuple, Self
 
+from freecell_service.game.building import Build, Fill
 from freecell_service.game.cards import CARD_NAMES, KING, Card, name_places, parse_card, parse_cards
-from freecell_service.game.deals import check_dealt_cells, deal_cards, lay_out
+from freecell_service.game.deals import check_dealt_cells, deal_cards, dealt_foundations, lay_out
 from freecell_service.game.errors import NotationError, PositionError
 from freecell_service.game.finishing import can_finish
 from freecell_service.game.layout import (
@@ -29,14 +30,25 @@ from freecell_service.game.moves import COLUMNS, Move, Pile
 from freecell_service.game.options import Chosen, carried, house_rules_in, write_words
 from freecell_service.game.picture import draw
 from freecell_service.game.rules import STANDARD_RULES, Rules, checked_rules
-from freecell_service.game.table import Table
+from freecell_service.game.table import GoalTable, Table
 from freecell_service.game.text.board_rules import rules_line
 from freecell_service.game.text.board_text import format_board, parse_board
 from freecell_service.game.text.move_text import format_move, parse_move
-from freecell_service.game.variants import STANDARD_FREE_CELLS, STANDARD_SETUP, Numbering, Setup, Variant
+from freecell_service.game.variants import (
+    STANDARD_FREE_CELLS,
+    STANDARD_SETUP,
+    THE_VARIANTS,
+    Numbering,
+    Setup,
+    Variant,
+)
 
 _set_field = object.__setattr__
-_setup = cache(Setup)  # every call asks for its position's, and there are few
+
+
+@cache  # every call asks for its position's, and there are few
+def _setup(variant: Variant, columns: int, free_cells: int, build: Build, fill: Fill) -> Setup:
+    return Setup(variant, columns, free_cells, build=build, fill=fill)
 
 
 class GameState(enum.Enum):
@@ -44,6 +56,8 @@ class GameState(enum.Enum):
     WON = enum.auto()
     STUCK = enum.auto()
     """There is no legal move at all."""
+    OUT_OF_MOVES = enum.auto()
+    """The goal is not met, and its moves are used up."""
 
 
 class Names(NamedTuple):
@@ -77,10 +91,14 @@ class Position:
     foundations: Foundations = NO_FOUNDATIONS
     """The rank that each suit has reached, in CDHS order."""
     variant: Variant = Variant.FREECELL
+    build: Build = THE_VARIANTS
+    fill: Fill = THE_VARIANTS
     is_start: bool = field(default=True, compare=False)
     """Whether play has yet to begin, so that `auto_play_at_start` is still to come."""
 
     def __post_init__(self) -> None:
+        _set_field(self, "build", self.build or self.variant.build)
+        _set_field(self, "fill", self.fill or self.variant.fill)
         check_layout(self.columns, self.cells, self.foundations, self.variant)
 
     @classmethod
@@ -91,10 +109,14 @@ class Position:
         variant: Variant | str | None = None,
         columns: int | None = None,
         free_cells: int | None = None,
+        build: Build | str | None = None,
+        fill: Fill | str | None = None,
         numbering: Numbering | str = Numbering.MICROSOFT,
     ) -> Self:
-        """A numbered deal: of FreeCell, and with the variant's columns and cells, unless told otherwise."""
-        return cls.from_deal(operator.index(number), Setup.of(variant, columns, free_cells, numbering))
+        """A numbered deal: of FreeCell, and with the variant's piles and rules, unless told otherwise."""
+        return cls.from_deal(
+            operator.index(number), Setup.of(variant, columns, free_cells, numbering, build=build, fill=fill)
+        )
 
     @classmethod
     def from_deck(
@@ -104,15 +126,17 @@ class Position:
         variant: Variant | str | None = None,
         columns: int | None = None,
         free_cells: int | None = None,
+        build: Build | str | None = None,
+        fill: Fill | str | None = None,
         numbering: Numbering | str = Numbering.MICROSOFT,
     ) -> Self:
         """Deals the 52 cards, given by name, in this order. The game is given as for `deal`."""
-        setup = Setup.of(variant, columns, free_cells, numbering)
+        setup = Setup.of(variant, columns, free_cells, numbering, build=build, fill=fill)
         check_dealt_cells(setup)
         deck = _read_places("the deck", cards.replace(",", " ").split() if isinstance(cards, str) else cards)
         check_deck([("the deck", deck)])
         piles, cells = lay_out([card for card in deck if card is not None], setup, None)
-        return cls(piles, cells, NO_FOUNDATIONS, setup.variant)
+        return cls(piles, cells, dealt_foundations(setup), setup.variant, setup.build, setup.fill)
 
     @classmethod
     def parse(
@@ -122,12 +146,16 @@ class Position:
         variant: Variant | str | None = None,
         columns: int | None = None,
         free_cells: int | None = None,
+        build: Build | str | None = None,
+        fill: Fill | str | None = None,
     ) -> Self:
         """Reads a board. What is given here, as for `deal`, wins over the board's `Rules:` line.
 
         A position holds no house rules, so a board that has some needs `parse_with_rules`.
         """
-        position, rules = cls.parse_with_rules(text, variant=variant, columns=columns, free_cells=free_cells)
+        position, rules = cls.parse_with_rules(
+            text, variant=variant, columns=columns, free_cells=free_cells, build=build, fill=fill
+        )
         if lost := write_words(house_rules_in(carried(position.setup, rules))):
             raise PositionError(
                 f"this board has house rules ({lost}), which a position does not hold: "
@@ -143,21 +171,29 @@ class Position:
         variant: Variant | str | None = None,
         columns: int | None = None,
         free_cells: int | None = None,
+        build: Build | str | None = None,
+        fill: Fill | str | None = None,
     ) -> tuple[Self, Rules]:
         """Like `parse`, and also gives the board's house rules. It is the inverse of `text`."""
-        Setup.of(variant, columns, free_cells)  # A fault in these is not the board's.
-        given = {"variant": variant, "columns": columns, "free_cells": free_cells}
+        Setup.of(variant, columns, free_cells, build=build, fill=fill)  # A fault in these is not the board's.
+        given = {
+            "variant": variant,
+            "columns": columns,
+            "free_cells": free_cells,
+            "build": build,
+            "fill": fill,
+        }
         return cls.read(text, {name: value for name, value in given.items() if value is not None})[::2]
 
     @classmethod
     def read(cls, text: str, request: Chosen) -> tuple[Self, Setup, Rules]:
         """A board and its game, in which the request's options win over the board's."""
         layout, setup, rules = parse_board(text, request)
-        return cls(*layout, setup.variant), setup, rules
+        return cls(*layout, setup.variant, setup.build, setup.fill), setup, rules
 
     @classmethod
     def from_deal(cls, number: int, setup: Setup) -> Self:
-        return cls._trusted((*deal_cards(number, setup), NO_FOUNDATIONS), setup.variant, is_start=True)
+        return cls._trusted(deal_cards(number, setup), setup, is_start=True)
 
     @classmethod
     def from_names(
@@ -175,19 +211,22 @@ class Position:
             fit_cells(_read_places("cells", cells), setup),
             foundations_under(_read_places("foundations", foundations)),
             setup.variant,
+            setup.build,
+            setup.fill,
         )
 
     @property
     def setup(self) -> Setup:
-        return _setup(self.variant, len(self.columns), len(self.cells))
+        return _setup(self.variant, len(self.columns), len(self.cells), self.build, self.fill)
 
     @property
     def key(self) -> Hashable:
         """Equal for positions that differ only in the order of their cells or columns."""
-        return self.variant, tuple(sorted(self.columns)), frozenset(self.cells), len(self.cells)
+        return self.setup, tuple(sorted(self.columns)), frozenset(self.cells)
 
     @property
     def is_won(self) -> bool:
+        """Whether all the cards are home. Under a goal, ask `state`."""
         return min(self.foundations) == KING
 
     @property
@@ -203,16 +242,18 @@ class Position:
         return pile in COLUMNS and not self.columns[pile - COLUMNS[0]]
 
     def state(self, rules: Rules = STANDARD_RULES) -> GameState:
-        if self.is_won:
+        if rules.goal.is_met(self.foundations):
             return GameState.WON
-        if None in self.cells or any(each_move(self._layout(), self.variant, rules)):
+        if rules.goal.max_moves == 0:
+            return GameState.OUT_OF_MOVES
+        if None in self.cells or any(each_move(self._layout(), self.setup, rules)):
             return GameState.PLAYING
         return GameState.STUCK
 
     def legal_moves(self, rules: Rules = STANDARD_RULES) -> LegalMoves:
         """Every legal source, destination and count, resolved. `in` finds a move given as text, too."""
         here = self.begin(rules)
-        return LegalMoves(list_moves(here._layout(), self.variant, rules), partial(here._resolve, rules))
+        return LegalMoves(list_moves(here._layout(), self.setup, rules), partial(here._resolve, rules))
 
     def begin(self, rules: Rules) -> "Position":
         """Where the next move is made: here, but for a start, which gets `rules.auto_play_at_start` first."""
@@ -236,11 +277,11 @@ class Position:
 
     def notation(self, move: Move) -> str:
         """A resolved move from this position as text, which reads the same under all rules."""
-        return format_move(move, to_empty_column=self.is_empty_column(move.destination))
+        return format_move(move, len(self.columns), to_empty_column=self.is_empty_column(move.destination))
 
     def table(self, rules: Rules) -> Table:
         """A copy of the cards that can be moved in place."""
-        return Table(self._layout(), self.variant, rules)
+        return (Table if rules.goal.is_plain else GoalTable)(self._layout(), self.setup, rules)
 
     def _layout(self) -> Layout:
         return self.columns, self.cells, self.foundations
@@ -257,16 +298,18 @@ class Position:
 
     def after(self, table: Table) -> "Position":
         """The position that a copy from `table` has come to."""
-        return self._trusted(table.layout(), self.variant, is_start=False)
+        return self._trusted(table.layout(), self, is_start=False)
 
     @classmethod
-    def _trusted(cls, layout: Layout, variant: Variant, *, is_start: bool) -> Self:
+    def _trusted(cls, layout: Layout, game: "Setup | Position", *, is_start: bool) -> Self:
         """Deals and moves lose no card, so this skips the check of the deck, which costs more than they."""
         position = object.__new__(cls)
         _set_field(position, "columns", layout[0])
         _set_field(position, "cells", layout[1])
         _set_field(position, "foundations", layout[2])
-        _set_field(position, "variant", variant)
+        _set_field(position, "variant", game.variant)
+        _set_field(position, "build", game.build)
+        _set_field(position, "fill", game.fill)
         _set_field(position, "is_start", is_start)
         return position
 
@@ -276,7 +319,7 @@ class Position:
     def text(self, rules: Rules = STANDARD_RULES) -> str:
         """The board as fc-solve reads it, and the `Rules:` line of the game from here on."""
         if rules.auto_play_at_start and not self.is_start:
-            rules = replace(rules, auto_play_at_start=False)
+            rules = rules.after(0)
         return format_board(self._layout()) + rules_line(self.setup, rules)
 
     def __str__(self) -> str:

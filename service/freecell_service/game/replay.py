@@ -1,7 +1,7 @@
 """Whole games: a start, the rules, and the player's moves since."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -20,7 +20,7 @@ class Game:
     given_moves: tuple[Move, ...]
     """The player's moves, perhaps without their counts and cards. Automatic moves are not listed."""
     rules: Rules
-    """For play from any position of this game, so without `auto_play_at_start`."""
+    """For play from `start`, so without `auto_play_at_start`. For a later position, use `rules_at`."""
     position: Position
     """Where the moves lead."""
 
@@ -38,7 +38,7 @@ class Game:
     ) -> tuple[Self, Violation | None]:
         """The game up to its first illegal move, and what is wrong with that move if there is one."""
         if rules.auto_play_at_start:
-            start, rules = start.begin(rules), replace(rules, auto_play_at_start=False)
+            start, rules = start.begin(rules), rules.after(0)
         if not (moves := tuple(moves)):
             return cls(start, (), rules, start), None
         table, violation = start.table(rules), None
@@ -47,6 +47,19 @@ class Game:
         except IllegalMoveError as error:
             moves, violation = moves[: error.index], error.violation
         return cls(start, moves, rules, start.after(table)), violation
+
+    @property
+    def is_won(self) -> bool:
+        return self.rules.goal.is_met(self.position.foundations)
+
+    def rules_at(self, move_count: int) -> Rules:
+        """The rules for the position after so many moves, whose limit is the moves that are left there."""
+        return self.rules.after(move_count)
+
+    @property
+    def rules_now(self) -> Rules:
+        """The rules for `position`."""
+        return self.rules.after(len(self.given_moves))
 
     @cached_property
     def moves(self) -> tuple[Move, ...]:

@@ -1,11 +1,13 @@
 """The rules in which one app differs from another, other than how the cards are laid out and built."""
 
 import enum
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
+from freecell_service.game.building import Build, Fill
 from freecell_service.game.cards import KING
 from freecell_service.game.errors import GameError
-from freecell_service.game.variants import Variant
+from freecell_service.game.goals import WHOLE_WIN, Goal
+from freecell_service.game.variants import Setup
 
 
 class Supermove(enum.Enum):
@@ -18,11 +20,9 @@ class Supermove(enum.Enum):
 
     __hash__ = object.__hash__  # Enum's own is slow Python, and every search looks its rules up
 
-    def capacity(
-        self, variant: Variant, empty_cells: int, empty_columns: int, *, to_empty_column: bool
-    ) -> int:
+    def capacity(self, fill: Fill, empty_cells: int, empty_columns: int, *, to_empty_column: bool) -> int:
         """The most cards in one move. `empty_columns` does not count the destination."""
-        if variant.kings_only:
+        if fill is not _ANY_CARD:
             empty_columns = 0  # no part of a run could wait in one
         if self is _STANDARD:
             return (empty_cells + 1) << empty_columns
@@ -33,7 +33,7 @@ class Supermove(enum.Enum):
         return empty_cells + 1
 
 
-_STANDARD = Supermove.STANDARD  # Looking a member up in its enum is slow Python too.
+_STANDARD, _ANY_CARD = Supermove.STANDARD, Fill.ANY_CARD  # Looking a member up is slow Python too.
 
 
 class AutoPlay(enum.Enum):
@@ -91,26 +91,43 @@ class Rules:
     """Whether a run moves whatever the room."""
     auto_play_at_start: bool = False
     """Whether auto-play also runs before the first move."""
+    goal: Goal = WHOLE_WIN
+    """What wins the game. Its limit counts from the position that these rules are used with."""
 
     def __post_init__(self) -> None:
         for field in fields(self):
             if not isinstance(value := getattr(self, field.name), wanted := type(field.default)):
+                if wanted is Goal:
+                    raise TypeError(f"goal must be a freecell_service.Goal, not {value!r}")
                 choices = [True, False] if wanted is bool else list(wanted)  # type: ignore[call-overload]
                 raise TypeError(f"{field.name} must be one of {', '.join(map(str, choices))}, not {value!r}")
         if self.unlimited_runs and self.supermove is not Supermove.STANDARD:
             raise GameError("runs cannot be unlimited and have a supermove rule too: set only one of the two")
 
-    def capacity(
-        self, variant: Variant, empty_cells: int, empty_columns: int, *, to_empty_column: bool
-    ) -> int:
+    def capacity(self, fill: Fill, empty_cells: int, empty_columns: int, *, to_empty_column: bool) -> int:
         """The most cards in one move. `empty_columns` does not count the destination."""
         if self.unlimited_runs:
             return KING
-        return self.supermove.capacity(variant, empty_cells, empty_columns, to_empty_column=to_empty_column)
+        return self.supermove.capacity(fill, empty_cells, empty_columns, to_empty_column=to_empty_column)
 
-    def auto_play_can_lose(self, variant: Variant) -> bool:
-        """Whether the automatic moves can lose a game that could be won without them."""
-        if variant.builds_by_suit or self.auto_play in (AutoPlay.NONE, AutoPlay.RAYMOND):
+    def after(self, moves: int) -> "Rules":
+        """The rules of a game from the point where so many moves have been made."""
+        limit = self.goal.max_moves
+        if limit is None and not self.auto_play_at_start:
+            return self
+        left = None if limit is None else max(limit - moves, 0)
+        return replace(self, auto_play_at_start=False, goal=self.goal.within(left))
+
+    def without_limit(self) -> "Rules":
+        return self if self.goal.max_moves is None else replace(self, goal=self.goal.within(None))
+
+    def auto_play_can_lose(self, setup: Setup) -> bool:
+        """Whether the automatic moves can lose a game that could be won without them, given moves enough."""
+        if setup.build is Build.SAME_SUIT or self.auto_play is AutoPlay.NONE:
+            return False
+        if setup.build is Build.ANY_SUIT:
+            return True
+        if self.auto_play is AutoPlay.RAYMOND:
             return False
         return self.take_back or self.auto_play is AutoPlay.ALL
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from freecell_service.game import violations
+from freecell_service.game.building import Build
 from freecell_service.game.cards import (
     BLACK_SUITS,
     DECK,
@@ -17,7 +18,7 @@ from freecell_service.game.errors import IllegalMoveError, NotationError, Violat
 from freecell_service.game.layout import Layout, top_cards
 from freecell_service.game.moves import CELLS, COLUMNS, FOUNDATION, Move, Pile
 from freecell_service.game.rules import AutoPlay, EmptyColumnMove, Rules
-from freecell_service.game.variants import Variant
+from freecell_service.game.variants import Setup
 
 # Replaying solutions is a large part of the cost of solving, so the common move looks things up.
 _LAST_COLUMN, _CELLS = COLUMNS[-1], frozenset(CELLS)
@@ -25,7 +26,7 @@ _RANK = tuple(map(rank_of, DECK))
 _SUIT = tuple(map(suit_of, DECK))
 _OPPOSITE_SUITS = tuple(BLACK_SUITS if is_red(card) else RED_SUITS for card in DECK)
 _TWIN_SUIT = tuple(sum(RED_SUITS if is_red(card) else BLACK_SUITS) - suit_of(card) for card in DECK)
-_resolved = Move.resolved
+_resolved, _SAME_SUIT = Move.resolved, Build.SAME_SUIT
 
 
 class Table:
@@ -38,16 +39,16 @@ class Table:
         "_foundations",
         "_parents",
         "_rules",
-        "_variant",
+        "_setup",
         "piles",
     )
 
-    def __init__(self, layout: Layout, variant: Variant, rules: Rules) -> None:
+    def __init__(self, layout: Layout, setup: Setup, rules: Rules) -> None:
         columns, cells, foundations = layout
         self._columns = list(map(list, columns))
         self._cells = [[] if card is None else [card] for card in cells]
         self._foundations = list(foundations)
-        self._variant, self._parents = variant, variant.parents
+        self._setup, self._parents = setup, setup.build.parents
         self._rules = rules
         self._auto_plays = rules.auto_play is not AutoPlay.NONE
         self.piles = dict(zip(COLUMNS[: len(columns)] + CELLS, self._columns + self._cells, strict=False))
@@ -128,7 +129,8 @@ class Table:
                     and foundations[_SUIT[card := cards[-1]]] + 1 == _RANK[card]
                     and self._is_automatic(card)
                 ):
-                    moves.append(self.move(_resolved(source, FOUNDATION, 1, card)))
+                    foundations[_SUIT[cards.pop()]] += 1
+                    moves.append(_resolved(source, FOUNDATION, 1, card))
                     searching = True
         return moves
 
@@ -169,7 +171,7 @@ class Table:
         target = self.piles[destination]
         if destination > _LAST_COLUMN:
             return not target
-        return target[-1] in self._parents[card] if target else card in self._variant.column_fillers
+        return target[-1] in self._parents[card] if target else card in self._setup.column_fillers
 
     def _move_run(self, source: Pile, destination: Pile, count: int) -> Move:
         origin, target = self.piles[source], self.piles[destination]
@@ -180,7 +182,7 @@ class Table:
         if source > _LAST_COLUMN:
             raise violations.one_card_only("from", source)
         if not self._is_run(origin, count):
-            raise violations.not_a_run(self._variant, source, count, self._run_length(origin))
+            raise violations.not_a_run(self._setup.build, source, count, self._run_length(origin))
         self._check_fit(origin[-count], target)
         if count > (capacity := self._capacity(target)):
             raise violations.no_room(count, capacity)
@@ -190,10 +192,10 @@ class Table:
 
     def _check_fit(self, card: Card, column: list[Card]) -> None:
         if not column:
-            if card not in self._variant.column_fillers:
-                raise violations.kings_only(card)
+            if card not in self._setup.column_fillers:
+                raise violations.does_not_fill(self._setup.fill, card)
         elif column[-1] not in self._parents[card]:
-            raise violations.does_not_fit(self._variant, card, column[-1])
+            raise violations.does_not_fit(self._setup.build, card, column[-1])
 
     def _is_run(self, cards: list[Card], count: int) -> bool:
         """Whether a pile ends in so many cards that follow the building rule."""
@@ -223,12 +225,12 @@ class Table:
     def _capacity(self, target: list[Card]) -> int:
         other_empty_columns = self._columns.count([]) - (not target)
         return self._rules.capacity(
-            self._variant, self._cells.count([]), other_empty_columns, to_empty_column=not target
+            self._setup.fill, self._cells.count([]), other_empty_columns, to_empty_column=not target
         )
 
     def _is_automatic(self, card: Card) -> bool:
         """Of a card that is next on its foundation."""
-        if self._variant.builds_by_suit:
+        if self._setup.build is _SAME_SUIT:
             return True
         foundations, (one, other) = self._foundations, _OPPOSITE_SUITS[card]
         reached = min(foundations[one], foundations[other])
@@ -250,9 +252,7 @@ class Table:
 
     def _check_piles(self, source: Pile, destination: Pile) -> None:
         """For a move that takes no card from a cell or a column. It passes only if it may take one back."""
-        for pile in (source, destination):
-            if pile in COLUMNS and pile not in self.piles:
-                raise NotationError(f"there is no {pile.in_words}: this game has {len(self._columns)}")
+        self._check_columns(source, destination)
         if self.is_won():
             raise violations.game_already_won()
         for pile in (source, destination):
@@ -264,6 +264,40 @@ class Table:
             raise violations.same_pile(source)
         if source != FOUNDATION:
             raise violations.source_empty(source)
+
+    def _check_columns(self, *piles: Pile) -> None:
+        for pile in piles:
+            if pile in COLUMNS and pile not in self.piles:
+                raise NotationError(f"there is no {pile.in_words}: this game has {len(self._columns)}")
+
+
+class GoalTable(Table):
+    """For a game that can end with cards still on the table, so that every move must ask whether it has."""
+
+    __slots__ = ("_moves_made",)
+
+    def __init__(self, layout: Layout, setup: Setup, rules: Rules) -> None:
+        super().__init__(layout, setup, rules)
+        self._moves_made = 0
+
+    def is_won(self) -> bool:
+        return self._rules.goal.is_met(self._foundations)
+
+    def play_all(self, moves: Sequence[Move]) -> None:
+        for index, move in enumerate(moves):
+            try:
+                self.play(move)
+            except IllegalMoveError as error:
+                raise IllegalMoveError(error.violation, index=index) from None
+
+    def move(self, move: Move) -> Move:
+        if self.is_won() or self._moves_made == self._rules.goal.max_moves:
+            self._check_columns(move.source, move.destination)
+            error = violations.game_already_won() if self.is_won() else violations.out_of_moves()
+            raise IllegalMoveError(self._with_cards(error.violation, move))
+        move = super().move(move)
+        self._moves_made += 1
+        return move
 
 
 def _depth_of(card: Card, move: Move, origin: list[Card]) -> int:

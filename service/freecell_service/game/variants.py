@@ -1,10 +1,11 @@
 """The games of the family, as data, and the one value that says which game is played."""
 
 import enum
-from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self, TypeVar
 
-from freecell_service.game.cards import DECK, KING, Card, is_red, parse_cards, rank_of, suit_of
+from freecell_service.game.building import Build, Fill
+from freecell_service.game.cards import Card, parse_cards
 from freecell_service.game.errors import GameError, quote
 from freecell_service.game.moves import CELLS, COLUMNS, FOUNDATION, Pile
 
@@ -13,60 +14,87 @@ MIN_COLUMNS, MAX_COLUMNS = 4, len(COLUMNS)
 MAX_FREE_CELLS = len(CELLS)
 
 _TWOS_AND_ACES = parse_cards(["2C", "2S", "2H", "2D", "AC", "AS", "AH", "AD"])
+_ACES = parse_cards(["AC", "AD", "AH", "AS"])
+_Member = TypeVar("_Member", bound=enum.Enum)
+
+THE_VARIANTS: Any = None
+"""The default of a field that takes the variant's value."""
 
 
 class Definition(NamedTuple):
-    """A new field also needs its row in `solver/traits.py`. Until then the solver refuses the game."""
-
     title: str
     peer_name: str
-    builds_by_suit: bool = False
-    kings_only: bool = False
+    build: Build = Build.ALTERNATE_COLOR
+    fill: Fill = Fill.ANY_CARD
     columns: int = STANDARD_COLUMNS
     free_cells: int = STANDARD_FREE_CELLS
     dealt_cells: tuple[int, ...] = ()
     dealt_first: tuple[Card, ...] = ()
+    dealt_home: tuple[Card, ...] = ()
+    sinks_kings: bool = False
+    moves_runs: bool = True
 
 
 class Variant(enum.Enum):
-    """A game of the family. The rules and the solver know nothing of one but its attributes."""
+    """A game of the family: a way to deal, and defaults. Nothing is known of one but its attributes."""
 
     FREECELL = Definition("FreeCell", "freecell")
-    BAKERS_GAME = Definition("Baker's Game", "bakers_game", builds_by_suit=True)
+    BAKERS_GAME = Definition("Baker's Game", "bakers_game", Build.SAME_SUIT)
     BAKERS_GAME_KINGS_ONLY = Definition(
-        "Kings-only Baker's Game", "ko_bakers_game", builds_by_suit=True, kings_only=True
+        "Kings-only Baker's Game", "ko_bakers_game", Build.SAME_SUIT, Fill.KING
     )
     EIGHT_OFF = Definition(
-        "Eight Off", "eight_off", builds_by_suit=True, kings_only=True, free_cells=8, dealt_cells=(0, 2, 4, 6)
+        "Eight Off", "eight_off", Build.SAME_SUIT, Fill.KING, free_cells=8, dealt_cells=(0, 2, 4, 6)
     )
     SEAHAVEN_TOWERS = Definition(
-        "Seahaven Towers", "seahaven", builds_by_suit=True, kings_only=True, columns=10, dealt_cells=(1, 2)
+        "Seahaven Towers", "seahaven", Build.SAME_SUIT, Fill.KING, columns=10, dealt_cells=(1, 2)
     )
-    FORECELL = Definition("ForeCell", "forecell", kings_only=True, dealt_cells=(0, 1, 2, 3))
+    FORECELL = Definition("ForeCell", "forecell", fill=Fill.KING, dealt_cells=(0, 1, 2, 3))
     CHALLENGE = Definition("Challenge FreeCell", "challenge_freecell", dealt_first=_TWOS_AND_ACES)
     SUPER_CHALLENGE = Definition(
-        "Super Challenge FreeCell", "super_challenge_freecell", kings_only=True, dealt_first=_TWOS_AND_ACES
+        "Super Challenge FreeCell", "super_challenge_freecell", fill=Fill.KING, dealt_first=_TWOS_AND_ACES
+    )
+    BELEAGUERED_CASTLE = Definition(
+        "Beleaguered Castle",
+        "beleaguered_castle",
+        Build.ANY_SUIT,
+        free_cells=0,
+        dealt_home=_ACES,
+        moves_runs=False,
+    )
+    STREETS_AND_ALLEYS = Definition(
+        "Streets and Alleys", "streets_and_alleys", Build.ANY_SUIT, free_cells=0, moves_runs=False
+    )
+    BAKERS_DOZEN = Definition(
+        "Baker's Dozen",
+        "bakers_dozen",
+        Build.ANY_SUIT,
+        Fill.NONE,
+        columns=13,
+        free_cells=0,
+        sinks_kings=True,
+        moves_runs=False,
     )
 
     def __init__(self, *values: object) -> None:
-        self.definition = row = Definition._make(values)
+        row = Definition._make(values)
         self.title = row.title
         self.peer_name = row.peer_name
         """The game's name in fc-solve and pysol-cards."""
-        self.builds_by_suit = row.builds_by_suit
-        """If not, runs alternate in colour."""
-        self.kings_only = row.kings_only
-        """Whether only a king, or a run that starts with one, may fill an empty column."""
+        self.build, self.fill = row.build, row.fill
         self.columns, self.free_cells = row.columns, row.free_cells
         self.dealt_cells = row.dealt_cells
         """The cells, counted from 0, that get the last cards of a deal."""
-        self.dealt_first = row.dealt_first
+        self.dealt_first = row.dealt_home + row.dealt_first
         """The cards that a numbered deal takes out of the shuffle, and deals before the others."""
+        self.dealt_home = row.dealt_home
+        """Those of them that go to the foundations."""
+        self.sinks_kings = row.sinks_kings
+        """Whether the shuffle is dealt backwards, and the kings then go to the bottom of their columns."""
+        self.moves_runs = row.moves_runs
+        """If not, by default one card moves at a time."""
         any_count = range(MIN_COLUMNS, MAX_COLUMNS + 1)
         self.column_counts = range(self.columns, self.columns + 1) if self.dealt_cells else any_count
-        self.parents = tuple(frozenset(c for c in DECK if self._builds_on(card, c)) for card in DECK)
-        """For each card, those that it may be put on in a column."""
-        self.column_fillers = frozenset(c for c in DECK if rank_of(c) == KING or not self.kings_only)
 
     __hash__ = object.__hash__  # Enum's own is slow Python, and every call looks its game up
 
@@ -91,10 +119,6 @@ class Variant(enum.Enum):
         choices = ", ".join(variant.name.lower() for variant in cls)
         raise GameError(f"there is no variant {quote(name)}: choose from {choices}")
 
-    def _builds_on(self, card: Card, other: Card) -> bool:
-        suits_fit = suit_of(card) == suit_of(other) if self.builds_by_suit else is_red(card) != is_red(other)
-        return suits_fit and rank_of(card) + 1 == rank_of(other)
-
 
 def letters(name: str) -> str:
     """What is left of a name without its case, spaces and punctuation."""
@@ -117,14 +141,16 @@ class Numbering(enum.Enum):
     def last_deal(self) -> int:
         return self.value
 
-    @classmethod
-    def of(cls, numbering: "Numbering | str") -> "Numbering":
-        if isinstance(numbering, Numbering):
-            return numbering
-        if (name := str(numbering).upper()) not in cls.__members__:
-            choices = ", ".join(cls.__members__).lower()
-            raise GameError(f"there is no numbering {quote(str(numbering))}: choose from {choices}")
-        return cls[name]
+
+def member(members: type[_Member], name: _Member | str) -> _Member:
+    """A member, or the one of this name, whatever its case and punctuation."""
+    if isinstance(name, members):
+        return name
+    for each in members:
+        if letters(each.name) == letters(str(name)):
+            return each
+    choices = ", ".join(members.__members__).lower()
+    raise GameError(f"there is no {members.__name__.lower()} {quote(str(name))}: choose from {choices}")
 
 
 class Stated(enum.Enum):
@@ -144,8 +170,12 @@ class Setup:
     free_cells: int
     stated: Stated = field(default=Stated.CELLS, compare=False, repr=False)
     numbering: Numbering = Numbering.MICROSOFT
+    build: Build = THE_VARIANTS
+    fill: Fill = THE_VARIANTS
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "build", self.build or self.variant.build)
+        object.__setattr__(self, "fill", self.fill or self.variant.fill)
         variant, columns, cells = self.variant, self.columns, self.free_cells
         if not _is_count(cells, range(MAX_FREE_CELLS + 1)):
             raise GameError(f"free_cells must be from 0 to {MAX_FREE_CELLS}, not {cells!r}")
@@ -160,8 +190,11 @@ class Setup:
         columns: int | None = None,
         free_cells: int | None = None,
         numbering: Numbering | str = Numbering.MICROSOFT,
+        *,
+        build: Build | str | None = None,
+        fill: Fill | str | None = None,
     ) -> Self:
-        """FreeCell unless a variant is given, with the variant's columns and cells unless those are."""
+        """FreeCell unless a variant is given, and the variant's own for whatever else is not."""
         stated = Stated.NOTHING if variant is None else Stated.VARIANT
         variant = Variant.FREECELL if variant is None else Variant.of(variant)
         return cls(
@@ -169,17 +202,25 @@ class Setup:
             variant.columns if columns is None else columns,
             variant.free_cells if free_cells is None else free_cells,
             stated if free_cells is None else Stated.CELLS,
-            Numbering.of(numbering),
+            member(Numbering, numbering),
+            member(Build, build or variant.build),
+            member(Fill, fill or variant.fill),
         )
 
     @property
     def is_standard(self) -> bool:
-        """Whether it is FreeCell with eight columns and four cells, in any numbering."""
-        return (self.variant, self.columns, self.free_cells) == (
-            Variant.FREECELL,
-            STANDARD_COLUMNS,
-            STANDARD_FREE_CELLS,
-        )
+        """Whether it is FreeCell with its usual piles and rules, in any numbering."""
+        return replace(self, numbering=Numbering.MICROSOFT) == STANDARD_SETUP
+
+    @property
+    def parents(self) -> tuple[frozenset[Card], ...]:
+        """For each card, those that it may be put on in a column."""
+        return self.build.parents
+
+    @property
+    def column_fillers(self) -> frozenset[Card]:
+        """The cards that may go to an empty column."""
+        return self.fill.cards
 
     @property
     def dealt_cells(self) -> tuple[int, ...]:

@@ -1,5 +1,6 @@
 """What a player is told about each broken rule."""
 
+from freecell_service.game.building import Build, Fill
 from freecell_service.game.cards import (
     KING,
     RANK_WORDS,
@@ -13,11 +14,14 @@ from freecell_service.game.cards import (
 )
 from freecell_service.game.errors import IllegalMoveError, Violation, ViolationReason
 from freecell_service.game.moves import Move, Pile
-from freecell_service.game.variants import Variant
 
 
 def game_already_won() -> IllegalMoveError:
     return _error(ViolationReason.GAME_ALREADY_WON, "the game is already won")
+
+
+def out_of_moves() -> IllegalMoveError:
+    return _error(ViolationReason.OUT_OF_MOVES, "the moves that the goal allows are used up")
 
 
 def no_such_cell(cell: Pile, free_cells: int) -> IllegalMoveError:
@@ -74,22 +78,23 @@ def one_card_only(direction: str, pile: Pile) -> IllegalMoveError:
     return _error(ViolationReason.TOO_MANY_CARDS, message, max_cards=1)
 
 
-def not_a_run(variant: Variant, source: Pile, count: int, run: int) -> IllegalMoveError:
-    building = "one suit" if variant.builds_by_suit else "alternating colours"
+def not_a_run(build: Build, source: Pile, count: int, run: int) -> IllegalMoveError:
     message = (
-        f"cards move together only if they go down in {building}: "
+        f"cards move together only if they go down in {build.value}: "
         f"{source.in_words} ends in a run of {run}, not {count}"
     )
     return _error(ViolationReason.NOT_A_RUN, message)
 
 
-def does_not_fit(variant: Variant, card: Card, parent: Card) -> IllegalMoveError:
+def does_not_fit(build: Build, card: Card, parent: Card) -> IllegalMoveError:
     attempt = f"{card_in_words(card)} cannot go on {card_in_words(parent)}"
     if rank_of(card) == KING:
         return _error(ViolationReason.WRONG_RANK, f"{attempt}: a king needs an empty column")
     rank_fits = rank_of(card) + 1 == rank_of(parent)
-    if variant.builds_by_suit:
-        [needed] = variant.parents[card]
+    if build is Build.ANY_SUIT:
+        return _error(ViolationReason.WRONG_RANK, f"{attempt}: it needs any {RANK_WORDS[rank_of(card)]}")
+    if build is Build.SAME_SUIT:
+        [needed] = build.parents[card]
         reason = ViolationReason.WRONG_SUIT if rank_fits else ViolationReason.WRONG_RANK
         return _error(reason, f"{attempt}: it needs {card_in_words(needed)}")
     own, other = ("red", "black") if is_red(card) else ("black", "red")
@@ -98,7 +103,9 @@ def does_not_fit(variant: Variant, card: Card, parent: Card) -> IllegalMoveError
     return _error(ViolationReason.WRONG_RANK, f"{attempt}: it needs a {other} {RANK_WORDS[rank_of(card)]}")
 
 
-def kings_only(card: Card) -> IllegalMoveError:
+def does_not_fill(fill: Fill, card: Card) -> IllegalMoveError:
+    if fill is Fill.NONE:
+        return _error(ViolationReason.COLUMN_STAYS_EMPTY, "in this game, an empty column stays empty")
     message = f"{card_in_words(card)} cannot go to an empty column: only a king can fill one"
     return _error(ViolationReason.KINGS_ONLY, message)
 

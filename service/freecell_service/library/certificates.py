@@ -3,7 +3,17 @@
 import io
 from collections.abc import Iterable
 
-from freecell_service.game import STANDARD_RULES, Position, Rules, Setup, Supermove, Variant, options
+from freecell_service.game import (
+    STANDARD_RULES,
+    Build,
+    Fill,
+    Position,
+    Rules,
+    Setup,
+    Supermove,
+    Variant,
+    options,
+)
 from freecell_service.game.rules import checked_rules
 from freecell_service.library.answers import Check, Proof
 from freecell_service.library.searching import DEFAULT_STATES, limits_of, next_position, own_solver
@@ -40,20 +50,20 @@ def verify(
         raise TypeError(f"expected the text of a certificate, not {type(certificate).__name__}")
     claim = checker.read(io.BytesIO(certificate.encode()))
     position, (_, stated) = _position(claim), options.resolve(options.read_words(checker.flags(claim)))
-    if not _covers(stated, checked_rules(rules), position.variant):
+    if not _covers(stated, checked_rules(rules), position.setup):
         return Check(holds=False, position=position, outlines=0, rules=stated)
     status, outlines = checker.check(claim, max_outlines, report=lambda *_: None)
     return Check(holds=_HOLDS.get(status), position=position, outlines=outlines, rules=stated)
 
 
-def _covers(stated: Rules, asked: Rules, variant: Variant) -> bool:
+def _covers(stated: Rules, asked: Rules, setup: Setup) -> bool:
     """Whether a loss under the stated rules is one under those asked, because these allow nothing more."""
     # By suit no win needs a card back. A run that fits the room can also be moved a card at a time.
-    if asked.take_back > (stated.take_back or variant.builds_by_suit):
+    if asked.take_back > (stated.take_back or setup.build is Build.SAME_SUIT):
         return False
     if asked.unlimited_runs > stated.unlimited_runs:
         return False
-    if not stated.auto_play_can_lose(variant):
+    if not stated.auto_play_can_lose(setup):
         return True
     has_no_longer_runs = asked.supermove is stated.supermove or stated.supermove is Supermove.STANDARD
     return asked.auto_play is stated.auto_play and has_no_longer_runs
@@ -74,6 +84,6 @@ def _variant(claim: checker.Certificate) -> Variant:
     alike = [
         each
         for each in Variant
-        if (each.builds_by_suit, each.kings_only) == play and piles[0] in each.column_counts
+        if (each.build is Build.SAME_SUIT, each.fill is Fill.KING) == play and piles[0] in each.column_counts
     ]
     return next((each for each in alike if (each.columns, each.free_cells) == piles), alike[0])

@@ -6,7 +6,9 @@ from freecell_service.game import (
     CARD_NAMES,
     STANDARD_RULES,
     AutoPlay,
+    Build,
     Card,
+    Fill,
     Position,
     Rules,
     Supermove,
@@ -37,8 +39,8 @@ def write_certificate(position: Position, remembered: Iterable[Card], rules: Rul
 
 def _words(position: Position, rules: Rules) -> list[str]:
     stated = {
-        "by-suit": position.variant.builds_by_suit,
-        "kings-only": position.variant.kings_only,
+        "by-suit": position.build is Build.SAME_SUIT,
+        "kings-only": position.fill is Fill.KING,
         "take-back": rules.take_back,
         "unlimited-runs": rules.unlimited_runs,
         f"auto-play-{rules.auto_play.name.lower()}": rules.auto_play is not AutoPlay.NONE,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from freecell_service.game import DECK, Position, Rules
+from freecell_service.game import DECK, Build, Position, Rules
 from freecell_service.proof.certificate import write_certificate
 from freecell_service.solver import Limits, Shortcut, SolutionKind, StopReason, Verdict, ruleset_of
 
@@ -49,7 +49,7 @@ def _without_auto_play(solver: Solver, position: Position, rules: Rules, limits:
     if result.verdict is not Verdict.UNSOLVABLE:
         return Proof(result.verdict, stop_reason=result.stop_reason)
     # By suit a card has only one parent, so forgetting where it lies loses nothing.
-    remembered = () if position.variant.builds_by_suit and not rules.unlimited_runs else kinds.cards
+    remembered = () if position.build is Build.SAME_SUIT and not rules.unlimited_runs else kinds.cards
     return Proof(
         result.verdict, write_certificate(position, remembered, rules), None, kinds.stopped, kinds.states
     )

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from freecell_service.game import AutoPlay, Move, Position, Rules, Variant
+from freecell_service.game import AutoPlay, Build, Fill, Move, Position, Rules, Setup
 from freecell_service.solver.entry import TRACE, decide_all, write_solution
 from freecell_service.solver.jit.records import Array, Record, zeros
 from freecell_service.solver.model.cardsets import CARDS, RANKS
@@ -35,20 +35,20 @@ def load_weights(name: str) -> Array:
         return np.array(file["weights"], np.int16)
 
 
-def best_first_network(variant: Variant) -> str:
+def best_first_network(setup: Setup) -> str:
     """The name of a game's weights. FreeCell's serve wherever any card fills a column."""
-    if not variant.kings_only:
+    if setup.fill is Fill.ANY_CARD:
         return "best_first"
-    return "best_first_kings_only_by_suit" if variant.builds_by_suit else "best_first_kings_only"
+    return "best_first_kings_only_by_suit" if setup.build is Build.SAME_SUIT else "best_first_kings_only"
 
 
 @functools.lru_cache
-def _capacities(variant: Variant, rules: Rules) -> Array:
+def _capacities(fill: Fill, rules: Rules) -> Array:
     """The limit on runs as a table, in the shape of `Context.capacity`."""
     table = np.empty((2, MAX_CELLS + 1, MAX_COLUMNS + 1), np.int8)
     for to_empty, cells, columns in np.ndindex(table.shape):
         table[to_empty, cells, columns] = min(
-            rules.capacity(variant, cells, columns, to_empty_column=bool(to_empty)), RANKS
+            rules.capacity(fill, cells, columns, to_empty_column=bool(to_empty)), RANKS
         )
     return table
 
@@ -89,16 +89,15 @@ class Engine(Generic[_Record]):
         return ruleset.shortcuts - {Shortcut.IGNORE_AUTO_PLAY, Shortcut.IGNORE_RUNS}
 
     def _write(self, ruleset: Ruleset, shortcuts: frozenset[Shortcut]) -> None:
-        context, setup, rules, variant = (
+        context, setup, rules = (
             self.search.context,
             ruleset.setup,
             ruleset.rules,
-            ruleset.setup.variant,
         )
         context.columns, context.cell_count = setup.columns, setup.free_cells
         context.by_suit, context.fillers = (
-            variant.builds_by_suit,
-            sum(1 << card for card in variant.column_fillers),
+            setup.build is Build.SAME_SUIT,
+            sum(1 << card for card in setup.column_fillers),
         )
         context.takes_back = Shortcut.NEVER_TAKE_BACK not in shortcuts
         context.needs_runs = Shortcut.IGNORE_RUNS not in shortcuts
@@ -107,10 +106,10 @@ class Engine(Generic[_Record]):
         has_auto_play = rules.auto_play is not AutoPlay.NONE
         context.auto_plays = auto_plays = has_auto_play and Shortcut.IGNORE_AUTO_PLAY not in shortcuts
         context.settles_start = not auto_plays or rules.auto_play_at_start
-        automatic = AutoPlay.ALL if variant.builds_by_suit or not has_auto_play else rules.auto_play
+        automatic = AutoPlay.ALL if setup.build is Build.SAME_SUIT or not has_auto_play else rules.auto_play
         self._search_box["context"]["forcing"][0] = FORCINGS[automatic if auto_plays else ruleset.forcing]
-        context.capacity[AS_ALLOWED] = _capacities(variant, rules)
-        context.capacity[AS_SEARCHED] = _capacities(variant, rules if context.needs_runs else Rules())
+        context.capacity[AS_ALLOWED] = _capacities(setup.fill, rules)
+        context.capacity[AS_SEARCHED] = _capacities(setup.fill, rules if context.needs_runs else Rules())
         self._player_box["auto_play"][0], self._player_box["has_auto_play"] = (
             FORCINGS[automatic],
             has_auto_play,
@@ -160,9 +159,9 @@ class DecidingEngine(Engine[Decider]):
 
     def _write(self, ruleset: Ruleset, shortcuts: frozenset[Shortcut]) -> None:
         super()._write(ruleset, shortcuts)
-        self._load_network(ruleset.setup.variant)
+        self._load_network(ruleset.setup)
 
-    def _load_network(self, variant: Variant) -> None:
-        if (network := best_first_network(variant)) != self._network:
+    def _load_network(self, setup: Setup) -> None:
+        if (network := best_first_network(setup)) != self._network:
             self._network = network
             self.record.expander.evaluator.weights[:] = load_weights(network)

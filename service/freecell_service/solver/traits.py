@@ -9,7 +9,7 @@ import enum
 from dataclasses import dataclass, fields
 from functools import lru_cache
 
-from freecell_service.game import AutoPlay, Rules, Setup, Supermove
+from freecell_service.game import AutoPlay, Build, Fill, Goal, Rules, Setup, Supermove
 
 
 class UnknownRuleError(NotImplementedError):
@@ -75,8 +75,14 @@ _NOTHING = Trait(0)
 _WITHIN_BOTH = Trait.AUTO_PLAY_WITHIN_RAYMOND | Trait.AUTO_PLAY_WITHIN_SAFE
 
 GIVES: dict[str, dict[object, Trait]] = {
-    "builds_by_suit": {False: Trait.TWO_PARENTS, True: Trait.ONE_PARENT | Trait.HOME_IS_FINAL},
-    "kings_only": {False: _NOTHING, True: _NOTHING},
+    "build": {
+        Build.ALTERNATE_COLOR: Trait.TWO_PARENTS,
+        Build.SAME_SUIT: Trait.ONE_PARENT | Trait.HOME_IS_FINAL,
+    },
+    "fill": {Fill.ANY_CARD: _NOTHING, Fill.KING: _NOTHING},
+    "goal": {Goal(): _NOTHING},
+    "columns": dict.fromkeys(range(11), _NOTHING),
+    "free_cells": dict.fromkeys(range(9), _NOTHING),
     "take_back": {False: Trait.HOME_IS_FINAL, True: _NOTHING},
     "unlimited_runs": {False: Trait.LIMITED_RUNS, True: _NOTHING},
     "supermove": {
@@ -96,15 +102,7 @@ GIVES: dict[str, dict[object, Trait]] = {
 }
 """The traits that each value of each field of `Rules`, and of a variant's definition, gives a game."""
 
-_NO_PART_IN_PLAY = {
-    "title",
-    "peer_name",
-    "columns",
-    "free_cells",
-    "dealt_cells",
-    "dealt_first",
-    "empty_column_move",
-}
+_NO_PART_IN_PLAY = {"variant", "stated", "numbering", "empty_column_move"}
 """They name a game, lay it out, or say how a move is written."""
 
 
@@ -125,9 +123,7 @@ class Ruleset:
 @lru_cache(_REMEMBERED)
 def ruleset_of(setup: Setup, rules: Rules) -> Ruleset:
     """Raises `UnknownRuleError`."""
-    values = setup.variant.definition._asdict() | {
-        each.name: getattr(rules, each.name) for each in fields(rules)
-    }
+    values = {each.name: getattr(part, each.name) for part in (setup, rules) for each in fields(part)}
     traits = _NOTHING
     for name in values.keys() - _NO_PART_IN_PLAY:
         if values[name] not in GIVES.get(name, {}):

@@ -18,6 +18,7 @@ from freecell_service.game import (
     Move,
     Position,
     Rules,
+    Setup,
     Violation,
     dealing_order,
     format_deal,
@@ -49,12 +50,13 @@ def fill_deal(message: game_pb2.Deal, number: int, game: Resolved) -> None:
 
 def fill_deals(add: Callable[[], game_pb2.Deal], numbers: Iterable[int], game: Resolved) -> None:
     setup, common, last_line = game.setup, _in_every_deal(game), rules_line(*game)
+    homes = _dealt_home(setup)
     for number in numbers:
-        columns, cells = lay_out(dealing_order(number, setup, CARD_NAMES), setup, "")
+        columns, cells = lay_out(dealing_order(number, setup, CARD_NAMES), setup, "", CARD_NAMES)
         message = add()
         message.MergeFromString(common)
         _fill_piles(message.position, columns, cells)
-        message.text = format_deal(columns, cells) + last_line
+        message.text = format_deal(columns, cells, homes) + last_line
         if number <= _LARGEST_INT64:
             message.number = number
         else:
@@ -199,7 +201,7 @@ def budget(states: int, seconds: float) -> search_pb2.Budget:
 
 @lru_cache
 def _in_every_deal(game: Resolved) -> bytes:
-    position = game_pb2.Position(foundations=[""] * len(SUITS), rules=of_position(game.setup))
+    position = game_pb2.Position(foundations=_dealt_home(game.setup), rules=of_position(game.setup))
     return game_pb2.Deal(position=position, rules=in_full(game)).SerializeToString()
 
 
@@ -245,3 +247,7 @@ def _one_deal(verdict: Verdict, states: int, stop_reason: StopReason | None) -> 
         verdict=_VERDICTS[verdict], states_searched=states, stop_reason=_STOP_REASONS[stop_reason]
     )
     return chunk.SerializeToString()
+
+
+def _dealt_home(setup: Setup) -> list[str]:
+    return [CARD_NAMES[card] for card in setup.variant.dealt_home] or [""] * len(SUITS)

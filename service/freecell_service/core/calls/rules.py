@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from freecell.v1 import game_pb2
 from freecell_service.core.calls.errors import blaming
 from freecell_service.core.calls.fields import by_number, check_fields_known, choice
-from freecell_service.game import STANDARD_RULES, Rules, Setup, options
+from freecell_service.game import DECK, STANDARD_RULES, Goal, Rules, Setup, options
+from freecell_service.game.goals import WHOLE_WIN
 from freecell_service.game.options import OPTIONS, Choice, Chosen
 
 _REMEMBERED = 1024
@@ -30,7 +31,16 @@ def chosen(message: game_pb2.Rules, field: str = "rules") -> dict[str, Any]:
     values = {each.name: value for each, value in message.ListFields()}
     for name in values.keys() & _MEMBERS.keys():
         values[name] = choice(f"{field}.{name}", values[name], _MEMBERS[name], None)
+    if "goal" in values:
+        values |= options.of_goal(_goal(message.goal, f"{field}.goal"))
     return values
+
+
+def _goal(message: game_pb2.Goal, field: str) -> Goal:
+    check_fields_known(field, message)
+    max_moves = message.max_moves if message.HasField("max_moves") else None
+    with blaming(field):
+        return Goal(message.cards or DECK, message.count or None, max_moves)
 
 
 def resolve(message: game_pb2.Rules, field: str = "rules") -> Resolved:
@@ -44,7 +54,12 @@ def _resolve(encoded: bytes, field: str) -> Resolved:
 
 
 def message_of(values: Chosen) -> game_pb2.Rules:
-    fields: Chosen = {name: _NUMBERS[value] if name in _MEMBERS else value for name, value in values.items()}
+    fields: dict[str, Any] = {
+        name: _NUMBERS[value] if name in _MEMBERS else value for name, value in values.items()
+    }
+    if (goal := fields.pop("goal", WHOLE_WIN).within(fields.pop("max_moves", None))) != WHOLE_WIN:
+        cards = goal.names() if len(goal.cards) < len(DECK) else []
+        fields["goal"] = game_pb2.Goal(cards=cards, count=goal.count, max_moves=goal.max_moves)
     return game_pb2.Rules(**fields)
 
 

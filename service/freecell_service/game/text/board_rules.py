@@ -15,7 +15,7 @@ _REMEMBERED = 1024
 _LABEL = re.compile(r"[\s,;|]*+rules *:", re.I)
 
 _BAKERS, _KINGS_ONLY = "baker(?:s(?! dozen)(?: game)?| game)", "(?:kings? only|ko)"
-_NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight"]
+_NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 # A space stands for any punctuation, or none. Where several match at one place, the first is taken.
 _TITLES: dict[str, Chosen] = {
     f"{_KINGS_ONLY} {_BAKERS}|{_BAKERS} {_KINGS_ONLY}": {"variant": Variant.BAKERS_GAME_KINGS_ONLY},
@@ -25,13 +25,16 @@ _TITLES: dict[str, Chosen] = {
     "fore cell": {"variant": Variant.FORECELL},
     "super challenge(?: free cell)?": {"variant": Variant.SUPER_CHALLENGE},
     "challenge free cell": {"variant": Variant.CHALLENGE},
+    "beleaguered castle": {"variant": Variant.BELEAGUERED_CASTLE},
+    "streets (?:(?:and|n) )?alleys": {"variant": Variant.STREETS_AND_ALLEYS},
+    "bakers? dozen": {"variant": Variant.BAKERS_DOZEN},
     "relaxed": {"unlimited_runs": True},
     **{
         f"(?:{count}|{word}) (?:cells?|free cells)": {"free_cells": count}
         for count, word in enumerate(_NUMBERS)
     },
     # Relatives that no variant stands for.
-    "bakers dozen|beleaguered castle|streets (?:and )?alleys|penguin": {"variant": None},
+    "penguin|citadel|good measure|simple simon": {"variant": None},
     "(?:double|triple) free cell|kings? only": {"variant": None},
 }
 _TITLE = re.compile(

@@ -21,7 +21,7 @@ _AS_DECK = "put 'Deck:' before the first card to have them dealt in the order wr
 
 class Shapes:
     def __init__(self, board: Board, setup: Setup, *, is_export: bool) -> None:
-        self._board, self._setup, self._parents = board, setup, setup.variant.parents
+        self._board, self._setup, self._parents = board, setup, setup.parents
         self._lines = lines = [line for line in board.body if line]
         self._piles = [line.cards for line in lines]
         self._lengths = list(map(len, self._piles))
@@ -81,8 +81,13 @@ class Shapes:
         if self._is_written_as_columns:  # doubted only if play cannot lead to it
             return is_likely and not self._can_be_columns(setup.columns, setup.variant)
         return is_likely or (
-            self._hang(self._piles) and not any(self._can_be_columns(count, game) for game in Variant)
+            self._hang(self._piles)
+            and not any(self._can_be_columns(count, game) for game in self._relatives())
         )
+
+    def _relatives(self) -> list[Variant]:
+        """The games that a board may be from. Building by rank explains too much to be assumed."""
+        return [each for each in Variant if each.moves_runs or each is self._setup.variant]
 
     def _deal_from_rows(self) -> Columns:
         """A move from a long column to a short one leaves the rows' lengths as they were."""
@@ -109,9 +114,8 @@ class Shapes:
         return _were_dealt(unbuilt, self._setup.columns, self._setup.variant) or _has_gap(lines[1:])
 
     def _can_be_columns(self, count: int, variant: Variant) -> bool:
-        misfits = [
-            [under not in variant.parents[card] for under, card in pairwise(pile)] for pile in self._piles
-        ]
+        parents = self._parents if variant is self._setup.variant else variant.build.parents
+        misfits = [[under not in parents[card] for under, card in pairwise(pile)] for pile in self._piles]
         return _were_dealt([sum(row) for row in zip_longest(*misfits, fillvalue=False)], count, variant)
 
     def _fill_from_blanks(self) -> Columns:
@@ -136,12 +140,16 @@ class Shapes:
         return tuple(line.cards if line else () for line in self._board.body if line or next(kept, False))
 
 
+def _in_columns(variant: Variant) -> int:
+    return len(DECK) - len(variant.dealt_cells) - len(variant.dealt_home)
+
+
 def _dealt_rows(width: int, variant: Variant) -> list[int]:
-    return [min(left, width) for left in range(len(DECK) - len(variant.dealt_cells), 0, -width)]
+    return [min(left, width) for left in range(_in_columns(variant), 0, -width)]
 
 
 def _dealt_columns(width: int, variant: Variant) -> list[int]:
-    return [len(range(column, len(DECK) - len(variant.dealt_cells), width)) for column in range(width)]
+    return [len(range(column, _in_columns(variant), width)) for column in range(width)]
 
 
 def _were_dealt(unbuilt: list[int], width: int, variant: Variant) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from freecell_service.game.cards import CARD_NAMES, DECK, RANKS, SUITS, Card
-from freecell_service.game.deals import check_dealt_cells, lay_out
+from freecell_service.game.deals import check_dealt_cells, dealt_foundations, lay_out
 from freecell_service.game.errors import NotationError, PositionError
 from freecell_service.game.layout import Layout, cards_at_home, check_deck, fit_cells, foundations_under
 from freecell_service.game.options import Chosen, resolve, values_of
@@ -45,9 +45,16 @@ _OTHER_FILES = {
 }
 
 
-def format_deal(columns: Iterable[Iterable[str]], cells: Sequence[str] = ()) -> str:
-    """A fresh deal: a line for each column of card names, under one for the cells if any were dealt to."""
-    heading = [" ".join(["Freecells:", *(name or "-" for name in cells)])] if any(cells) else []
+def format_deal(
+    columns: Iterable[Iterable[str]], cells: Sequence[str] = (), homes: Sequence[str] = ()
+) -> str:
+    """A fresh deal: a line for each column of card names, under any foundations and cells with cards."""
+    heading = (
+        [" ".join(["Foundations:", *(f"{name[1]}-{name[0]}" for name in homes if name)])]
+        if any(homes)
+        else []
+    )
+    heading += [" ".join(["Freecells:", *(name or "-" for name in cells)])] if any(cells) else []
     return "\n".join([*heading, *map(" ".join, columns)]) + "\n"
 
 
@@ -107,9 +114,10 @@ def _layout(board: Board, setup: Setup, *, is_export: bool) -> Layout:
     _check_labels(lines)
     if lines[0].mark == "deck":
         check_dealt_cells(setup)
-        if len(deck := [card for line in lines for card in line.cards]) < len(DECK):
+        deck = [card for line in lines for card in line.cards]
+        if len({*deck, *setup.variant.dealt_home}) < len(DECK):
             raise PositionError(f"{lines[0].place}: a deck has all the cards")
-        return *lay_out(deck, setup, None), foundations
+        return *lay_out(deck, setup, None), dealt_foundations(setup)
     columns = shapes.columns()
     # Text that lists only the cards in the cells says nothing of how many cells there are.
     unlisted = 0 if None in cells.cards else setup.free_cells - len(cells.cards)

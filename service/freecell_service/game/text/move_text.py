@@ -13,13 +13,15 @@ from itertools import chain, product
 
 from freecell_service.game.cards import KING, parse_card
 from freecell_service.game.errors import NotationError, quote
-from freecell_service.game.moves import CELLS, COLUMNS, FOUNDATION, Move, Pile
+from freecell_service.game.moves import CELLS, COLUMNS, FOUNDATION, MOST_UNDASHED_COLUMNS, Move, Pile
 from freecell_service.game.text.lines import LOST, RANK, SUIT, Line, plain, read_lines, split_words
 from freecell_service.game.variants import STANDARD_SETUP, Setup
 
 MOST_LINES, MOST_TITLES = 20_000, 200
 
-_MOVE = re.compile(r"(10|[1-9a-hk])(?:-|->|>|→)?(10|[1-9a-hk])(?:v(?:([0-9]{1,2})|([a-f])))?(?::(\S{2,4}))?")
+_PILE = "|".join(sorted((pile.symbol for pile in Pile), key=len, reverse=True))
+_MOVE = re.compile(rf"({_PILE})(?:-|->|>|→)?({_PILE})(?:v(?:([0-9]{{1,2}})|([a-f])))?(?::(\S{{2,4}}))?")
+_TWO_READINGS = re.compile(r"11[1-3](?![0-9])")
 _ORDINAL = re.compile(r"([0-9]{1,5})[.):]")
 _LABELS = ("move:", "moves:", "solution:")
 _DEAL_NUMBER = re.compile(r"\b(?:deal|game|freecell|number|no)\b[ .:,;\t]{0,4}-?[0-9]+\b", re.I)
@@ -34,7 +36,9 @@ _ADVICE = (
 )
 
 # Unless asked for standard notation, fc-solve writes a sentence for each move, counting piles from 0.
-_SENTENCE = re.compile(r"Move (?:a card|([1-9][0-9]?) cards) from (\w+ [0-9]) to (\w+ [0-9]|the foundations)")
+_SENTENCE = re.compile(
+    r"Move (?:a card|([1-9][0-9]?) cards) from (\w+ 1?[0-9]) to (\w+ 1?[0-9]|the foundations)"
+)
 _NAMES = {"the foundations": FOUNDATION} | {
     f"{kind} {index}": pile
     for kind, piles in (("stack", COLUMNS), ("freecell", CELLS))
@@ -47,9 +51,9 @@ _COURT_CARD = re.compile(rf"\b[JQK]{SUIT}(?!\w)", re.I)
 _TELLING_COURT_CARDS = 4
 
 
-def format_move(move: Move, *, to_empty_column: bool) -> str:
+def format_move(move: Move, columns: int, *, to_empty_column: bool) -> str:
     """The count is written only where the rules could read the move in more than one way."""
-    return move.text(with_count=to_empty_column and move.source in COLUMNS)
+    return move.text(columns, with_count=to_empty_column and move.source in COLUMNS)
 
 
 def parse_move(text: str, setup: Setup = STANDARD_SETUP) -> Move:
@@ -92,9 +96,16 @@ def _read_any_text(text: str, setup: Setup) -> Iterator[Move]:
 
 @cache
 def _plain_moves(setup: Setup) -> dict[str, Move]:
-    """`9`, `10` and `k` are piles only in a game that has them. Any other cell is the rules' to refuse."""
-    piles: set[Pile] = {*setup.piles, *CELLS[:-1]}
-    return {one.symbol + other.symbol: Move(one, other) for one, other in product(piles, piles)}
+    """Later columns, and cells from `k` on, are piles only in a game that has them.
+
+    Any other cell is the rules' to refuse.
+    """
+    piles: set[Pile] = {*setup.piles, *(cell for cell in CELLS if cell < Pile.CELL_K)}
+    return {
+        text: Move(one, other)
+        for one, other, dash in product(piles, piles, ("", "-"))
+        if not _TWO_READINGS.match(text := one.symbol + dash + other.symbol)
+    }
 
 
 @cache
@@ -105,7 +116,9 @@ def _written_moves(columns: int) -> dict[str, Move]:
         for one, other in product(COLUMNS[:columns], repeat=2)
         for count in range(1, KING + 1)
     )
-    return _plain_moves(Setup.of(columns=columns)) | {move.text(with_count=True): move for move in runs}
+    return _plain_moves(Setup.of(columns=columns)) | {
+        move.text(columns, with_count=True): move for move in runs
+    }
 
 
 def _after_titles(lines: Iterator[Line], setup: Setup) -> Iterator[Line]:
@@ -135,7 +148,10 @@ def _read_lines(lines: Iterator[Line], setup: Setup) -> Iterator[Move]:
 
 def _read_word(word: str, line: Line, setup: Setup) -> Move:
     match = _MOVE.fullmatch(word.lower())
-    if not (match and (move := _plain_moves(setup).get(match[1] + match[2]))):
+    if setup.columns > MOST_UNDASHED_COLUMNS and _TWO_READINGS.match(word):
+        readings = f"1-{word[1:3]} or 11-{word[2]}"
+        raise NotationError(f"line {line.number}: {quote(word)} could be two moves: write {readings}")
+    if not (match and (move := _plain_moves(setup).get(f"{match[1]}-{match[2]}"))):
         advice = next(advice for pattern, advice in _ADVICE if re.match(pattern, word.lower()))
         if match:  # but with a pile that only other games have
             advice += "; if the moves are another game's, set it (variant, or --variant)"

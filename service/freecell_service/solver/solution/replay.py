@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import cache
 
-from freecell_service.game import Move, Pile, Position, Rules, format_move
+from freecell_service.game import CELLS, COLUMNS, Move, Pile, Position, Rules, format_move
 from freecell_service.solver.solution.player import CODE_BASE
 
-_PILES = tuple(Pile)
+_PILES = (*COLUMNS[:10], *CELLS[:8], Pile.FOUNDATION)
 
 
 def read_codes(codes: list[int]) -> tuple[tuple[Move, ...], tuple[str, ...]]:
@@ -29,4 +29,4 @@ def _read_code(code: int) -> tuple[Move, str]:
         code // CODE_BASE**digit % CODE_BASE for digit in range(5)
     )
     move = Move.resolved(_PILES[source], _PILES[destination], count, card)
-    return move, format_move(move, to_empty_column=bool(to_empty_column))
+    return move, format_move(move, 10, to_empty_column=bool(to_empty_column))
