@@ -92,6 +92,11 @@ def _overridden(dealt: Rules, overrides: Rules) -> Rules:
     merged.CopyFrom(dealt)
     for name in _APP_RULES if overrides.app else ():
         merged.ClearField(name)
+    if overrides.variant not in (0, dealt.variant):  # The deal's ways of play go with its variant.
+        merged.ClearField("build")
+        merged.ClearField("fill")
+    if overrides.HasField("goal"):
+        merged.ClearField("goal")
     merged.MergeFrom(overrides)
     return merged
 

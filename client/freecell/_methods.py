@@ -227,12 +227,20 @@ def get_hint(
     moves: MovesLike = (),
     *,
     rules: Rules | None = None,
+    solution_kind: SolutionKind.ValueType | str = "any",
     max_states: int | None = None,
     time_limit: float | None = None,
     timeout: float | None = None,
 ) -> Unary[pb.GetHintResponse]:
-    """Suggests the next move. Adding each hint to `moves`, with the same start and rules, reaches the win."""
-    request = pb.GetHintRequest(game=to_game(game, moves, rules), budget=to_budget(max_states, time_limit))
+    """Suggests the next move. Adding each hint to `moves`, with the same start and rules, reaches the win.
+
+    With `solution_kind="short"`, hints follow a short win.
+    """
+    request = pb.GetHintRequest(
+        game=to_game(game, moves, rules),
+        budget=to_budget(max_states, time_limit),
+        solution_kind=to_enum(solution_kind, _SOLUTION_KINDS),
+    )
     return Unary("GetHint", request, timeout, time_limit)
 
 
@@ -241,13 +249,19 @@ def analyze_moves(
     moves: MovesLike = (),
     *,
     rules: Rules | None = None,
+    solution_kind: SolutionKind.ValueType | str = "any",
     max_states: int | None = None,
     time_limit: float | None = None,
     timeout: float | None = None,
 ) -> Unary[pb.AnalyzeMovesResponse]:
-    """Gives a verdict for every move that may be played after `moves`, the solvable ones first."""
+    """Gives a verdict for every move that may be played after `moves`, the solvable ones first.
+
+    With `solution_kind="short"`, each of those has its `moves_to_win`, and the best come first.
+    """
     request = pb.AnalyzeMovesRequest(
-        game=to_game(game, moves, rules), budget=to_budget(max_states, time_limit)
+        game=to_game(game, moves, rules),
+        budget=to_budget(max_states, time_limit),
+        solution_kind=to_enum(solution_kind, _SOLUTION_KINDS),
     )
     return Unary("AnalyzeMoves", request, timeout, time_limit)
 

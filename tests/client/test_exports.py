@@ -8,7 +8,7 @@ from freecell.v1 import error_reason_pb2, service_pb2
 
 RPCS = service_pb2.DESCRIPTOR.services_by_name["FreeCellService"].methods
 PROMISED = """
-    GetServerInfoResponse ProveLossResponse
+    GetServerInfoResponse ProveLossResponse Build Fill Goal
     AnalyzeMovesResponse AsyncClient AutoPlay BudgetSpentError Client Column DeadlineExceededError Deal
     DealVerdict Difficulty EmptyColumnMove FindLosingMoveResponse FreeCellError Game GameState
     GetHintResponse HintPurpose IllegalMoveError InternalError InvalidDealNumberError InvalidMoveError

@@ -10,7 +10,9 @@ from freecell_service.game import (
     LAST_DEAL,
     MAX_FREE_CELLS,
     AutoPlay,
+    Build,
     EmptyColumnMove,
+    Fill,
     Game,
     Position,
     Rules,
@@ -63,7 +65,9 @@ def endgame(rng, setup, highest_home=10):
         if rank_of(card) > home[suit_of(card)]:
             column = rng.choice(in_use)
             column.insert(rng.choice([len(column)] * 2 + [0]), card)
-    return Position(tuple(map(tuple, columns)), (None,) * setup.free_cells, home, setup.variant)
+    return Position(
+        tuple(map(tuple, columns)), (None,) * setup.free_cells, home, setup.variant, setup.build, setup.fill
+    )
 
 
 @st.composite
@@ -74,7 +78,8 @@ def setups(draw):
         variant = draw(st.sampled_from(Variant))
         columns = draw(st.sampled_from(variant.column_counts))
     fewest_cells = max(variant.dealt_cells, default=-1) + 1
-    return Setup.of(variant, columns, draw(st.integers(fewest_cells, MAX_FREE_CELLS)))
+    build, fill = (draw(st.none() | st.sampled_from(each)) for each in (Build, Fill))
+    return Setup.of(variant, columns, draw(st.integers(fewest_cells, MAX_FREE_CELLS)), build=build, fill=fill)
 
 
 @st.composite
@@ -95,4 +100,11 @@ def notate(game):
 
 
 def read_as(text, setup):
-    return Position.parse(text, variant=setup.variant, columns=setup.columns, free_cells=setup.free_cells)
+    return Position.parse(
+        text,
+        variant=setup.variant,
+        columns=setup.columns,
+        free_cells=setup.free_cells,
+        build=setup.build,
+        fill=setup.fill,
+    )

@@ -131,7 +131,7 @@ def test_json_is_read_with_its_escapes():
     ("text", "message"),
     [
         (TEXT + "Rules: jokers-wild", "line 9: 'jokers-wild' is not a rule"),
-        (TEXT + "Rules: cells=9", "line 9: cells must be from 0 to"),
+        (TEXT + "Rules: cells=11", "line 9: cells must be from 0 to"),
         (TEXT + "Rules: cells", "line 9: cells must be from 0 to"),
         (TEXT + "Rules: take-back=maybe", "line 9: write take-back or no-take-back"),
         (TEXT + "Rules: cells=1 cells=2", "cells is given twice"),

@@ -75,7 +75,7 @@ def test_a_wrong_position_is_refused_with_its_cause(arguments, message):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"cells": (None,) * 9}, "at most 8 cells"),
+        ({"cells": (None,) * 11}, "at most 10 cells"),
         ({"cells": (52,)}, "52 is not a card"),
         ({"foundations": (0, 0, 0)}, "4 ranks"),
         ({"foundations": (0, 0, 0, -1)}, "4 ranks"),

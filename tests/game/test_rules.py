@@ -190,7 +190,7 @@ def test_a_game_is_stuck_if_its_only_move_needs_more_room_than_the_rules_give():
     assert table("8S 7D", "KD", "KH", "KC", "9D", "5H", "5S", "KS", cells="").state() is GameState.STUCK
 
 
-@pytest.mark.parametrize("free_cells", [-1, 9])
-def test_a_game_has_from_0_to_8_cells(free_cells):
-    with pytest.raises(GameError, match="from 0 to 8"):
+@pytest.mark.parametrize("free_cells", [-1, 11])
+def test_a_game_has_from_0_to_10_cells(free_cells):
+    with pytest.raises(GameError, match="from 0 to 10"):
         Position.deal(1, free_cells=free_cells)

@@ -91,9 +91,9 @@ def test_a_variant_is_found_by_its_title(variant):
     [
         ({"variant": "klondike"}, "no variant 'klondike': choose from freecell, "),
         ({"variant": 2}, "no variant '2'"),
-        ({"columns": 3}, "from 4 to 10, not 3"),
-        ({"columns": "8"}, "from 4 to 10, not '8'"),
-        ({"columns": 8.0}, "from 4 to 10, not 8.0"),
+        ({"columns": 3}, "from 4 to 13, not 3"),
+        ({"columns": "8"}, "from 4 to 13, not '8'"),
+        ({"columns": 8.0}, "from 4 to 13, not 8.0"),
         ({"variant": "eight_off", "columns": 9}, "must be 8 in Eight Off"),
     ],
 )

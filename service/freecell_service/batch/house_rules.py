@@ -3,6 +3,10 @@
 from freecell_service.game import AutoPlay, Rules, Setup, options
 
 NONE = "none"
+_IN_OWN_COLUMNS = {"variant", "columns", "free_cells"}
+_LATER_RULES = {"build", "fill", "goal", "max_moves"}
+"""A sweep knows the column for its own by the first word. With these the numbering is always written first,
+so that a release that lacks them refuses the file."""
 
 
 def house_rules(setup: Setup, rules: Rules, *, has_solutions: bool) -> str:
@@ -11,12 +15,14 @@ def house_rules(setup: Setup, rules: Rules, *, has_solutions: bool) -> str:
     Rows with solutions have columns of their own for auto-play and the supermove rule.
     """
     unusual = options.unusual(setup, rules)
-    stored = options.house_rules_in(options.carried(setup, rules)).keys() | {"numbering"}
+    stored = options.carried(setup, rules).keys() - _IN_OWN_COLUMNS | {"numbering"}
+    if stored & _LATER_RULES:
+        unusual["numbering"] = setup.numbering
     if has_solutions:
         stored -= {"auto_play", "supermove"}
         if rules.auto_play is not AutoPlay.NONE:
             stored |= {"auto_play_at_start"}
-    return options.write_words({name: unusual[name] for name in stored & unusual.keys()}) or NONE
+    return options.write_words({name: unusual[name] for name in stored & unusual.keys()}).lower() or NONE
 
 
 def mismatch(column: str, stored: object, wanted: object) -> str:

@@ -143,6 +143,8 @@ class SweepFile:
             for index, record in enumerate(self._format.records()):
                 if index == 0 and _PERHAPS_DECIMALS.fullmatch(word := _word(record, "number")):
                     raise ValueError(f"the number {word} is ambiguous; save the numbers without separators")
+                if index and (record.get("cells"), self._columns.settings["cells"]) == ("1", 10):
+                    raise DamagedRowError("the row is cut short")  # Ten cells have become one.
                 yield _interpret(record, self._columns)
         except (ValueError, csv.Error) as error:
             written = lines.last.rstrip("\0")  # a power cut can leave zeros where the data was to go

@@ -41,7 +41,7 @@ class RowForm:
         self.house_rules = house_rules(setup, rules, has_solutions=bool(solutions))
         if self.house_rules != NONE:
             self.settings["house_rules"] = self.house_rules
-        # It comes last because it is one digit: a row that has it was written whole.
+        # It comes last because it is short and known: a row that has it was written whole.
         self.settings["cells"] = setup.free_cells
         last = "at_least" if solutions == "shortest" else "solution" if solutions else "states_searched"
         self._found = Finding._fields[: Finding._fields.index(last) + 1]

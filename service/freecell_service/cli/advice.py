@@ -56,7 +56,7 @@ def _other_games(game: GivenGame) -> Iterator[_Trial]:
         others = {name: value for name, value in game.chosen.items() if name not in WINDOWS}
         switched, switch = replace(game, chosen=others), "without --windows"
     yield switched, switch
-    moves, cells = game.listed_moves(), game.under_way()[0].free_cells
+    moves, cells = game.listed_moves(), game.under_way(0)[0].free_cells
     mended = [re.sub(r"f$", "h", move) for move in moves]
     games: list[Chosen] = [
         *({"variant": variant} for variant in Variant),

@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -18,6 +18,8 @@ from freecell_service.cli.options import message_of
 from freecell_service.cli.values import is_file_name, read_deal
 from freecell_service.game import (
     CARD_NAMES,
+    GameError,
+    Move,
     Numbering,
     Position,
     Rules,
@@ -54,24 +56,30 @@ class GivenGame:
     """The options that were given as flags."""
 
     def message(self) -> freecell.Game:
-        game = freecell.Game(moves_text=self.moves.text, rules=message_of(self.chosen))
+        chosen = self.chosen
+        if chosen.keys() & {"goal", "max_moves"}:  # These flags share a field, so each must bring the other.
+            with suppress(GameError):  # The service says what is wrong with a board.
+                chosen = {**chosen, **options.of_goal(self._resolved()[1].goal)}
+        game = freecell.Game(moves_text=self.moves.text, rules=message_of(chosen))
         if isinstance(self.start, int):
             game.MergeFrom(_numbered(self.start))
         else:
             game.board_text = self.start.text
         return game
 
-    def under_way(self) -> tuple[Setup, Rules]:
-        """The game from any position that the service gives. Call it once the service has taken the start."""
-        if isinstance(self.start, int):
-            setup, rules = options.resolve(self.chosen)
-        else:
-            _, setup, rules = Position.read(self.start.text, self.chosen)
-        return setup, replace(rules, auto_play_at_start=False)
+    def under_way(self, moves_made: int | None = None) -> tuple[Setup, Rules]:
+        """The game from the position after so many moves, or all. Call it once the service has taken them."""
+        setup, rules = self._resolved()
+        return setup, rules.after(len(self.listed_moves()) if moves_made is None else moves_made)
 
-    def add_house_rules(self, position: freecell.Position) -> None:
+    def _resolved(self) -> tuple[Setup, Rules]:
+        if isinstance(self.start, int):
+            return options.resolve(self.chosen)
+        return Position.read(self.start.text, self.chosen)[1:]
+
+    def add_house_rules(self, position: freecell.Position, moves_made: int | None = None) -> None:
         """The service leaves them out of a position, but our JSON must read back as the same game."""
-        if house_rules := options.house_rules_in(options.carried(*self.under_way())):
+        if house_rules := options.house_rules_in(options.carried(*self.under_way(moves_made))):
             position.rules.MergeFrom(message_of(house_rules))
 
     def listed_moves(self) -> list[str]:
@@ -79,12 +87,12 @@ class GivenGame:
 
     def split_moves(self, text: str) -> list[str]:
         """Each move in its plain spelling. It tells the moves apart; only the service judges them."""
+        setup, _ = self._resolved()
         return [
-            source.symbol
-            + destination.symbol
+            Move(source, destination).text(setup.columns, with_count=False)
             + f"v{count}" * bool(count)
             + ("" if card is None else f":{CARD_NAMES[card]}")
-            for source, destination, count, card in parse_moves(text, self.under_way()[0])
+            for source, destination, count, card in parse_moves(text, setup)
         ]
 
     def under(self, chosen: Chosen) -> Self:

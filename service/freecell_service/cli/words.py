@@ -9,7 +9,15 @@ from freecell_service.cli.stops import why_stopped
 ENDINGS = {
     freecell.GameState.GAME_STATE_WON: "The game is won.",
     freecell.GameState.GAME_STATE_STUCK: "The game is stuck: no move is left.",
+    freecell.GameState.GAME_STATE_OUT_OF_MOVES: "The game is lost: its moves are used up.",
 }
+LOSSES = ENDINGS.keys() - {freecell.GameState.GAME_STATE_WON}
+
+
+def finish_in_words(rules: game.Rules) -> str:
+    return (
+        "All the cards can go home now" if rules.goal.is_whole_win else "Moves home alone meet the goal now"
+    )
 
 
 def word_for(enum: Any, value: int) -> str:

@@ -15,7 +15,7 @@ from freecell_service.game.apps import App
 from freecell_service.game.building import Build, Fill
 from freecell_service.game.errors import GameError, quote
 from freecell_service.game.goals import MOST_MOVES, WHOLE_WIN, Goal
-from freecell_service.game.rules import AutoPlay, EmptyColumnMove, Rules, Supermove
+from freecell_service.game.rules import AutoPlay, EmptyColumnMove, Rules, Supermove, usual_rules
 from freecell_service.game.text.goal_text import read_goal, write_goal
 from freecell_service.game.variants import (
     MAX_COLUMNS,
@@ -39,7 +39,7 @@ class Option:
     """Its field in the contract's `Rules`, and in either `Setup` or our `Rules`; or else in their goal."""
     help: str
     default: Any = None
-    """A variant that has an attribute of the option's name has that for its default instead."""
+    """A variant, or its usual rules, may have an attribute of the option's name. That is then the default."""
     changes_verdict: Callable[[Setup, Rules], bool] = lambda *_: True
     """Whether its value in this game could give a position another verdict than the default would."""
     short_word: str = ""
@@ -50,9 +50,7 @@ class Option:
         return self.short_word or self.name.replace("_", "-")
 
     def default_in(self, variant: Variant) -> Any:
-        if self.name == "supermove" and not variant.moves_runs:
-            return Supermove.SINGLE_CARD
-        return getattr(variant, self.name, self.default)
+        return getattr(variant, self.name, getattr(usual_rules(variant), self.name, self.default))
 
     def read(self, text: str) -> Any:
         """The value that a text names. Raises `GameError`."""
@@ -140,10 +138,6 @@ OPTIONS = (
     Count(name="columns", values=range(MIN_COLUMNS, MAX_COLUMNS + 1), help="Columns."),
     Count(name="free_cells", short_word="cells", values=range(MAX_FREE_CELLS + 1), help="Free cells."),
     Choice(
-        name="build", values=Build, help="What a card may go on, besides its rank. Default: the variant's."
-    ),
-    Choice(name="fill", values=Fill, help="What may go to an empty column. Default: the variant's."),
-    Choice(
         name="app",
         values=App,
         changes_verdict=_never,
@@ -184,6 +178,8 @@ OPTIONS = (
         changes_verdict=_never,
         help="What a move to an empty column takes if it gives no count.",
     ),
+    Choice(name="build", values=Build, help="Which suits a card may go on. Default: the variant's."),
+    Choice(name="fill", values=Fill, help="What may go to an empty column. Default: the variant's."),
     Cards(
         name="goal",
         default=WHOLE_WIN,

@@ -29,7 +29,7 @@ from freecell_service.game.legal_moves import LegalMoves, each_move, list_moves
 from freecell_service.game.moves import COLUMNS, Move, Pile
 from freecell_service.game.options import Chosen, carried, house_rules_in, write_words
 from freecell_service.game.picture import draw
-from freecell_service.game.rules import STANDARD_RULES, Rules, checked_rules
+from freecell_service.game.rules import STANDARD_RULES, Rules, checked_rules, usual_rules
 from freecell_service.game.table import GoalTable, Table
 from freecell_service.game.text.board_rules import rules_line
 from freecell_service.game.text.board_text import format_board, parse_board
@@ -222,7 +222,8 @@ class Position:
     @property
     def key(self) -> Hashable:
         """Equal for positions that differ only in the order of their cells or columns."""
-        return self.setup, tuple(sorted(self.columns)), frozenset(self.cells)
+        game = self.variant, self.build, self.fill, len(self.cells)
+        return game, tuple(sorted(self.columns)), frozenset(self.cells)
 
     @property
     def is_won(self) -> bool:
@@ -232,7 +233,15 @@ class Position:
     @property
     def can_finish(self) -> bool:
         """Whether the game is not won yet, and moves to the foundations alone win it."""
-        return can_finish(self._layout())
+        return self.can_finish_under(STANDARD_RULES)
+
+    def can_finish_under(self, rules: Rules) -> bool:
+        """The same for the rules' goal, within its limit."""
+        return can_finish(self._layout(), self.build, rules)
+
+    def rules_or_usual(self, rules: Rules | None) -> Rules:
+        """Rules that are left out are the variant's."""
+        return usual_rules(self.variant) if rules is None else checked_rules(rules)
 
     def names(self) -> Names:
         columns = [[CARD_NAMES[card] for card in column] for column in self.columns]
@@ -250,10 +259,18 @@ class Position:
             return GameState.PLAYING
         return GameState.STUCK
 
-    def legal_moves(self, rules: Rules = STANDARD_RULES) -> LegalMoves:
-        """Every legal source, destination and count, resolved. `in` finds a move given as text, too."""
-        here = self.begin(rules)
-        return LegalMoves(list_moves(here._layout(), self.setup, rules), partial(here._resolve, rules))
+    def legal_moves(self, rules: Rules | None = None, *, distinct: bool = False) -> LegalMoves:
+        """Every legal source, destination and count, resolved. `in` finds a move given as text, too.
+
+        With `distinct`, only the first of the moves that lead to one `key`, and none that keeps the key.
+        """
+        here = self.begin(rules := self.rules_or_usual(rules))
+        moves = list_moves(here._layout(), self.setup, rules)
+        if distinct:
+            firsts = {here.play(move, rules).key: move for move in reversed(moves)}
+            firsts.pop(here.key, None)
+            moves = sorted(firsts.values())
+        return LegalMoves(moves, partial(here._resolve, rules))
 
     def begin(self, rules: Rules) -> "Position":
         """Where the next move is made: here, but for a start, which gets `rules.auto_play_at_start` first."""
@@ -263,8 +280,12 @@ class Position:
         table.auto_play()
         return self.after(table)
 
-    def play(self, move: Move | str, rules: Rules = STANDARD_RULES) -> "Position":
-        """The position after a move and the automatic ones that follow it. Raises `IllegalMoveError`."""
+    def play(self, move: Move | str, rules: Rules | None = None) -> "Position":
+        """The position after a move and the automatic ones that follow it. Raises `IllegalMoveError`.
+
+        A position counts no moves: under a limit, go on with `rules.after(1)`.
+        """
+        rules = self.rules_or_usual(rules)
         table = self.begin(rules).table(rules)
         table.play(self._read(move))
         return self.after(table)
@@ -316,8 +337,9 @@ class Position:
     def _repr_svg_(self) -> str:
         return draw(self._layout())
 
-    def text(self, rules: Rules = STANDARD_RULES) -> str:
+    def text(self, rules: Rules | None = None) -> str:
         """The board as fc-solve reads it, and the `Rules:` line of the game from here on."""
+        rules = self.rules_or_usual(rules)
         if rules.auto_play_at_start and not self.is_start:
             rules = rules.after(0)
         return format_board(self._layout()) + rules_line(self.setup, rules)

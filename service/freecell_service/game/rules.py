@@ -7,7 +7,7 @@ from freecell_service.game.building import Build, Fill
 from freecell_service.game.cards import KING
 from freecell_service.game.errors import GameError
 from freecell_service.game.goals import WHOLE_WIN, Goal
-from freecell_service.game.variants import Setup
+from freecell_service.game.variants import Setup, Variant
 
 
 class Supermove(enum.Enum):
@@ -133,6 +133,11 @@ class Rules:
 
 
 STANDARD_RULES = Rules()
+_SINGLE_CARDS = Rules(supermove=Supermove.SINGLE_CARD)
+
+
+def usual_rules(variant: Variant) -> Rules:
+    return STANDARD_RULES if variant.moves_runs else _SINGLE_CARDS
 
 
 def checked_rules(rules: Rules) -> Rules:

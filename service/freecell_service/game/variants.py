@@ -15,6 +15,19 @@ MAX_FREE_CELLS = len(CELLS)
 
 _TWOS_AND_ACES = parse_cards(["2C", "2S", "2H", "2D", "AC", "AS", "AH", "AD"])
 _ACES = parse_cards(["AC", "AD", "AH", "AS"])
+_NOT_PLAYED = {
+    ("Citadel",): "its deal sends cards home; give its board, with the variant beleaguered_castle",
+    ("Good Measure",): "its deal is its own; give its board, with the variant bakers_dozen and 10 columns",
+    ("Cruel",): "it deals again during play",
+    ("Fan",): "it has 18 columns",
+    ("Simple Simon",): "only whole suits go home in it",
+    ("Penguin",): "its ranks wrap from king to ace",
+    ("Der Katzenschwanz", "der_katz"): "it has two decks",
+    ("Die Schlange",): "it has two decks",
+    ("Double FreeCell",): "it has two decks",
+    ("Triple FreeCell",): "it has three decks",
+}
+"""The other presets of fc-solve, and the other relatives that people ask for."""
 _Member = TypeVar("_Member", bound=enum.Enum)
 
 THE_VARIANTS: Any = None
@@ -116,6 +129,13 @@ class Variant(enum.Enum):
         for variant in cls:
             if letters(name) in map(letters, (variant.name, variant.title, variant.peer_name)):
                 return variant
+        for names, reason in _NOT_PLAYED.items():
+            if letters(name) in map(letters, names):
+                raise GameError(f"{names[0]} is not played, because {reason}")
+        if letters(name).startswith("relaxed"):
+            raise GameError(
+                "a relaxed game is a variant with a house rule: name that, and set unlimited_runs"
+            )
         choices = ", ".join(variant.name.lower() for variant in cls)
         raise GameError(f"there is no variant {quote(name)}: choose from {choices}")
 

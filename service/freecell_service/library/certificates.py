@@ -1,12 +1,16 @@
 """Certificates that a position is lost."""
 
 import io
+import itertools
 from collections.abc import Iterable
+from dataclasses import replace
 
 from freecell_service.game import (
+    RANKS,
     STANDARD_RULES,
+    SUITS,
     Build,
-    Fill,
+    Goal,
     Position,
     Rules,
     Setup,
@@ -49,7 +53,8 @@ def verify(
     if not isinstance(certificate, str):
         raise TypeError(f"expected the text of a certificate, not {type(certificate).__name__}")
     claim = checker.read(io.BytesIO(certificate.encode()))
-    position, (_, stated) = _position(claim), options.resolve(options.read_words(checker.flags(claim)))
+    setup, stated = options.resolve(options.read_words(checker.flags(claim)))
+    position = _position(claim, setup)
     if not _covers(stated, checked_rules(rules), position.setup):
         return Check(holds=False, position=position, outlines=0, rules=stated)
     status, outlines = checker.check(claim, max_outlines, report=lambda *_: None)
@@ -61,7 +66,7 @@ def _covers(stated: Rules, asked: Rules, setup: Setup) -> bool:
     # By suit no win needs a card back. A run that fits the room can also be moved a card at a time.
     if asked.take_back > (stated.take_back or setup.build is Build.SAME_SUIT):
         return False
-    if asked.unlimited_runs > stated.unlimited_runs:
+    if asked.unlimited_runs > stated.unlimited_runs or not _implies(asked.goal, stated.goal):
         return False
     if not stated.auto_play_can_lose(setup):
         return True
@@ -69,21 +74,22 @@ def _covers(stated: Rules, asked: Rules, setup: Setup) -> bool:
     return asked.auto_play is stated.auto_play and has_no_longer_runs
 
 
-def _position(claim: checker.Certificate) -> Position:
+def _implies(goal: Goal, other: Goal) -> bool:
+    every_way = itertools.product(range(len(RANKS) + 1), repeat=len(SUITS))
+    return goal.is_whole_win or all(map(other.is_met, filter(goal.is_met, every_way)))
+
+
+def _position(claim: checker.Certificate, setup: Setup) -> Position:
     def names(cards: Iterable[int]) -> list[str]:
         return [checker.NAME[card] for card in cards]
 
     tops = {name[1]: name for name in names(checker.each(claim.home))}  # the highest of each suit stays
-    setup = Setup.of(_variant(claim), len(claim.columns), claim.cells)
+    setup = replace(setup, variant=_variant(setup))
     return Position.from_names(map(names, claim.columns), names(claim.in_cells), tops.values(), setup)
 
 
-def _variant(claim: checker.Certificate) -> Variant:
-    """Of those that play alike, the one that usually has these columns and cells."""
-    play, piles = ("by-suit" in claim.rules, "kings-only" in claim.rules), (len(claim.columns), claim.cells)
-    alike = [
-        each
-        for each in Variant
-        if (each.build is Build.SAME_SUIT, each.fill is Fill.KING) == play and piles[0] in each.column_counts
-    ]
-    return next((each for each in alike if (each.columns, each.free_cells) == piles), alike[0])
+def _variant(setup: Setup) -> Variant:
+    """The first that usually plays so and has these piles, if there is one. It is never dealt here."""
+    game = setup.build, setup.fill, setup.columns, setup.free_cells
+    alike = (each for each in Variant if (each.build, each.fill, each.columns, each.free_cells) == game)
+    return next(alike, setup.variant)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from freecell_service.game import (
     CARD_NAMES,
+    DECK,
     STANDARD_RULES,
     AutoPlay,
     Build,
@@ -26,9 +27,12 @@ def write_certificate(position: Position, remembered: Iterable[Card], rules: Rul
     """Claims that the position is lost even in the game that remembers only the kinds of these cards."""
     names, words = position.names(), _words(position, rules)
     piles = ["".join(pile) or "-" for pile in (names.cells, *names.columns)]
+    listed = rules.goal.names() if len(rules.goal.cards) < len(DECK) else []
+    goal = [] if rules.goal.is_whole_win else [str(rules.goal.count), *listed]
     kinds = dict.fromkeys(CARD_NAMES[card][0] + ("r" if is_red(card) else "b") for card in sorted(remembered))
     lines = [
-        *([["freecell-loss", "2"], ["rules", *words]] if words else [["freecell-loss", "1"]]),
+        *([["freecell-loss", "2"], ["rules", *words]] if words or goal else [["freecell-loss", "1"]]),
+        *([["goal", *goal]] if goal else []),
         ["cells", str(len(position.cells))],
         ["start", *piles],
         ["remember", *kinds],
@@ -40,7 +44,9 @@ def write_certificate(position: Position, remembered: Iterable[Card], rules: Rul
 def _words(position: Position, rules: Rules) -> list[str]:
     stated = {
         "by-suit": position.build is Build.SAME_SUIT,
+        "by-rank": position.build is Build.ANY_SUIT,
         "kings-only": position.fill is Fill.KING,
+        "no-filling": position.fill is Fill.NONE,
         "take-back": rules.take_back,
         "unlimited-runs": rules.unlimited_runs,
         f"auto-play-{rules.auto_play.name.lower()}": rules.auto_play is not AutoPlay.NONE,

@@ -17,20 +17,20 @@ from typing import IO, Any, NamedTuple, TypeAlias
 
 MAX_OUTLINES = 3_000_000
 MAX_BYTES = 65_536
-CELLS, COLUMNS = range(9), range(4, 11)
+CELLS, COLUMNS = range(11), range(4, 14)
 HOLDS, FAILS, UNREADABLE, UNDECIDED = range(4)  # the exit statuses
 IMPOSSIBLE = 100  # more cards in cells than any game has room for
 REPORT_EVERY = 50_000
 TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 AUTO_PLAYS = {"auto-play-microsoft", "auto-play-raymond", "auto-play-safe", "auto-play-all"}
 RUN_LIMITS = {"unlimited-runs", "runs-free-cells-only", "runs-windows-xp", "runs-single-card"}
-RULE_WORDS = {"by-suit", "kings-only", "take-back", *AUTO_PLAYS, *RUN_LIMITS}
-STANDARD = ("variant=freecell", "columns=8", "cells=4")
-VARIANTS = {  # one that plays so, by whether it builds by suit and whether only kings fill its columns
-    (False, False): "freecell",
-    (False, True): "super-challenge",
-    (True, False): "bakers-game",
-    (True, True): "bakers-game-kings-only",
+BUILDS = {"by-suit": "build=same-suit", "by-rank": "build=any-suit"}  # each with its word on a board
+FILLS = {"kings-only": "fill=king", "no-filling": "fill=none"}
+RULE_WORDS = {"take-back", *BUILDS, *FILLS, *AUTO_PLAYS, *RUN_LIMITS}
+VARIANTS = {  # those that play so
+    "fill=king": "variant=super-challenge",
+    "build=same-suit": "variant=bakers-game",
+    "build=same-suit fill=king": "variant=bakers-game-kings-only",
 }
 
 Cards: TypeAlias = int  # a set, with a bit for each card; a card is the set of itself alone
@@ -50,6 +50,7 @@ BY_COLOUR = [
     [KIND[rank + turns[step % 2]] for step, rank in enumerate(RANKS[::-1])] for turns in ("br", "rb")
 ]
 BY_SUIT = [[CARD[rank + suit] for rank in RANKS[::-1]] for suit in SUITS]
+BY_RANK = [[KIND[rank + "b"] | KIND[rank + "r"] for rank in RANKS[::-1]]]
 
 
 class Certificate(NamedTuple):
@@ -59,6 +60,8 @@ class Certificate(NamedTuple):
     remembered: Cards
     force: bool
     rules: frozenset[str] = frozenset()
+    goal: tuple[int, Cards] = (len(NAME), DECK)
+    """To win, so many of these cards must be home."""
 
     @property
     def home(self) -> Cards:
@@ -88,13 +91,14 @@ def each(cards: Cards) -> Iterator[Cards]:
 
 @cache
 def going_home(home: Cards, rule: str) -> Cards:
-    """The cards that are next for home, and that this auto-play rule sends there."""
+    """The cards that are next for home, and that this rule sends there."""
     reached = {suit: sum(NAME[card][1] == suit for card in each(home)) for suit in SUITS}
     cards = 0
     for own, other in (("CS", "DH"), ("SC", "DH"), ("DH", "CS"), ("HD", "CS")):
         rank, twin, opposite = reached[own[0]] + 1, reached[own[1]], min(reached[suit] for suit in other)
         microsoft, raymond = rank <= max(2, opposite + 1), rank <= min(opposite + 2, twin + 3)
         sends = {"microsoft": microsoft, "raymond": raymond, "safe": microsoft or raymond, "all": True}
+        sends["by-rank"] = rank <= min(opposite, twin) + 2
         cards |= CARD[RANKS[rank - 1] + own[0]] if rank <= len(RANKS) and sends[rule] else 0
     return cards
 
@@ -104,12 +108,16 @@ class Game:
 
     def __init__(self, claim: Certificate) -> None:
         self.claim, self.by_suit = claim, "by-suit" in claim.rules
-        self.chains = {sum(chain): chain for chain in (BY_SUIT if self.by_suit else BY_COLOUR)}
+        by_rank = "by-rank" in claim.rules
+        chains = BY_SUIT if self.by_suit else BY_RANK if by_rank else BY_COLOUR
+        self.chains = {sum(chain): chain for chain in chains}
         steps = [step for chain in self.chains.values() for step in pairwise(chain)]
         self.children = {card: sum(low for high, low in steps if card & high) for card in NAME}
         self.parents = {card: sum(high for high, low in steps if card & low) for card in NAME}
-        self.fillers = KIND["Kb"] | KIND["Kr"] if "kings-only" in claim.rules else DECK
-        self.safe_rule = "all" if self.by_suit else "raymond" if claim.takes_back else "safe"
+        kings = KIND["Kb"] | KIND["Kr"]
+        self.fillers = 0 if "no-filling" in claim.rules else kings if "kings-only" in claim.rules else DECK
+        by_colour = "raymond" if claim.takes_back else "safe"
+        self.safe_rule = "all" if self.by_suit else "by-rank" if by_rank else by_colour
 
     def safe(self, home: Cards) -> Cards:
         """Lemma 3: sending one of these home loses no win."""
@@ -269,12 +277,12 @@ class OutlineGame(Game):
 def check(claim: Certificate, limit: int, report: Callable[[int, int], object]) -> tuple[int, int]:
     """HOLDS, FAILS or UNDECIDED, and the outlines visited. `report` is told those, and how many wait."""
     game: Any = OutlineGame(claim) if claim.has_outlines else RealGame(claim)
-    first = game.first()
+    first, (needed, goal) = game.first(), claim.goal
     seen, waiting, count = {first}, [(0, 0, first)], 0
     while waiting:
         now = heappop(waiting)[-1]
-        if now[0] == DECK or len(seen) > limit:
-            return (FAILS if now[0] == DECK else UNDECIDED), min(len(seen), limit)
+        if (is_won := (now[0] & goal).bit_count() >= needed) or len(seen) > limit:
+            return (FAILS if is_won else UNDECIDED), min(len(seen), limit)
         for after in game.moves(now):
             if after not in seen:
                 seen.add(after)  # The order only serves to refute a false certificate soon.
@@ -291,7 +299,7 @@ def require(condition: object, line: int, cause: str) -> None:
 
 
 def read_piles(words: list[str], cells: int, line: int) -> list[Pile]:
-    require(len(words) - 1 in COLUMNS, line, "expected the cards in cells, then 4 to 10 columns")
+    require(len(words) - 1 in COLUMNS, line, "expected the cards in cells, then 4 to 13 columns")
     piles = [[word[at : at + 2] for at in range(0, len(word), 2) if word != "-"] for word in words]
     listed = 0
     for name in (name for pile in piles for name in pile):
@@ -307,7 +315,7 @@ def read_piles(words: list[str], cells: int, line: int) -> list[Pile]:
 def read_rules(line: int, words: list[str]) -> frozenset[str]:
     for word in words:
         require(word in RULE_WORDS, line, f"{word[:40]!a} is not a rule that this checker knows")
-    for choices in (AUTO_PLAYS, RUN_LIMITS):
+    for choices in (set(BUILDS), set(FILLS), AUTO_PLAYS, RUN_LIMITS):
         require(
             len(chosen := choices.intersection(words)) < 2,
             line,
@@ -316,16 +324,24 @@ def read_rules(line: int, words: list[str]) -> frozenset[str]:
     return frozenset(words)
 
 
+def read_goal(line: int, words: list[str]) -> tuple[int, Cards]:
+    count, *names = words or [""]
+    require(len(CARD.keys() & names) == len(names), line, "a goal lists cards, such as 9C, each at most once")
+    require(count in map(str, range(1, len(names or CARD) + 1)), line, "a goal needs from 1 to all its cards")
+    return int(count), sum(CARD[name] for name in names) or DECK
+
+
 def parse(text: str) -> Certificate:
-    lines = ((number, words) for number, line in enumerate(text.splitlines(), 1) if (words := line.split()))
+    lines = [(number, words) for number, line in enumerate(text.splitlines(), 1) if (words := line.split())]
 
     def take(keyword: str, *choices: str) -> tuple[int, list[str]]:
-        line, words = next(lines, (len(text.splitlines()) + 1, ["the end of the file"]))
+        line, words = lines.pop(0) if lines else (len(text.splitlines()) + 1, ["the end of the file"])
         require(words[0] == keyword, line, f"expected {keyword!a}, not {words[0][:40]!a}")
         require(not choices or " ".join(words[1:]) in choices, line, f"{keyword} must be {'/'.join(choices)}")
         return line, words[1:]
 
     rules = read_rules(*take("rules")) if take("freecell-loss", "1", "2")[1] == ["2"] else frozenset()
+    goal = read_goal(*take("goal")) if lines and lines[0][1][0] == "goal" else (len(NAME), DECK)
     cells = int(take("cells", *map(str, CELLS))[1][0])
     line, words = take("start")
     in_cells, *columns = read_piles(words, cells, line)
@@ -334,7 +350,7 @@ def parse(text: str) -> Certificate:
         require(kind in KIND, line, f"{kind[:40]!a} is not a kind: write a rank ({RANKS}), then b or r")
     last_line, force = take("force", "yes", "no")
     claim = Certificate(
-        cells, in_cells, columns, sum({KIND[kind] for kind in kinds}), force == ["yes"], rules
+        cells, in_cells, columns, sum({KIND[kind] for kind in kinds}), force == ["yes"], rules, goal
     )
     require(
         claim.has_outlines or claim.remembered == DECK, line, "under these rules, all 26 kinds are needed"
@@ -363,11 +379,15 @@ def board(claim: Certificate) -> str:
 
 def flags(claim: Certificate) -> list[str]:
     """How the game differs from standard FreeCell, in the words of the `freecell` command."""
-    variant = VARIANTS["by-suit" in claim.rules, "kings-only" in claim.rules]
-    game = [f"variant={variant}", f"columns={len(claim.columns)}", f"cells={claim.cells}"]
-    house = sorted(claim.rules - {"by-suit", "kings-only"})
+    play = " ".join(flag for word, flag in (BUILDS | FILLS).items() if word in claim.rules)
+    game = [*VARIANTS.get(play, play).split(), f"columns={len(claim.columns)}", f"cells={claim.cells}"]
+    house = sorted(claim.rules.difference(BUILDS, FILLS))
     house = [word.replace("auto-play-", "auto-play=").replace("runs-", "supermove=") for word in house]
-    return [word for word in game if word not in STANDARD] + house
+    count, cards = claim.goal
+    goal = f"goal={count}-" + (
+        "cards" if cards == DECK else "of-" + "+".join(map(NAME.__getitem__, each(cards)))
+    )
+    return [word for word in (*game, *house, goal) if word not in ("columns=8", "cells=4", "goal=52-cards")]
 
 
 def show_progress(count: int, waiting: int) -> None:

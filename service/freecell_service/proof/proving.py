@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from freecell_service.game import DECK, Build, Position, Rules
+from freecell_service.game import DECK, Build, GameError, Position, Rules
 from freecell_service.proof.certificate import write_certificate
 from freecell_service.solver import Limits, Shortcut, SolutionKind, StopReason, Verdict, ruleset_of
 
@@ -23,15 +23,23 @@ class Proof(NamedTuple):
     """Roughly how many a check visits, or 0 if that is not known."""
 
 
+def check_provable(rules: Rules) -> None:
+    if rules.goal.max_moves is not None:
+        raise GameError(
+            "a loss within a limit has no certificate, since it rests on the solver's bound: drop the limit"
+        )
+
+
 def prove_loss(solver: Solver, position: Position, rules: Rules, limits: Limits) -> Proof:
     """The verdict and the certificate share the limits.
 
     A loss without auto-play is a loss with it, and is far quicker to check. So a certificate states
     auto-play only if the loss may turn on it.
     """
+    check_provable(rules)
     position, looser = (
         position.begin(rules),
-        Rules(take_back=rules.take_back, unlimited_runs=rules.unlimited_runs),
+        Rules(take_back=rules.take_back, unlimited_runs=rules.unlimited_runs, goal=rules.goal),
     )
     if Shortcut.IGNORE_AUTO_PLAY in ruleset_of(position.setup, rules).shortcuts:
         return _without_auto_play(solver, position, looser, limits)

@@ -3,7 +3,7 @@
 import click
 
 import freecell
-from freecell import Client, GameState
+from freecell import Client
 from freecell_service.cli.advice import advice, violation_in_words
 from freecell_service.cli.connection import with_client
 from freecell_service.cli.framework import Command, Status
@@ -11,7 +11,15 @@ from freecell_service.cli.games import with_game, with_game_and_moves
 from freecell_service.cli.inputs import GAME_HELP, GivenGame
 from freecell_service.cli.options import with_output
 from freecell_service.cli.output import STYLES, Output
-from freecell_service.cli.words import ENDINGS, counted, describe, describe_automatic, labelled
+from freecell_service.cli.words import (
+    ENDINGS,
+    LOSSES,
+    counted,
+    describe,
+    describe_automatic,
+    finish_in_words,
+    labelled,
+)
 
 
 @click.command(cls=Command, epilog=GAME_HELP)
@@ -28,7 +36,7 @@ def show(game: GivenGame, out: Output, client: Client) -> Status:
     game.add_house_rules(position)
     out.data(position)
     out.board(position, game.under_way())
-    return _end(listed, out)
+    return _end(listed, game, out)
 
 
 @click.command(cls=Command, epilog=GAME_HELP)
@@ -41,7 +49,7 @@ def moves(game: GivenGame, out: Output, client: Client) -> Status:
     out.data(listed)
     for each in listed.moves:
         out.say(f"{each.notation:<5} {describe(each)}")
-    return _end(listed, out)
+    return _end(listed, game, out)
 
 
 @click.command(cls=Command, epilog=GAME_HELP)
@@ -52,7 +60,8 @@ def moves(game: GivenGame, out: Output, client: Client) -> Status:
 def move(game: GivenGame, candidate: str, out: Output, client: Client) -> Status:
     """Check one more move, and show the board after it."""
     turn = client.validate_move(game.message(), candidate)
-    game.add_house_rules(turn.position)
+    moves_made = len(game.listed_moves()) + turn.legal
+    game.add_house_rules(turn.position, moves_made)
     out.data(turn)
     if not turn.legal:
         out.aside(f"Illegal. {violation_in_words(turn.violation)}", STYLES[Status.NO])
@@ -62,8 +71,8 @@ def move(game: GivenGame, candidate: str, out: Output, client: Client) -> Status
     out.aside(f"Legal. {labelled(turn.move)}", STYLES[Status.YES])
     if turn.automatic_moves:
         out.aside(describe_automatic(turn))
-    out.board(turn.position, game.under_way(), turn.move.card)
-    _end(turn, out)
+    out.board(turn.position, game.under_way(moves_made), turn.move.card)
+    _end(turn, game, out)
     return Status.YES
 
 
@@ -84,11 +93,11 @@ def check(game: GivenGame, require_win: bool, out: Output, client: Client) -> St
     if not replay.legal:
         name = f"Move {replay.moves_played + 1} ({game.listed_moves()[replay.moves_played]})"
         status = out.conclude(Status.NO, f"{name} is illegal. {replay.violation.message}")
-    elif replay.state == GameState.GAME_STATE_STUCK:
+    elif replay.state in LOSSES:
         status = out.conclude(Status.NO, f"Lost after {played}: all are legal, but no move is left.")
     else:
         status = out.conclude(Status.NO if require_win else Status.YES, f"Legal, but not won after {played}.")
-    out.board(replay.position, game.under_way())
+    out.board(replay.position, game.under_way(replay.moves_played))
     found = advice(game, replay, client)
     out.data(replay, **({"advice": found} if found else {}))
     if found:
@@ -96,9 +105,11 @@ def check(game: GivenGame, require_win: bool, out: Output, client: Client) -> St
     return status
 
 
-def _end(answer: freecell.ListLegalMovesResponse | freecell.ValidateMoveResponse, out: Output) -> Status:
+def _end(
+    answer: freecell.ListLegalMovesResponse | freecell.ValidateMoveResponse, game: GivenGame, out: Output
+) -> Status:
     if answer.state in ENDINGS:
         out.aside(ENDINGS[answer.state])
     elif answer.can_finish:
-        out.aside("All the cards can go home now.")
-    return Status.NO if answer.state == GameState.GAME_STATE_STUCK else Status.YES
+        out.aside(f"{finish_in_words(game.under_way()[1])}.")
+    return Status.NO if answer.state in LOSSES else Status.YES

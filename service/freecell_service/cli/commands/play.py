@@ -17,8 +17,10 @@ from freecell_service.cli.options import message_of, with_rules
 from freecell_service.cli.output import STYLES, Output
 from freecell_service.cli.words import (
     ENDINGS,
+    LOSSES,
     counted,
     describe_automatic,
+    finish_in_words,
     hint_in_words,
     length_in_words,
     verdict_in_words,
@@ -128,11 +130,12 @@ class InteractiveGame:
     def _draw(self, marked: str = "") -> None:
         replay = self._client.validate_game(self._so_far())
         self.state = replay.state
-        self._out.drawing(replay.position, self._game.under_way(), marked)
+        setup, rules = self._game.under_way(len(self._moves))
+        self._out.drawing(replay.position, (setup, rules), marked)
         if self.state in ENDINGS:
             self._out.say(ENDINGS[self.state], "bold")
         elif replay.can_finish:
-            self._out.say("All the cards can go home now: type finish.", STYLES[Status.YES])
+            self._out.say(f"{finish_in_words(rules)}: type finish.", STYLES[Status.YES])
 
     def _so_far(self) -> freecell.Game:
         return self._game.after(self._moves).message()
@@ -159,7 +162,7 @@ def play(start: str | None, moves: tuple[str, ...], chosen: Chosen, client: Clie
         interactive = InteractiveGame(game, client)
     _prepare_input()
     interactive.run()
-    return Status.NO if interactive.state == GameState.GAME_STATE_STUCK else Status.YES
+    return Status.NO if interactive.state in LOSSES else Status.YES
 
 
 def _prepare_input() -> None:

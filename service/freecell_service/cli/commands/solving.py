@@ -73,29 +73,34 @@ def solve(
 
 @click.command(cls=Command, epilog=GAME_HELP)
 @with_game
+@click.option("--short", is_flag=True, help="Search longer, to follow a short win.")
 @with_output
 @with_limits
 @with_client(searches=True)
-def hint(game: GivenGame, out: Output, limits: BudgetOptions, client: Client) -> Status:
+def hint(game: GivenGame, short: bool, out: Output, limits: BudgetOptions, client: Client) -> Status:
     """Suggest the next move, and say why."""
-    answer = client.get_hint(game.message(), **limits)
+    answer = client.get_hint(game.message(), solution_kind="short" if short else "any", **limits)
     out.data(answer)
     return out.conclude(_STATUSES[answer.verdict], hint_in_words(answer))
 
 
 @click.command(cls=Command, epilog=GAME_HELP)
 @with_game
+@click.option(
+    "--short", is_flag=True, help="Also find how few moves win after each, and list the best first."
+)
 @with_output
 @with_limits
 @with_client(searches=True)
-def analyze(game: GivenGame, out: Output, limits: BudgetOptions, client: Client) -> Status:
+def analyze(game: GivenGame, short: bool, out: Output, limits: BudgetOptions, client: Client) -> Status:
     """Give a verdict for every legal move."""
-    answer = client.analyze_moves(game.message(), **limits)
+    answer = client.analyze_moves(game.message(), solution_kind="short" if short else "any", **limits)
     out.data(answer)
     status = out.conclude(_STATUSES[answer.verdict], verdict_in_words(answer.verdict, answer.stop_reason))
     for each in answer.moves:
         verdict = (f"{word_for(Verdict, each.verdict):<11}", STYLES[_STATUSES[each.verdict]])
-        out.say(Text.assemble(f"{each.move.notation:<5} ", verdict, f" {describe(each.move)}"))
+        distance = f"; wins in {counted(each.moves_to_win, 'move')}" if each.moves_to_win else ""
+        out.say(Text.assemble(f"{each.move.notation:<5} ", verdict, f" {describe(each.move)}{distance}"))
     if answer.stop_reason and status is not Status.UNKNOWN:
         out.say(f"Some moves are unknown: {why_stopped(answer.stop_reason)}.")
     return status
@@ -119,7 +124,7 @@ def losing_move(game: GivenGame, out: Output, limits: BudgetOptions, client: Cli
     losing = answer.losing_move
     out.conclude(Status.NO, f"Move {losing.index + 1} lost the game. {labelled(losing.move)}")
     before = game.after(game.listed_moves()[: losing.index])
-    out.board(client.validate_game(before.message()).position, game.under_way(), losing.move.card)
+    out.board(client.validate_game(before.message()).position, before.under_way(), losing.move.card)
     out.say(f"This would have kept the win. {labelled(losing.better_move)}")
     return Status.NO
 
@@ -128,8 +133,8 @@ def _show_steps(
     game: GivenGame, solution: freecell.Solution, out: Output, client: Client
 ) -> list[freecell.ValidateMoveResponse]:
     turns = []
-    played, under_way = game.listed_moves(), game.under_way()
-    out.board(client.validate_game(game.message()).position, under_way)
+    played = game.listed_moves()
+    out.board(client.validate_game(game.message()).position, game.under_way())
     for number, move in enumerate(solution.moves, 1):
         turn = client.validate_move(game.after(played).message(), move)
         played.append(move.notation)
@@ -138,7 +143,7 @@ def _show_steps(
         out.say(f"Move {number}. {labelled(turn.move)}", "bold")
         if turn.automatic_moves:
             out.say(describe_automatic(turn))
-        out.board(turn.position, under_way, turn.move.card)
-        game.add_house_rules(turn.position)
+        out.board(turn.position, game.under_way(len(played)), turn.move.card)
+        game.add_house_rules(turn.position, len(played))
         turns.append(turn)
     return turns

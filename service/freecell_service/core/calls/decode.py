@@ -13,7 +13,6 @@ from freecell_service.core.calls.rules import Resolved, chosen, resolve
 from freecell_service.game import (
     COLUMNS,
     MAX_FREE_CELLS,
-    STANDARD_COLUMNS,
     Card,
     Game,
     GameError,
@@ -23,6 +22,7 @@ from freecell_service.game import (
     Position,
     Setup,
     Violation,
+    is_dealt_as_freecell,
     options,
     parse_card,
     parse_deal_number,
@@ -83,7 +83,9 @@ def layout_to_rate(request: service_pb2.RateDealRequest) -> Position:
             return Position.deal(request.number)
     if request.number:
         raise invalid("give number or game, not both")
-    start, moves, _ = game_parts(request.game)
+    start, moves, resolved = game_parts(request.game)
+    if not resolved.rules.goal.is_plain:
+        raise invalid("only a whole win is rated, and not a goal", "game")
     if moves:
         raise invalid("only a layout without moves is rated", "game")
     with blaming("game"):
@@ -101,7 +103,7 @@ def layout(request: service_pb2.IdentifyDealRequest) -> Position:
             start, _ = _board(field, request.board_text, any_cells)
         case _:
             raise invalid("give position or board_text")
-    if start.variant.dealt_cells or start.variant.dealt_first or len(start.columns) != STANDARD_COLUMNS:
+    if not is_dealt_as_freecell(start.setup):
         raise invalid("only games that are dealt as FreeCell is, to eight columns, are identified", field)
     return start
 

@@ -27,15 +27,17 @@ def identify_deal(request: pb.IdentifyDealRequest, _: Resources) -> pb.IdentifyD
 def validate_move(request: pb.ValidateMoveRequest, _: Resources) -> pb.ValidateMoveResponse:
     game = decode.game(request.game)
     before = after = game.position
+    now = game.rules_now
     try:
-        move, automatic_moves, after = before.turn(decode.candidate_move(request, before.setup), game.rules)
+        move, automatic_moves, after = before.turn(decode.candidate_move(request, before.setup), now)
     except IllegalMoveError as error:
         response = pb.ValidateMoveResponse(violation=encode.violation(error.violation))
     else:
         response = pb.ValidateMoveResponse(legal=True, move=encode.move(move, before))
+        now = now.after(1)
         for automatic in automatic_moves:
             response.automatic_moves.append(encode.move(automatic, before))
-    response.state, response.can_finish = encode.state(after, game.rules), after.can_finish
+    response.state, response.can_finish = encode.state(after, now), after.can_finish_under(now)
     encode.fill_position(response.position, after)
     return response
 
@@ -44,13 +46,14 @@ def validate_move(request: pb.ValidateMoveRequest, _: Resources) -> pb.ValidateM
 def validate_game(request: pb.ValidateGameRequest, _: Resources) -> pb.ValidateGameResponse:
     parts = decode.game_parts(request.game)
     game, violation = parts.up_to_fault()
+    now = game.rules_now
     response = pb.ValidateGameResponse(
-        won=violation is None and game.position.is_won,
+        won=violation is None and game.is_won,
         legal=violation is None,
         moves_played=len(game.given_moves),
         violation=encode.violation(violation) if violation else None,
-        state=encode.state(game.position, game.rules),
-        can_finish=game.position.can_finish,
+        state=encode.state(game.position, now),
+        can_finish=game.position.can_finish_under(now),
         rules=rules.in_full(parts.resolved),
     )
     encode.fill_position(response.position, game.position)
@@ -60,10 +63,11 @@ def validate_game(request: pb.ValidateGameRequest, _: Resources) -> pb.ValidateG
 @handles("ListLegalMoves", Work.RULES, is_quick=always)
 def list_legal_moves(request: pb.ListLegalMovesRequest, _: Resources) -> pb.ListLegalMovesResponse:
     game = decode.game(request.game)
+    now = game.rules_now
     return pb.ListLegalMovesResponse(
-        moves=[encode.move(move, game.position) for move in game.position.legal_moves(game.rules)],
-        state=encode.state(game.position, game.rules),
-        can_finish=game.position.can_finish,
+        moves=[encode.move(move, game.position) for move in game.position.legal_moves(now)],
+        state=encode.state(game.position, now),
+        can_finish=game.position.can_finish_under(now),
     )
 
 

@@ -57,16 +57,20 @@ def message_of(values: Chosen) -> game_pb2.Rules:
     fields: dict[str, Any] = {
         name: _NUMBERS[value] if name in _MEMBERS else value for name, value in values.items()
     }
-    if (goal := fields.pop("goal", WHOLE_WIN).within(fields.pop("max_moves", None))) != WHOLE_WIN:
+    if fields.keys() & {"goal", "max_moves"}:
+        goal, max_moves = fields.get("goal", WHOLE_WIN), fields.pop("max_moves", None)
         cards = goal.names() if len(goal.cards) < len(DECK) else []
-        fields["goal"] = game_pb2.Goal(cards=cards, count=goal.count, max_moves=goal.max_moves)
+        fields["goal"] = game_pb2.Goal(cards=cards, count=goal.count, max_moves=max_moves)
     return game_pb2.Rules(**fields)
 
 
 @lru_cache(_REMEMBERED)
 def in_full(game: Resolved) -> game_pb2.Rules:
     """The message is shared, so it must not be changed."""
-    return message_of(options.values_of(*game))
+    message = message_of(options.values_of(*game))
+    if game.rules.goal == WHOLE_WIN:
+        message.ClearField("goal")
+    return message
 
 
 @lru_cache(_REMEMBERED)

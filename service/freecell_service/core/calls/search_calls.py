@@ -12,8 +12,9 @@ from freecell.v1 import game_pb2, search_pb2
 from freecell.v1 import service_pb2 as pb
 from freecell_service import analysis
 from freecell_service.core.calls import decode, decode_deals, encode
-from freecell_service.core.calls.errors import Reason, RefusalError
+from freecell_service.core.calls.errors import Reason, RefusalError, blaming
 from freecell_service.core.calls.handlers import Work, handles
+from freecell_service.game import Variant
 from freecell_service.proof import proving
 from freecell_service.solver import Limits, SolutionKind, StopReason
 
@@ -23,6 +24,9 @@ if TYPE_CHECKING:
 _DEADLINE = {"stop_reason": "STOP_REASON_DEADLINE"}
 _UNKNOWN = _DEADLINE | {"verdict": "VERDICT_UNKNOWN"}
 _SHORTENED = (search_pb2.SOLUTION_KIND_SHORT, search_pb2.SOLUTION_KIND_SHORTEST)
+_SINGLE_CARD_GAMES = {
+    game_pb2.Variant.Value(f"VARIANT_{each.name}") for each in Variant if not each.moves_runs
+}
 _WHY_NO_PICK = {
     None: "no candidate matched; widen the scores, drop the difficulty or raise max_number",
     StopReason.STATE_LIMIT: "a candidate needs more states than the server allows",
@@ -34,15 +38,16 @@ _WHY_NO_PICK = {
 
 def _needs_no_beam(request: pb.SolveRequest | pb.GetHintRequest) -> bool:
     """Whether its solutions are sent as they are first found, without being shortened."""
-    kind = getattr(request, "solution_kind", None)
-    return kind not in _SHORTENED and request.game.rules.supermove <= game_pb2.SUPERMOVE_STANDARD
+    rules = request.game.rules
+    is_plain = rules.supermove <= game_pb2.SUPERMOVE_STANDARD and rules.variant not in _SINGLE_CARD_GAMES
+    return request.solution_kind not in _SHORTENED and is_plain and not rules.HasField("goal")
 
 
 @handles("Solve", Work.SEARCH, is_quick=_needs_no_beam, undecided=_UNKNOWN)
 def solve(request: pb.SolveRequest, solver: Solver, limits: Limits) -> pb.SolveResponse:
     kind = decode.solution_kind(request.solution_kind, SolutionKind.ANY)
     game = decode.game(request.game)
-    return encode.solved_game(solver.solve(game.position, game.rules, limits, kind), kind)
+    return encode.solved_game(solver.solve(game.position, game.rules_now, limits, kind), kind)
 
 
 @handles("GetHint", Work.SEARCH, is_quick=_needs_no_beam, undecided=_UNKNOWN)
@@ -72,6 +77,8 @@ def find_losing_move(
 @handles("ProveLoss", Work.SEARCH, undecided=_UNKNOWN)
 def prove_loss(request: pb.ProveLossRequest, solver: Solver, limits: Limits) -> pb.ProveLossResponse:
     game = decode.game(request.game)
+    with blaming("game.rules.goal.max_moves"):
+        proving.check_provable(game.rules)
     return encode.proof(proving.prove_loss(solver, game.position, game.rules, limits))
 
 

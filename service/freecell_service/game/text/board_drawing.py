@@ -14,11 +14,11 @@ from freecell_service.game.cards import SUITS
 from freecell_service.game.errors import PositionError, quote
 from freecell_service.game.text.board_lines import HOME, RULER, is_title
 from freecell_service.game.text.lines import Line
-from freecell_service.game.variants import MAX_COLUMNS
+from freecell_service.game.variants import MAX_COLUMNS, MAX_FREE_CELLS, MIN_COLUMNS
 
-_COLUMN_DASHES = re.compile(r" +--(?:  --){3,9} *")
+_COLUMN_DASHES = re.compile(rf" +--(?:  --){{{MIN_COLUMNS - 1},{MAX_COLUMNS - 1}}} *")
 _CELL_DASHES = re.compile(r" *---(?: ---){0,3} *")
-_SLOTS = re.compile(r"(?: *\[[^\[\]]{0,3}\]){4,12} *")
+_SLOTS = re.compile(rf"(?: *\[[^\[\]]{{0,3}}\]){{{len(SUITS)},{len(SUITS) + MAX_FREE_CELLS}}} *")
 _WORD = re.compile(r"\S+")
 
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from freecell_service.game.errors import PositionError
@@ -68,6 +68,9 @@ def read_json(text: str) -> JsonBoard | None:
         chosen = read_words(_rule_words(position)) | read_words(_rule_words(answer))
     if "state" in answer:  # It tells of a game under way.
         chosen.pop("auto_play_at_start", None)
+        played = answer.get("moves_played", answer.get("movesPlayed"))
+        if isinstance(played, int | float) and 0 <= played <= chosen.get("max_moves", -1):
+            chosen["max_moves"] -= int(played)
     around = text[:start] + "\n" * text.count("\n", start, end) + text[end:]
     return JsonBoard(_board(position), chosen, around, is_answer=bool(answer))
 
@@ -86,8 +89,17 @@ def _rule_words(holder: dict[str, Any]) -> Iterator[str]:
         yield from str(rules).split()
         rules = {}
     for key, value in (*beside.items(), *rules.items()):
-        if value is not None and not str(value).endswith("_UNSPECIFIED"):
-            yield f"{key}={value}".removesuffix(".0")
+        for name, text in _goal_parts(value) if key == "goal" and isinstance(value, dict) else [(key, value)]:
+            if text is not None and not str(text).endswith("_UNSPECIFIED"):
+                yield f"{name}={text}".removesuffix(".0")
+
+
+def _goal_parts(goal: dict[str, Any]) -> Iterable[tuple[str, Any]]:
+    """The contract's message has in one field what are two words."""
+    rest = dict(goal)
+    cards, count = rest.pop("cards", None) or "cards", str(rest.pop("count", None) or "").removesuffix(".0")
+    listed = "+".join(map(str, cards)) if isinstance(cards, list) else cards
+    return [("goal", f"{count}-of-{listed}" if count else listed), *rest.items()]
 
 
 def _board(position: dict[str, Any]) -> Board:

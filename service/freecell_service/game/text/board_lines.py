@@ -17,8 +17,8 @@ RULER = re.compile(
 
 _START = re.compile(
     r"[\s,;|\[{]*+(?:(?:(?P<foundations>foundations?|founds?)|(?P<cells>free ?cells|cells|fc))\b *:?"
-    r"|(?P<deck>deck *:(?= *\S))|(?P<colon>:)|(?P<column>col(?:umn)? ?(?:10|[0-9])\b *[:.)]?)"
-    rf"|(?P<number>(?:row ?)?(?:10|[0-9])(?: *[:.)\]]|(?![^\s,;|])(?! [{SUIT_SYMBOLS}])))|)",
+    r"|(?P<deck>deck *:(?= *\S))|(?P<colon>:)|(?P<column>col(?:umn)? ?(?:1[0-3]|[0-9])\b *[:.)]?)"
+    rf"|(?P<number>(?:row ?)?(?:1[0-3]|[0-9])(?: *[:.)\]]|(?![^\s,;|])(?! [{SUIT_SYMBOLS}])))|)",
     re.I,
 )
 _EMPTY_PLACES = {"-", "--", "*", "empty", "(empty)", LOST}
@@ -26,7 +26,7 @@ _EMPTY_PLACES = {"-", "--", "*", "empty", "(empty)", LOST}
 _CARD_LIKE = re.compile(
     rf"{RANK}(?:{SUIT}|\?+)|{SUIT}(?:1?[0-9]|{RANK})|{HOME.pattern}|--?|\*|\(?empty\)?", re.I
 )
-_MOVE = re.compile(r"[1-9a-h]{2}(?:v\w\w?)?|moves?:|solution:", re.I)
+_MOVE = re.compile(r"(?:[1-9a-h]{2}|1[0-3]-\w\w?|\w-1[0-3])(?:v\w\w?)?|moves?:|solution:", re.I)
 _LOOSE_SUIT = re.compile(rf"(?<=[0-9ATJQK]) ?([{SUIT_SYMBOLS}])(?!-) ?", re.I)
 _TELLING_MOVES = 3
 

@@ -34,7 +34,7 @@ _TITLES: dict[str, Chosen] = {
         for count, word in enumerate(_NUMBERS)
     },
     # Relatives that no variant stands for.
-    "penguin|citadel|good measure|simple simon": {"variant": None},
+    "penguin|citadel|good measure|simple simon|der katz(?:enschwanz)?|die schlange": {"variant": None},
     "(?:double|triple) free cell|kings? only": {"variant": None},
 }
 _TITLE = re.compile(

@@ -24,7 +24,7 @@ from freecell_service.game.text.board_lines import (
 from freecell_service.game.text.board_rules import check_titles, take_rules
 from freecell_service.game.text.board_shape import Shapes
 from freecell_service.game.text.lines import RANK, SUIT, Line, plain, read_lines, split_words
-from freecell_service.game.variants import Numbering, Setup
+from freecell_service.game.variants import Numbering, Setup, Variant
 
 MOST_LINES = 200
 _MOST_TITLES = 4
@@ -89,7 +89,21 @@ def parse_board(text: str, request: Chosen) -> tuple[Layout, Setup, Rules]:
     titled = in_json.around if in_json and in_json.is_answer else text
     check_titles(plain(titled), request, values_of(setup, rules))
     dealing = replace(setup, numbering=Numbering.MICROSOFT)  # A text means the same in every numbering.
-    return _layout(board, dealing, is_export=_is_export(lines, board, setup)), setup, rules
+    layout = _layout(board, dealing, is_export=_is_export(lines, board, setup))
+    if "cells" not in board.headings and {"variant", "build"}.isdisjoint({*request, *stated}):
+        _refuse_castle(layout)
+    return layout, setup, rules
+
+
+def _refuse_castle(layout: Layout) -> None:
+    """Other programs write that game's deals with no title. FreeCell is hardly ever in such a position."""
+    (columns, _, foundations), castle = layout, Setup.of(Variant.BELEAGUERED_CASTLE)
+    is_even = len(columns) == castle.columns and len(set(map(len, columns))) == 1
+    if is_even and foundations == dealt_foundations(castle):
+        raise PositionError(
+            "this looks like a deal of Beleaguered Castle: if it is, end the board with the line "
+            "'Rules: variant=beleaguered-castle'; if not, with 'Rules: variant=freecell'"
+        )
 
 
 def refuse_other_files(text: str) -> None:
