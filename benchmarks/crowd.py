@@ -29,6 +29,7 @@ SEARCH_MEMORY_MIB = 1024
 LITTLE_MEMORY_MIB = 64
 OTHER_MEMORY_MIB = 500
 MODEST_CALLS = 3
+SECONDS = "freecell_caller_search_seconds_total"
 
 LONG_GAME = {"deal_number": 1, "moves_text": "1a " + "ab ba " * 4999}
 COSTLY_TEXT = {"deal_number": 1, "moves_text": "1a # a" + "\u0301" * 32_000 + "\u0316" * 32_000}
@@ -109,8 +110,10 @@ def two_callers(threads):
         flags = f"--search-memory={LITTLE_MEMORY_MIB}MiB", f"--solver-threads={threads}"
         with server_process(*flags, "--api-keys-file", keys.name) as server:
             alone, idle = modest([])
+            own_alone = server.metric(SECONDS, caller="modest")
             beside, busy = modest([start("greedy", request) for request in GREEDY])
-            charged = server.metric("freecell_caller_search_seconds_total") / server.cpu_seconds()
+            own = server.metric(SECONDS, caller="modest") - own_alone
+            charged = server.metric(SECONDS) / server.cpu_seconds()
             peak, most = peak_mib(server), LITTLE_MEMORY_MIB + OTHER_MEMORY_MIB
     run = f"{LITTLE_MEMORY_MIB} MiB, solver threads: {threads}."
     return [
@@ -118,7 +121,8 @@ def two_callers(threads):
             f"{run} A search beside a greedy caller: {busy / idle:.1f}x its {idle:.1f} s alone, at most 3",
             busy <= 3 * idle,
         ),
-        (f"{run} Its answers are the same", beside == alone),
+        (f"{run} It takes {own / own_alone:.2f}x the CPU, at most 1.5", own <= 1.5 * own_alone),
+        (f"{run} Its answers are decided, and the same", beside == alone and not alone[0].stop_reason),
         (f"{run} Callers are charged {charged:.0%} of the process's CPU, at most 100%", charged <= 1),
         (f"{run} Peak memory: {peak} MiB, at most {most}", peak <= most),
     ]

@@ -44,13 +44,13 @@ def prometheus(folder, *targets):
 
 
 def test_every_panel_has_data(tmp_path):
-    (tmp_path / "keys").write_text("sesame name=backend\n")
+    (tmp_path / "keys").write_text("sesame-0123456789 name=backend\n")
     balancer_metrics, empty = f"127.0.0.1:{free_port()}", set(QUERIES)
     with (
         server_process("--api-keys-file", tmp_path / "keys") as server,
         haproxy(server, BALANCER_METRICS_LISTEN=balancer_metrics) as (address, _),
         prometheus(tmp_path, server.metrics_address, balancer_metrics) as series,
-        Client(address, api_key="sesame") as client,
+        Client(address, api_key="sesame-0123456789") as client,
     ):
 
         def all_have_data():

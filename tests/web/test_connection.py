@@ -8,14 +8,14 @@ from tests.web.board import board_in
 
 
 def test_the_page_gets_past_a_key_a_small_budget_and_an_outage(browser, tmp_path):
-    (tmp_path / "keys").write_text("open-sesame\n")
+    (tmp_path / "keys").write_text("open-sesame-0123456789\n")
     flags = ["--api-keys-file", tmp_path / "keys", "--default-states", 10]
     with server_process(*flags) as server, board_in(browser, server) as board:
         board.open("deal=617")
         board.dialog.get_by_label("Key").fill("guess")
         board.click("Continue")
         expect(board.dialog).to_contain_text("does not know that key")
-        board.dialog.get_by_label("Key").fill(" open-sesame ")
+        board.dialog.get_by_label("Key").fill(" open-sesame-0123456789 ")
         board.click("Continue")
         board.page.reload()
         expect(board.verdict).to_have_text("Undecided")
