@@ -23,7 +23,7 @@ from tests.game.positions import read_as
 STANDARD = Setup.of(free_cells=4)
 OTHERS = [Setup.of(variant) for variant in list(Variant)[1:]] + [
     Setup.of(columns=columns, free_cells=cells)
-    for columns, cells in ((4, 8), (6, 6), (7, 4), (9, 2), (10, 0))
+    for columns, cells in ((4, 8), (6, 6), (7, 4), (9, 2), (10, 0), (13, 10))
 ]
 each_game = pytest.mark.parametrize(
     "setup", [STANDARD, *OTHERS], ids=lambda each: f"{each.variant.name}-{each.columns}"
@@ -132,10 +132,10 @@ def test_what_we_write_or_draw_reads_back_at_any_point(along_wins, setup):
 @each_game
 def test_a_fresh_deal_reads_in_columns_in_rows_and_as_a_deck(setup):
     for number in range(1, 12):
-        columns, cells = deal_names(number, setup)
-        heading = format_deal([], cells).lstrip()
-        deck = " ".join(["Deck:", *in_rows(columns).split(), *cells])
-        for text in (format_deal(columns, cells), heading + in_rows(columns), deck):
+        columns, cells, homes = Position.from_deal(number, setup).names()
+        heading = format_deal([], cells, homes).lstrip()
+        deck = " ".join(["Deck:", *in_rows(columns).split(), *cells, *homes])
+        for text in (format_deal(columns, cells, homes), heading + in_rows(columns), deck):
             assert read(text, setup) == Position.from_deal(number, setup), text
 
 

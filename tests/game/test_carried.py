@@ -45,7 +45,8 @@ def test_a_board_states_just_the_rules_that_can_change_a_verdict(variant):
     position = Position.deal(1, variant=variant)
     for rules in HOUSE_RULES if variant in (Variant.FREECELL, Variant.EIGHT_OFF) else HOUSE_RULES[::9]:
         is_harmless = Shortcut.IGNORE_AUTO_PLAY in ruleset_of(position.setup, rules).shortcuts
-        kept = Rules(take_back=rules.take_back, unlimited_runs=rules.unlimited_runs) if is_harmless else rules
+        loosely = {"variant": variant, "take_back": rules.take_back, "unlimited_runs": rules.unlimited_runs}
+        kept = options.resolve(loosely)[1] if is_harmless else rules
         assert Position.parse_with_rules(position.text(rules)) == (position, kept)
 
 

@@ -36,17 +36,22 @@ def perft(position, rules, depth, moves_of):
 def naive_moves(position, rules):
     """The rules with standard supermoves, read word for word and sharing no code with the table."""
 
-    by_suit = position.variant.name not in ("FREECELL", "FORECELL", "CHALLENGE", "SUPER_CHALLENGE")
-    kings_only = position.variant.name not in ("FREECELL", "BAKERS_GAME", "CHALLENGE")
+    build, fill = position.build.name, position.fill.name
 
     def fits(card, parent):
-        suits_fit = suit_of(card) == suit_of(parent) if by_suit else is_red(card) != is_red(parent)
-        return rank_of(card) == rank_of(parent) - 1 and suits_fit
+        suits_fit = (
+            suit_of(card) == suit_of(parent) if build == "SAME_SUIT" else is_red(card) != is_red(parent)
+        )
+        return rank_of(card) == rank_of(parent) - 1 and (suits_fit or build == "ANY_SUIT")
 
     def takes(pile, card):
         if pile in CELLS:
             return not piles[pile]
-        return fits(card, piles[pile][-1]) if piles[pile] else rank_of(card) == 13 or not kings_only
+        return (
+            fits(card, piles[pile][-1])
+            if piles[pile]
+            else fill == "ANY_CARD" or (fill, rank_of(card)) == ("KING", 13)
+        )
 
     piles = dict(zip(COLUMNS, position.columns, strict=False))
     piles |= {
@@ -67,7 +72,7 @@ def naive_moves(position, rules):
                 room = (
                     1
                     if destination in CELLS
-                    else (position.cells.count(None) + 1) * 2 ** (0 if kings_only else spare)
+                    else (position.cells.count(None) + 1) * 2 ** (spare if fill == "ANY_CARD" else 0)
                 )
                 if count <= room and takes(destination, run[0]):
                     moves.append(Move(source, destination, count, run[0]))

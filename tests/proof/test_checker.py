@@ -30,7 +30,8 @@ def test_deal_11982_is_lost_with_the_black_tens_remembered():
 def test_every_legal_move_is_a_move_of_the_outline_game(variant):
     rng, changes = random.Random(1), 0
     for _ in range(40):
-        kinds, start = any_kinds(rng), replace(small_position(rng, 0, 9), variant=Variant.named(variant))
+        kinds, cards = any_kinds(rng), small_position(rng, 0, 9)
+        start = Position(cards.columns, cards.cells, cards.foundations, Variant.named(variant))
         for position in wander(rng, start, 12):
             game = checker.OutlineGame(parsed(position, kinds)._replace(force=False))
             real = {checker.OutlineGame(parsed(after, kinds)).first() for after in successors(position)}

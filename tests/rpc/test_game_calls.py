@@ -29,12 +29,12 @@ def test_a_deal_has_the_published_layout(stub, number):
 @pytest.mark.parametrize("variant", Variant)
 def test_every_game_s_deal_is_sent_as_the_rules_lay_it_out(stub, variant):
     fewest_cells = max(variant.dealt_cells, default=-1) + 1
-    for columns, cells in itertools.product(variant.column_counts, range(fewest_cells, 9)):
+    for columns, cells in itertools.product(variant.column_counts, range(fewest_cells, 11, 2)):
         rules = pb.Rules(variant=f"VARIANT_{variant.name}", columns=columns, free_cells=cells)
         deal = call(stub, "GetDeal", number=617, rules=rules).deal
         names = Position.deal(617, variant=variant, columns=columns, free_cells=cells).names()
         assert (columns_of(deal.position), deal.position.cells, deal.position.foundations) == names
-        assert deal.text.partition("Rules:")[0] == format_deal(names.columns, names.cells)
+        assert deal.text.partition("Rules:")[0] == format_deal(*names)
         assert Position.parse(deal.text) == Position.deal(
             617, variant=variant, columns=columns, free_cells=cells
         )

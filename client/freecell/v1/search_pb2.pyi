@@ -64,7 +64,7 @@ class _StopReasonEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._Enu
     STOP_REASON_TIME_LIMIT: _StopReason.ValueType  # 2
     """`Budget.time_limit` was reached."""
     STOP_REASON_MEMORY_LIMIT: _StopReason.ValueType  # 3
-    """The memory that the server allows all its searches together ran out."""
+    """The call needs more memory than the server allows one call."""
     STOP_REASON_DEADLINE: _StopReason.ValueType  # 4
     """A unary search, running or queued, was ended in time to answer before the call's deadline."""
 
@@ -78,7 +78,7 @@ STOP_REASON_STATE_LIMIT: StopReason.ValueType  # 1
 STOP_REASON_TIME_LIMIT: StopReason.ValueType  # 2
 """`Budget.time_limit` was reached."""
 STOP_REASON_MEMORY_LIMIT: StopReason.ValueType  # 3
-"""The memory that the server allows all its searches together ran out."""
+"""The call needs more memory than the server allows one call."""
 STOP_REASON_DEADLINE: StopReason.ValueType  # 4
 """A unary search, running or queued, was ended in time to answer before the call's deadline."""
 global___StopReason = StopReason

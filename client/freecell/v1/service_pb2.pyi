@@ -279,7 +279,9 @@ class ValidateMoveResponse(google.protobuf.message.Message):
     state: freecell.v1.game_pb2.GameState.ValueType
     """The state of that position."""
     can_finish: builtins.bool
-    """Whether the game is not won yet, and moves to the foundations alone win it from that position. `Solve` gives them."""
+    """Whether the game is not won yet, and moves to the foundations alone win it from that position, in the moves that
+    are left. `Solve` gives them.
+    """
     @property
     def violation(self) -> freecell.v1.game_pb2.Violation:
         """Set if the move is illegal."""
@@ -356,7 +358,9 @@ class ValidateGameResponse(google.protobuf.message.Message):
     state: freecell.v1.game_pb2.GameState.ValueType
     """The state of that position."""
     can_finish: builtins.bool
-    """Whether the game is not won yet, and moves to the foundations alone win it from that position. `Solve` gives them."""
+    """Whether the game is not won yet, and moves to the foundations alone win it from that position, in the moves that
+    are left. `Solve` gives them.
+    """
     @property
     def violation(self) -> freecell.v1.game_pb2.Violation:
         """Set if a move is illegal."""
@@ -367,7 +371,9 @@ class ValidateGameResponse(google.protobuf.message.Message):
 
     @property
     def rules(self) -> freecell.v1.game_pb2.Rules:
-        """The rules that the game was played by, from the request, its board and the defaults. Every field is set but `app`."""
+        """The rules that the game was played by, from the request, its board and the defaults. Every field is set but `app`,
+        and a `goal` that is the default. Its limit counts from the game's start.
+        """
 
     def __init__(
         self,
@@ -419,7 +425,9 @@ class ListLegalMovesResponse(google.protobuf.message.Message):
     state: freecell.v1.game_pb2.GameState.ValueType
     """The state of the game."""
     can_finish: builtins.bool
-    """Whether the game is not won yet, and moves to the foundations alone win it from here. `Solve` gives them."""
+    """Whether the game is not won yet, and moves to the foundations alone win it from here, in the moves that are
+    left. `Solve` gives them.
+    """
     @property
     def moves(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[freecell.v1.game_pb2.Move]:
         """Every legal source, destination and count, in no promised order. Empty if the game is won or stuck."""

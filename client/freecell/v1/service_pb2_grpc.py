@@ -235,7 +235,8 @@ class FreeCellServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def ProveLoss(self, request, context):
-        """Decides a game and, if it is lost, gives a certificate that anyone can check without the solver.
+        """Decides a game and, if it is lost, gives a certificate that anyone can check without the solver. A goal
+        with `max_moves` is refused.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

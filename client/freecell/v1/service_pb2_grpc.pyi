@@ -118,7 +118,9 @@ class FreeCellServiceStub:
         freecell.v1.service_pb2.ProveLossRequest,
         freecell.v1.service_pb2.ProveLossResponse,
     ]
-    """Decides a game and, if it is lost, gives a certificate that anyone can check without the solver."""
+    """Decides a game and, if it is lost, gives a certificate that anyone can check without the solver. A goal
+    with `max_moves` is refused.
+    """
 
     RateDeal: grpc.UnaryUnaryMultiCallable[
         freecell.v1.service_pb2.RateDealRequest,
@@ -232,7 +234,9 @@ class FreeCellServiceAsyncStub:
         freecell.v1.service_pb2.ProveLossRequest,
         freecell.v1.service_pb2.ProveLossResponse,
     ]
-    """Decides a game and, if it is lost, gives a certificate that anyone can check without the solver."""
+    """Decides a game and, if it is lost, gives a certificate that anyone can check without the solver. A goal
+    with `max_moves` is refused.
+    """
 
     RateDeal: grpc.aio.UnaryUnaryMultiCallable[
         freecell.v1.service_pb2.RateDealRequest,
@@ -374,7 +378,9 @@ class FreeCellServiceServicer(metaclass=abc.ABCMeta):
         request: freecell.v1.service_pb2.ProveLossRequest,
         context: _ServicerContext,
     ) -> typing.Union[freecell.v1.service_pb2.ProveLossResponse, collections.abc.Awaitable[freecell.v1.service_pb2.ProveLossResponse]]:
-        """Decides a game and, if it is lost, gives a certificate that anyone can check without the solver."""
+        """Decides a game and, if it is lost, gives a certificate that anyone can check without the solver. A goal
+        with `max_moves` is refused.
+        """
 
     @abc.abstractmethod
     def RateDeal(

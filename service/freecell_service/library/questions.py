@@ -4,7 +4,17 @@ from typing import SupportsIndex
 
 from freecell_service import analysis
 from freecell_service.analysis import Analysis, Hint, LosingMove, Pick, Rating, Review
-from freecell_service.game import STANDARD_RULES, Game, Numbering, Position, Rules, Setup, Variant
+from freecell_service.game import (
+    STANDARD_RULES,
+    Build,
+    Fill,
+    Game,
+    Numbering,
+    Position,
+    Rules,
+    Setup,
+    Variant,
+)
 from freecell_service.game.options import word_for
 from freecell_service.library.answers import Answer
 from freecell_service.library.searching import (
@@ -13,7 +23,6 @@ from freecell_service.library.searching import (
     checked,
     game_of,
     limits_of,
-    next_position,
     own_solver,
     read_moves,
 )
@@ -28,7 +37,7 @@ def solve(
     position: Position,
     solution_kind: str = "any",
     *,
-    rules: Rules = STANDARD_RULES,
+    rules: Rules | None = None,
     max_states: int = DEFAULT_STATES,
     time_limit: float | None = None,
 ) -> Answer:
@@ -37,13 +46,14 @@ def solve(
         raise ValueError(
             f"solution_kind must be one of {', '.join(map(repr, _KINDS))}, not {solution_kind!r}"
         )
-    position = next_position(position, rules)
+    rules = checked(position).rules_or_usual(rules)
+    position = position.begin(rules)
     result = own_solver().solve(position, rules, limits_of(max_states, time_limit), _KINDS[solution_kind])
     return Answer(
         verdict=result.verdict,
         moves=result.moves,
         at_least=result.at_least,
-        shortest=result.is_shortest and (bool(result.moves) or position.is_won),
+        shortest=result.is_shortest and (bool(result.moves) or rules.goal.is_met(position.foundations)),
         states=result.states,
         stop_reason=result.stop_reason or result.shortening_stopped,
     )
@@ -53,7 +63,7 @@ def hint(
     position: Position,
     moves: Moves = (),
     *,
-    rules: Rules = STANDARD_RULES,
+    rules: Rules | None = None,
     max_states: int = DEFAULT_STATES,
     time_limit: float | None = None,
 ) -> Hint:
@@ -68,7 +78,7 @@ def hint(
 def analyze_moves(
     position: Position,
     *,
-    rules: Rules = STANDARD_RULES,
+    rules: Rules | None = None,
     max_states: int = DEFAULT_STATES,
     time_limit: float | None = None,
 ) -> Analysis:
@@ -82,7 +92,7 @@ def find_losing_move(
     start: Position,
     moves: Moves,
     *,
-    rules: Rules = STANDARD_RULES,
+    rules: Rules | None = None,
     max_states: int = DEFAULT_STATES,
     time_limit: float | None = None,
 ) -> LosingMove:
@@ -96,12 +106,13 @@ def review(
     start: Position,
     moves: Moves,
     *,
-    rules: Rules = STANDARD_RULES,
+    rules: Rules | None = None,
     max_states: int = DEFAULT_STATES,
     time_limit: float | None = None,
 ) -> Review:
     """Judges each move of a game, up to the first illegal one."""
-    game, violation = Game.replay_legal_part(next_position(start, rules), read_moves(moves, start), rules)
+    rules = checked(start).rules_or_usual(rules)
+    game, violation = Game.replay_legal_part(start.begin(rules), read_moves(moves, start), rules)
     return analysis.review_game(own_solver(), game, limits_of(max_states, time_limit), violation)
 
 
@@ -124,6 +135,8 @@ def pick_deal(
     variant: Variant | str | None = None,
     columns: int | None = None,
     free_cells: int | None = None,
+    build: Build | str | None = None,
+    fill: Fill | str | None = None,
     numbering: Numbering | str = Numbering.MICROSOFT,
     rules: Rules = STANDARD_RULES,
     max_states: int = Settings.max_states,
@@ -134,7 +147,7 @@ def pick_deal(
         raise ValueError(
             f"difficulty must be one of {', '.join(map(repr, _DIFFICULTIES))}, not {difficulty!r}"
         )
-    setup = Setup.of(variant, columns, free_cells, numbering)
+    setup = Setup.of(variant, columns, free_cells, numbering, build=build, fill=fill)
     terms = analysis.PickTerms(
         key, _DIFFICULTIES[difficulty], min_score or 0, max_score or 0, max_number, setup, rules
     )

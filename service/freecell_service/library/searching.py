@@ -58,9 +58,10 @@ def next_position(position: Position, rules: Rules) -> Position:
     return checked(position).begin(rules)
 
 
-def game_of(start: Position, moves: Moves, rules: Rules) -> Game:
+def game_of(start: Position, moves: Moves, rules: Rules | None) -> Game:
     """Raises `IllegalMoveError`."""
-    return Game.replay(next_position(start, rules), read_moves(moves, start), rules)
+    rules = checked(start).rules_or_usual(rules)
+    return Game.replay(start.begin(rules), read_moves(moves, start), rules)
 
 
 def read_moves(moves: Moves, start: Position) -> list[Move]:

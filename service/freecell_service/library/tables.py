@@ -14,7 +14,9 @@ from numpy.typing import NDArray
 from freecell_service.game import (
     STANDARD_RULES,
     STANDARD_SETUP,
+    Build,
     DealNumberError,
+    Fill,
     Numbering,
     Position,
     Rules,
@@ -50,6 +52,8 @@ def decide_deals(
     variant: Variant | str | None = None,
     columns: int | None = None,
     free_cells: int | None = None,
+    build: Build | str | None = None,
+    fill: Fill | str | None = None,
     numbering: Numbering | str = Numbering.MICROSOFT,
     rules: Rules = STANDARD_RULES,
     max_states: int = DEFAULT_STATES,
@@ -62,7 +66,10 @@ def decide_deals(
     """
     if threads < 1:
         raise ValueError(f"threads must be at least 1, not {threads!r}")
-    setup, abandonment = Setup.of(variant, columns, free_cells, numbering), _Abandonment()
+    setup, abandonment = (
+        Setup.of(variant, columns, free_cells, numbering, build=build, fill=fill),
+        _Abandonment(),
+    )
     rules, limits = checked_rules(rules), limits_of(max_states, time_limit, abandonment)
     deals, positions = _read(numbers, setup)
     table: DealTable = {
@@ -123,7 +130,7 @@ def _read(games: Iterable[Any], setup: Setup) -> tuple[NDArray[np.int64], list[P
         return _checked(itertools.chain(first, games), setup), []
     if setup != STANDARD_SETUP:
         raise ValueError(
-            "a position brings its own game: leave out variant, columns, free_cells and numbering"
+            "a position brings its own game: leave out variant, columns and the other options of a deal"
         )
     positions = list(map(checked, itertools.islice(itertools.chain(first, games), MOST_DEALS + 1)))
     return _checked(range(1, len(positions) + 1), setup) - 1, positions

@@ -37,7 +37,9 @@ def read_goal(text: str) -> Goal:
     rest, count = " ".join(text.lower().split()), None
     if counted := _COUNT.match(rest):
         rest, count = rest[counted.end() :], _COUNTS.get(counted[1]) or int(counted[1])
-    if rest in _SPELLINGS and (counted or not rest.isdigit()):  # A bare 9 could be nine cards, or the nines.
+    # A bare 9 could be nine cards or the nines, and "2 of hearts" two hearts or one card.
+    is_unclear = rest in SUIT_WORDS and "of" in counted[0] if counted else rest.isdigit()
+    if rest in _SPELLINGS and not is_unclear:
         return Goal(_SPELLINGS[rest], count)
     names = re.split("[+, ]+", rest)
     if None in map(find_card, names):
