@@ -79,7 +79,7 @@ def decide_deals(
     }
     size = min(_LARGEST_BATCH, len(deals) // (threads * _BATCHES_A_THREAD) + 1)
 
-    def fill(start: int) -> None:
+    def decide(start: int) -> None:
         part = slice(start, start + size)
         if positions:
             results = _decide_positions(positions[part], rules, limits)
@@ -90,7 +90,7 @@ def decide_deals(
 
     pool = ThreadPoolExecutor(threads)
     try:
-        for _ in (map if threads == 1 else pool.map)(fill, range(0, len(deals), size)):
+        for _ in (map if threads == 1 else pool.map)(decide, range(0, len(deals), size)):
             pass
     finally:
         abandonment.has_happened = True
