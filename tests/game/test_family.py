@@ -23,6 +23,7 @@ from freecell_service.game import (
     Supermove,
     Variant,
     ViolationReason,
+    format_deal,
     options,
     parse_move,
     parse_moves,
@@ -171,3 +172,16 @@ def test_no_app_has_the_games_built_by_rank(variant):
     for app in App:
         with pytest.raises(GameError, match=variant.title):
             options.resolve({"variant": variant, "app": app})
+
+
+@pytest.mark.parametrize("variant", BY_RANK)
+def test_a_deal_s_text_reads_back_at_every_width(variant):
+    for columns in variant.column_counts:
+        position = Position.deal(1, variant=variant, columns=columns)
+        assert Position.parse(format_deal(*position.names()), variant=variant, columns=columns) == position
+
+
+def test_a_deal_whose_rows_have_the_shape_of_its_columns_needs_its_colons():
+    game = {"variant": Variant.BELEAGUERED_CASTLE, "columns": 7}
+    with pytest.raises(PositionError, match="columns or its rows"):
+        Position.parse(format_deal(*Position.deal(1, **game).names()).replace("\n: ", "\n"), **game)

@@ -36,6 +36,8 @@ class Shapes:
         if lengths == [len(DECK)] and not self._marks:
             raise PositionError(f"one line has all the cards, in columns or in rows: {_AS_DECK}")
         if lengths == _dealt_rows(width, self._setup.variant) and not self._marks:
+            if lengths == _dealt_columns(width, self._setup.variant):
+                raise PositionError(f"{self._span} could be a deal's columns or its rows: {MARK_THE_COLUMNS}")
             return self._deal_from_rows()
         if "column" not in self._marks and not self._is_deal_in_columns():
             self._refuse_unlabelled_cells()

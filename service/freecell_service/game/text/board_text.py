@@ -1,7 +1,7 @@
 """Boards as text: written in fc-solve's format, and read in the many forms that people have them in."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from freecell_service.game.cards import CARD_NAMES, DECK, RANKS, SUITS, Card
@@ -46,15 +46,16 @@ _OTHER_FILES = {
 
 
 def format_deal(
-    columns: Iterable[Iterable[str]], cells: Sequence[str] = (), homes: Sequence[str] = ()
+    columns: Sequence[Sequence[str]], cells: Sequence[str] = (), homes: Sequence[str] = ()
 ) -> str:
     """A fresh deal: a line for each column of card names, under any foundations and cells with cards."""
-    heading = (
-        [" ".join(["Foundations:", *(f"{name[1]}-{name[0]}" for name in homes if name)])]
-        if any(homes)
-        else []
-    )
-    heading += [" ".join(["Freecells:", *(name or "-" for name in cells)])] if any(cells) else []
+    heading = [" ".join(["Freecells:", *(name or "-" for name in cells)])] if any(cells) else []
+    if any(homes):
+        heading.insert(0, " ".join(["Foundations:", *(f"{name[1]}-{name[0]}" for name in homes if name)]))
+        if columns and len(columns) == len(
+            columns[0]
+        ):  # 48 cards in seven columns have the shape of their rows.
+            columns = [[":", *column] for column in columns]
     return "\n".join([*heading, *map(" ".join, columns)]) + "\n"
 
 
