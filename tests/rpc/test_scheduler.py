@@ -19,6 +19,7 @@ from freecell_service.core.scheduling.memory import left_out
 from freecell_service.core.scheduling.scheduler import Scheduler
 from freecell_service.core.scheduling.turns import LONG, Claim, Turns
 from freecell_service.settings import Settings
+from freecell_service.solver import MemoryBudget
 
 SLICE = 0.002
 
@@ -215,6 +216,34 @@ async def test_a_job_that_is_dropped_for_memory_waits_for_it_and_is_charged_only
     assert await asyncio.gather(first, second) == ["finished", "finished"]
     assert (greedy.runs, modest.runs) == (2, 1)
     assert 0.01 < charged[0] < time.process_time() - began
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_jobs_that_compete_for_memory_all_get_what_they_would_alone(seed):
+    def grow(steps, supervisor):
+        try:
+            for step in steps:
+                if supervisor.check_in() or not budget.change(supervisor, step):
+                    return "cut short"
+                sum(range(30_000))
+            return "whole"
+        finally:
+            budget.change(supervisor, -supervisor.bytes_held)
+
+    async def main():
+        scheduler = Scheduler(at_once=3, memory_cap=budget.cap)
+        works = [functools.partial(grow, [rng.randint(1, 7) for _ in range(10)]) for _ in range(60)]
+        calls = [start(scheduler, work, caller=rng.choice("abc")) for work in works]
+        for call in calls[::4]:
+            await asyncio.sleep(0.005)
+            call.cancel()
+        del calls[::4]
+        assert set(await asyncio.gather(*calls)) == {"whole"}
+        await until(lambda: not budget.used and not scheduler.count(Work.SEARCH, is_waiting=True))
+        scheduler.close()
+
+    rng, budget = random.Random(seed), MemoryBudget(100)
+    asyncio.run(asyncio.wait_for(main(), 60))
 
 
 @with_one_thread
