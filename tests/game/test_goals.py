@@ -167,7 +167,10 @@ def test_an_answer_in_json_has_the_moves_that_are_left():
 
     goal = {"cards": NINES.split(), "count": 3, "maxMoves": 40}
     assert read(goal) == Goal(NINES, 3, 40)
-    assert read(goal, state="GAME_STATE_PLAYING", movesPlayed=15) == Goal(NINES, 3, 25)
+    for played in (15, "15", 15.0):
+        assert read(goal, state="GAME_STATE_PLAYING", movesPlayed=played) == Goal(NINES, 3, 25)
+    with pytest.raises(PositionError, match="moves-played must be from 0 to 40"):
+        read(goal, state="GAME_STATE_PLAYING", moves_played=None)
     assert read({"cards": [], "count": 0, "max_moves": 0}) == Goal(max_moves=0)
     with pytest.raises(PositionError, match="'seconds' is not a rule"):
         read({"seconds": 60})

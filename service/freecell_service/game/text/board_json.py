@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from freecell_service.game.errors import PositionError
-from freecell_service.game.options import find_option, read_words
+from freecell_service.game.options import Count, find_option, read_words
 from freecell_service.game.text.board_lines import Board, CardLine, Heading, at, read_cards, read_places
 from freecell_service.game.text.lines import RANK, SUIT, Line, plain
 from freecell_service.game.variants import MAX_COLUMNS, letters
@@ -68,11 +68,16 @@ def read_json(text: str) -> JsonBoard | None:
         chosen = read_words(_rule_words(position)) | read_words(_rule_words(answer))
     if "state" in answer:  # It tells of a game under way.
         chosen.pop("auto_play_at_start", None)
-        played = answer.get("moves_played", answer.get("movesPlayed"))
-        if isinstance(played, int | float) and 0 <= played <= chosen.get("max_moves", -1):
-            chosen["max_moves"] -= int(played)
+        if "max_moves" in chosen:
+            chosen["max_moves"] -= _moves_played(answer, chosen["max_moves"])
     around = text[:start] + "\n" * text.count("\n", start, end) + text[end:]
     return JsonBoard(_board(position), chosen, around, is_answer=bool(answer))
+
+
+def _moves_played(answer: dict[str, Any], limit: int) -> int:
+    text = str(answer.get("moves_played", answer.get("movesPlayed", 0))).removesuffix(".0")
+    with at("this JSON"):
+        return Count(name="moves_played", values=range(limit + 1), help="").read(text)
 
 
 def _as_json(token: re.Match[str]) -> str:
