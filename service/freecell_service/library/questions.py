@@ -61,7 +61,7 @@ def solve(
 
 def hint(
     position: Position,
-    moves: Moves = (),
+    moves: Moves | None = None,
     *,
     rules: Rules | None = None,
     max_states: int = DEFAULT_STATES,
@@ -72,7 +72,8 @@ def hint(
     Given all the moves so far, one hint after another wins, unless a limit cuts a search short. Given only
     the present position, a hint may take back the one before.
     """
-    return analysis.get_hint(own_solver(), game_of(position, moves, rules), limits_of(max_states, time_limit))
+    game = game_of(position, () if moves is None else moves, rules)
+    return analysis.get_hint(own_solver(), game, limits_of(max_states, time_limit))
 
 
 def analyze_moves(
