@@ -26,7 +26,7 @@ from freecell_service.game.layout import (
     top_cards,
 )
 from freecell_service.game.legal_moves import LegalMoves, each_move, list_moves
-from freecell_service.game.moves import COLUMNS, Move, Pile
+from freecell_service.game.moves import Move, Pile
 from freecell_service.game.options import Chosen, carried, house_rules_in, write_words
 from freecell_service.game.picture import draw
 from freecell_service.game.rules import STANDARD_RULES, Rules, checked_rules, usual_rules
@@ -248,7 +248,7 @@ class Position:
         return Names(columns, name_places(self.cells), name_places(top_cards(self.foundations)))
 
     def is_empty_column(self, pile: Pile) -> bool:
-        return pile in COLUMNS and not self.columns[pile - COLUMNS[0]]
+        return pile <= len(self.columns) and not self.columns[pile - 1]
 
     def state(self, rules: Rules = STANDARD_RULES) -> GameState:
         if rules.goal.is_met(self.foundations):
