@@ -19,7 +19,8 @@ def client(server_address):
 def test_a_deal_names_every_rule(client):
     deal = client.get_deal(2, rules=Rules(app="APP_KPATIENCE", take_back=True))
     assert {field.name for field, _ in deal.rules.ListFields()} == set(Rules.DESCRIPTOR.fields_by_name) - {
-        "app"
+        "app",
+        "goal",
     }
     assert not any(deal.position.foundations)
     assert any(client.validate_game(deal).position.foundations)

@@ -3,7 +3,6 @@
 import io
 import itertools
 from collections.abc import Iterable
-from dataclasses import replace
 
 from freecell_service.game import (
     RANKS,
@@ -84,7 +83,7 @@ def _position(claim: checker.Certificate, setup: Setup) -> Position:
         return [checker.NAME[card] for card in cards]
 
     tops = {name[1]: name for name in names(checker.each(claim.home))}  # the highest of each suit stays
-    setup = replace(setup, variant=_variant(setup))
+    setup = Setup.of(_variant(setup), setup.columns, setup.free_cells, build=setup.build, fill=setup.fill)
     return Position.from_names(map(names, claim.columns), names(claim.in_cells), tops.values(), setup)
 
 
