@@ -6,12 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from freecell_service.game import Position, Rules, Setup, Supermove, Variant
-from freecell_service.solver.engine import WEIGHTS, DecidingEngine, Engine, load_weights
+from freecell_service.solver.engine import Engine
 from freecell_service.solver.jit.records import Array, zeros
-from freecell_service.solver.memory import allocate
+from freecell_service.solver.limits import MemoryBudget
+from freecell_service.solver.memory import Arena
 from freecell_service.solver.model.tree import Memory
+from freecell_service.solver.networks import WEIGHTS, load_weights
 from freecell_service.solver.search.beam import Beam
-from freecell_service.solver.search.best_first import LONGEST_BEST_FIRST
+from freecell_service.solver.search.decide import Decider
 from freecell_service.solver.traits import ruleset_of
 from training import selfplay
 from training.gradient import Network
@@ -72,28 +74,27 @@ CURRICULA = {
     "best_first_kings_only_by_suit": _siblings(
         4000, *[Variant.EIGHT_OFF, Variant.SEAHAVEN_TOWERS] * 2, Variant.BAKERS_GAME_KINGS_ONLY
     ),
+    "best_first_by_rank": _siblings(8000, Variant.BELEAGUERED_CASTLE, Variant.STREETS_AND_ALLEYS),
+    "best_first_by_rank_unfilled": _siblings(3000, Variant.BAKERS_DOZEN),
 }
-
-
-class _Pupil(DecidingEngine):
-    """Keeps the weights that it is given, whatever the game."""
-
-    def _load_network(self, setup: Setup) -> None:
-        pass
 
 
 def train(network_box: Array, course: Course, rng: np.random.Generator) -> None:
     network, lesson_box = Network.inside(network_box), zeros(1, Lesson.dtype())
-    engine = Engine(Beam) if course.beam_width else _Pupil()
-    memory, optimiser = allocate(MOST_NODES, LONGEST_BEST_FIRST + 1), Adam(network.weights, network.gradient)
+    engine = Engine(Beam if course.beam_width else Decider, Arena(MemoryBudget(0), MOST_NODES))
+    memory, optimiser = engine.arena.memory, Adam(network.weights, network.gradient)
     recent, played = [], 0
     for batch in range(1, course.batches + 1):
         engine.record.expander.evaluator.weights[:] = to_fixed_point(network.weights)
         rules = Rules(course.supermoves[batch % len(course.supermoves)])
         numbers = rng.integers(TRAINING_DEALS.start, TRAINING_DEALS.stop, course.batch_size)
-        for number, game in zip(numbers.tolist(), rng.choice(len(course.setups), len(numbers)), strict=True):
+        games = np.sort(rng.choice(len(course.setups), len(numbers)))  # A change of game is slow.
+        for number, game in zip(numbers.tolist(), games, strict=True):
             setup = course.setups[game]
-            engine.set_game(Position.from_deal(number, setup), ruleset_of(setup, rules))
+            ruleset = ruleset_of(setup, rules)
+            engine.set_game(
+                Position.from_deal(number, setup), ruleset.counting if course.beam_width else ruleset
+            )
             if _wins(engine.box, memory, course):
                 recent.append(
                     selfplay.study(network_box, lesson_box, engine.box, memory, course.beam_width > 0)

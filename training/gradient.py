@@ -7,7 +7,7 @@ import numpy as np
 from freecell_service.solver.jit.decorators import inline, routine
 from freecell_service.solver.jit.intrinsics import LANES, count_ones, signed
 from freecell_service.solver.jit.records import Array, Record
-from freecell_service.solver.model.board import NO_COLUMN
+from freecell_service.solver.model.board import NO_COLUMN, Places, find_places
 from freecell_service.solver.model.cardsets import CARDS, NO_CARD, highest, lowest, without_lowest
 from freecell_service.solver.model.moves import Move, listed_move
 from freecell_service.solver.model.state import State
@@ -23,6 +23,7 @@ class Network(Record):
     weights: Annotated[Array, np.float32, OUTPUT_ROW + 1, LANES]
     gradient: Annotated[Array, np.float32, OUTPUT_ROW + 1, LANES]
     # Scratch space.
+    places: Places
     position_sum: Annotated[Array, np.float32, LANES]
     position_slope: Annotated[Array, np.float32, LANES]
     hidden: Annotated[Array, np.float32, LANES]
@@ -33,16 +34,15 @@ class Network(Record):
 @routine
 def backpropagate(network: Network, expander: Expander, search: Search, state: State, slopes: Array) -> None:
     """Adds to the gradient, given the slope of the loss by the score of each of a state's moves."""
-    count = list_moves(expander, search, state)
-    shared = _describe_position(network.rows, expander, search, state)
+    find_places(network.places, search.context, state)
+    count = list_moves(expander, search, network.places, state)
+    shared = _describe_position(network, expander, search, state)
     for lane in range(LANES):
         network.position_sum[lane] = network.position_slope[lane] = 0
     _gather(network.position_sum, network.weights, network.rows[:shared])
     for index in range(count):
         if slopes[index]:
-            end = _describe_move(
-                network.rows, shared, expander, search, state, listed_move(search.moves, index)
-            )
+            end = _describe_move(network, shared, expander, search, state, listed_move(search.moves, index))
             _backpropagate_move(network, network.rows[shared:end], np.float32(slopes[index]))
     _scatter(network.position_slope, network.gradient, network.rows[:shared])
 
@@ -85,14 +85,14 @@ def _append(rows: Array, end: int, new_rows: tuple[int, ...], offset: int) -> in
 
 @routine
 def _describe_column(
-    rows: Array, end: int, expander: Expander, search: Search, state: State, column: int, role: int
+    network: Network, end: int, expander: Expander, search: Search, state: State, column: int, role: int
 ) -> int:
     if column == NO_COLUMN:
         return end
-    head, run = signed(expander.board.fixed_heads[column]), expander.board.runs[column]
+    rows, head, run = network.rows, signed(expander.board.fixed_heads[column]), expander.board.runs[column]
     end = _append(rows, end, features.shape_features(search.context, head, run, state.home), role)
     return _append(
-        rows, end, features.head_features(expander.board, expander.evaluator.marks, head, run), role
+        rows, end, features.head_features(network.places, expander.evaluator.marks, head, run), role
     )
 
 
@@ -108,14 +108,14 @@ def _describe_unmoved_cards(rows: Array, end: int, expander: Expander, search: S
 
 
 @inline
-def _describe_position(rows: Array, expander: Expander, search: Search, state: State) -> int:
-    marks = expander.evaluator.marks
+def _describe_position(network: Network, expander: Expander, search: Search, state: State) -> int:
+    rows, marks = network.rows, expander.evaluator.marks
     features.note_marks(marks, expander.board, search.context, state)
     features.note_origins(expander.evaluator.origins, state)
     end = _append(rows, 0, features.table_features(search.context, state), 0)
     for column in range(search.context.columns):
         end = _describe_unmoved_cards(rows, end, expander, search, column)
-        end = _describe_column(rows, end, expander, search, state, column, features.ANY_COLUMN)
+        end = _describe_column(network, end, expander, search, state, column, features.ANY_COLUMN)
     cells = state.cells
     while cells:
         end = _append(rows, end, features.cell_features(marks, lowest(cells), state.home), 0)
@@ -125,11 +125,11 @@ def _describe_position(rows: Array, expander: Expander, search: Search, state: S
 
 @inline
 def _describe_move(
-    rows: Array, end: int, expander: Expander, search: Search, state: State, move: Move
+    network: Network, end: int, expander: Expander, search: Search, state: State, move: Move
 ) -> int:
-    source = signed(expander.board.column_of[highest(move.cards)])
-    target = signed(expander.board.column_of[move.target])
+    source = signed(network.places.column_of[highest(move.cards)])
+    target = signed(network.places.column_of[move.target])
     marks, origins = expander.evaluator.marks, expander.evaluator.origins
-    end = _append(rows, end, features.move_features(expander.board, marks, origins, move), 0)
-    end = _describe_column(rows, end, expander, search, state, source, features.SOURCE_COLUMN)
-    return _describe_column(rows, end, expander, search, state, target, features.TARGET_COLUMN)
+    end = _append(network.rows, end, features.move_features(network.places, marks, origins, move), 0)
+    end = _describe_column(network, end, expander, search, state, source, features.SOURCE_COLUMN)
+    return _describe_column(network, end, expander, search, state, target, features.TARGET_COLUMN)

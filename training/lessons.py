@@ -11,6 +11,7 @@ from freecell_service.solver.jit.decorators import inline, routine
 from freecell_service.solver.jit.intrinsics import count_ones, signed
 from freecell_service.solver.jit.records import Array, Record
 from freecell_service.solver.model import tree
+from freecell_service.solver.model.board import Places, find_places
 from freecell_service.solver.model.moves import MAX_MOVES, TO_HOME, Move, listed_move, play
 from freecell_service.solver.model.state import Key, State, pack, run_from, unpack
 from freecell_service.solver.model.tree import ROOT, Memory, hash_of, key_of
@@ -53,6 +54,7 @@ class Lesson(Record):
     blame: Annotated[Array, np.float64, LONGEST_PATH + 1]
     """The slope of the loss by the odds of a move from each component."""
     slopes: Annotated[Array, np.float64, MAX_MOVES]
+    places: Places
 
 
 @routine
@@ -68,15 +70,13 @@ def _add_example(
     example = lesson.examples[lesson.size]
     lesson.size += 1
     example.key[0], example.key[1], example.key[2] = pack(state)
-    example.component, example.chosen, example.move_count = (
-        component,
-        _NONE,
-        list_moves(expander, search, state),
-    )
-    shared = weigh_position(expander.evaluator, expander.board, search.context, state)
+    example.component, example.chosen = component, _NONE
+    find_places(lesson.places, search.context, state)
+    example.move_count = list_moves(expander, search, lesson.places, state)
+    shared = weigh_position(expander.evaluator, expander.board, lesson.places, search.context, state)
     for index in range(example.move_count):
         move = listed_move(search.moves, index)
-        points = score(expander.evaluator, expander.board, shared, move)
+        points = score(expander.evaluator, lesson.places, shared, move)
         example.odds[index] = weight * np.exp(-points / POINTS_PER_NAT)
         if move == chosen:
             example.chosen = index
@@ -104,7 +104,7 @@ def add_path(
     for step in range(len(path)):
         node, _ = tree.find(search.tree, memory, pack(state), hash_of(pack(state)))
         lesson.components[node] = component
-        move = Move(run_from(search.context, state, path[step, CARD]), path[step, TARGET])
+        move = Move(run_from(state, path[step, CARD]), path[step, TARGET])
         if not (is_beam and move.target == TO_HOME):
             _add_example(lesson, expander, search, state, component, move, 1.0)
             component += 1

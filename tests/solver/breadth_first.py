@@ -1,53 +1,54 @@
 """The fewest moves that win a small position, by trying all. It has rules of its own, for speed."""
 
 import itertools
+import math
 
 from freecell_service.game import AutoPlay, rank_of, suit_of
 
 
 def fewest_moves(position, rules, most):
-    """None if the game is lost, or after `most` positions. Cells are piles that come after the columns."""
+    """Infinity if the game is lost, and None after `most` positions. Cells are piles after the columns."""
     start = tuple(sorted(position.columns)), tuple(sorted(() if c is None else (c,) for c in position.cells))
     layer, seen, depth = {start}, {start}, 0
     while layer:
-        if any(not any(columns + cells) for columns, cells in layer):
+        if any(rules.goal.is_met(_reached(columns + cells)) for columns, cells in layer):
             return depth
         if len(seen) > most:
-            break
-        layer = {after for each in layer for after in _successors(*each, position.variant, rules)} - seen
+            return None
+        layer = {after for each in layer for after in _successors(*each, position.setup, rules)} - seen
         seen |= layer
         depth += 1
-    return None
+    return math.inf
 
 
-def _successors(columns, cells, variant, rules):
+def _successors(columns, cells, setup, rules):
     piles, width = columns + cells, len(columns)
     # Empty piles sort first, and one of each kind stands for all.
     places = [at for at, pile in enumerate(piles) if at in (0, width) or pile]
     for card, target in itertools.product(_tops(piles) if rules.take_back else (), places):
         onto = piles[target]
-        fits = onto[-1] in variant.build.parents[card] if onto else card in variant.fill.cards
+        fits = onto[-1] in setup.build.parents[card] if onto else card in setup.fill.cards
         if not onto if target >= width else fits:
             yield _sorted([pile + (card,) * (at == target) for at, pile in enumerate(piles)], width)
     for source in places:
         if piles[source] and _is_next(piles[source][-1], piles):
-            yield _after(piles, source, None, 1, width, variant, rules)
-        for count, target in itertools.product(range(1, _run(piles[source], variant) + 1), places):
+            yield _after(piles, source, None, 1, width, setup, rules)
+        for count, target in itertools.product(range(1, _run(piles[source], setup) + 1), places):
             card, onto = piles[source][-count], piles[target]
             if target >= width:
                 is_legal = count == 1 and not onto
             else:
                 spare = columns.count(()) - (not onto)
-                room = rules.capacity(variant.fill, cells.count(()), spare, to_empty_column=not onto)
-                fits = onto[-1] in variant.build.parents[card] if onto else card in variant.fill.cards
+                room = rules.capacity(setup.fill, cells.count(()), spare, to_empty_column=not onto)
+                fits = onto[-1] in setup.build.parents[card] if onto else card in setup.fill.cards
                 is_legal = fits and count <= room and source != target
             if is_legal:
-                yield _after(piles, source, target, count, width, variant, rules)
+                yield _after(piles, source, target, count, width, setup, rules)
 
 
-def _run(pile, variant):
+def _run(pile, setup):
     count = min(len(pile), 1)
-    while count < len(pile) and pile[-count - 1] in variant.build.parents[pile[-count]]:
+    while count < len(pile) and pile[-count - 1] in setup.build.parents[pile[-count]]:
         count += 1
     return count
 
@@ -65,7 +66,7 @@ def _tops(piles):
     return [4 * (rank - 1) + suit for suit, rank in enumerate(_reached(piles)) if rank]
 
 
-def _is_automatic(card, piles, variant, rule):
+def _is_automatic(card, piles, setup, rule):
     reached, rank, suit = _reached(piles), rank_of(card), suit_of(card)
     opposite = min(reached[suit ^ 1], reached[suit ^ 2])
     microsoft, raymond = (
@@ -73,10 +74,10 @@ def _is_automatic(card, piles, variant, rule):
         opposite >= rank - 2 and reached[suit ^ 3] >= rank - 3,
     )
     sends = {"MICROSOFT": microsoft, "RAYMOND": raymond, "SAFE": microsoft or raymond, "ALL": True}
-    return variant.build.name == "SAME_SUIT" or sends[rule.name]
+    return setup.build.name == "SAME_SUIT" or sends[rule.name]
 
 
-def _after(piles, source, target, count, width, variant, rules):
+def _after(piles, source, target, count, width, setup, rules):
     piles = list(piles)
     if target is not None:
         piles[target] += piles[source][-count:]
@@ -85,11 +86,7 @@ def _after(piles, source, target, count, width, variant, rules):
     while changed:
         changed = False
         for at, pile in enumerate(piles):
-            if (
-                pile
-                and _is_next(pile[-1], piles)
-                and _is_automatic(pile[-1], piles, variant, rules.auto_play)
-            ):
+            if pile and _is_next(pile[-1], piles) and _is_automatic(pile[-1], piles, setup, rules.auto_play):
                 piles[at], changed = pile[:-1], True
     return _sorted(piles, width)
 

@@ -3,6 +3,7 @@ import pytest
 from freecell_service.game import STANDARD_RULES
 from freecell_service.solver import MemoryBudget, Solver, ruleset_of
 from freecell_service.solver.engine import DecidingEngine
+from freecell_service.solver.memory import Arena
 
 
 @pytest.fixture(scope="session")
@@ -12,7 +13,7 @@ def solver():
 
 @pytest.fixture
 def engine():
-    return _Engine()
+    return _Engine(Arena(MemoryBudget(0)))
 
 
 class _Engine(DecidingEngine):

@@ -2,17 +2,33 @@
 
 import heapq
 
-from freecell_service.game import DECK, AutoPlay, Position, Rules, Setup, Supermove, Variant, rank_of
+from freecell_service.game import (
+    DECK,
+    AutoPlay,
+    Build,
+    Fill,
+    Position,
+    Rules,
+    Setup,
+    Supermove,
+    Variant,
+    rank_of,
+    suit_of,
+)
 
 SINGLE_CARDS = Rules(supermove=Supermove.SINGLE_CARD)
+WIDEST = Setup.of(columns=13, free_cells=10, build=Build.ANY_SUIT)
 GAMES = [
-    *(Setup.of(each) for each in Variant if each.moves_runs),
+    *map(Setup.of, Variant),
     *(Setup.of(columns=columns) for columns in (4, 7, 10)),
     Setup.of(Variant.BAKERS_GAME, columns=9),
     Setup.of(Variant.BAKERS_GAME_KINGS_ONLY, columns=6),
+    Setup.of(fill=Fill.NONE),
+    Setup.of(Variant.BAKERS_GAME, fill=Fill.NONE),
+    Setup.of(columns=5, build=Build.ANY_SUIT, fill=Fill.KING),
+    Setup.of(columns=7, build=Build.ANY_SUIT, fill=Fill.NONE),
+    WIDEST,
 ]
-
-
 HOUSE_RULES = [
     Rules(supermove or Supermove.STANDARD, auto_play, take_back=take_back, unlimited_runs=supermove is None)
     for supermove in (*Supermove, None)
@@ -27,7 +43,7 @@ def rules_id(rules):
 
 
 def name_of(setup):
-    return f"{setup.variant.peer_name}-{setup.columns}"
+    return f"{setup.variant.peer_name}-{setup.columns}-{setup.build.name}-{setup.fill.name}".lower()
 
 
 def identity(position):
@@ -37,6 +53,10 @@ def identity(position):
 
 def successors(position, rules=SINGLE_CARDS):
     return [position.play(move, rules) for move in position.legal_moves(rules)]
+
+
+def distinct_successors(position, rules):
+    return {identity(after): after for after in successors(position, rules)}.values()
 
 
 def disorder(position):
@@ -54,7 +74,7 @@ def can_be_won(position, most, rules=SINGLE_CARDS):
         if len(seen) > most:
             return None
         *_, position = heapq.heappop(waiting)
-        if position.is_won:
+        if rules.goal.is_met(position.foundations):
             return True
         for successor in successors(position, rules):
             if identity(successor) not in seen:
@@ -73,7 +93,7 @@ def endgame(rng, setup, lowest, highest, evenly=False):
     columns = [[] for _ in range(setup.columns)]
     for index, card in enumerate(cards):
         (columns[index % setup.columns] if evenly else rng.choice(columns)).append(card)
-    return Position(tuple(map(tuple, columns)), cells, foundations, setup.variant)
+    return Position(tuple(map(tuple, columns)), cells, foundations, setup.variant, setup.build, setup.fill)
 
 
 def wander(rng, position, steps):
@@ -83,3 +103,22 @@ def wander(rng, position, steps):
         if not (options := successors(position, Rules())):
             return
         position = rng.choice(options)
+
+
+def heap(rng, setup, size):
+    """A few cards in two or three columns, with at most two cells."""
+    foundations = [13] * 4
+    for _ in range(size):
+        foundations[rng.randrange(4)] -= 1
+    cards = [card for card in DECK if rank_of(card) > foundations[suit_of(card)]]
+    rng.shuffle(cards)
+    used = rng.randint(2, 3)
+    columns = [tuple(cards[first::used]) for first in range(used)] + [()] * (setup.columns - used)
+    return Position(
+        tuple(columns),
+        (None,) * rng.randint(0, 2),
+        tuple(foundations),
+        setup.variant,
+        setup.build,
+        setup.fill,
+    )

@@ -2,24 +2,30 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from freecell_service.game import Game, Position, Rules, Supermove
+from freecell_service.game import Build, Game, Position, Rules, Supermove
 from freecell_service.proof import checker
 from freecell_service.solver import Limits, SolutionKind, Verdict
 from freecell_service.solver.abstraction.abstract_state import forget, list_abstract_moves
 from freecell_service.solver.jit.compiler import njit
-from freecell_service.solver.memory import RESIDENT_NODES, allocate
 from freecell_service.solver.model.moves import list_card_moves, listed_move, shift
 from freecell_service.solver.model.state import pack, set_up
 from freecell_service.solver.search.base import Status
 from freecell_service.solver.starts import rows_of
 from tests.proof.samples import any_kinds, parsed, small_position
 
-MEMORY = allocate(RESIDENT_NODES, 1000)
-GAMES = [{"free_cells": 1}, {"columns": 6}, {"columns": 10, "free_cells": 0}, {"variant": "forecell"}]
+GAMES = [
+    {"free_cells": 1},
+    {"columns": 6},
+    {"columns": 10, "free_cells": 0},
+    {"variant": "forecell"},
+    {"variant": "beleaguered_castle"},
+    {"build": "any-suit", "columns": 6, "free_cells": 1, "fill": "none"},
+]
 
 
 def as_set(cards):
@@ -29,10 +35,10 @@ def as_set(cards):
 def run(engine, position, most, **task):
     """Searches with some of refinement's fields changed, and returns the status."""
     engine.set_position(position)
-    engine.decide(rows_of([position]), MEMORY, most, RESIDENT_NODES, steps=0)
+    engine.start(rows_of([position]), Limits(most), steps=0)
     for name, value in task.items():
         setattr(engine.record.refinement, name, value)
-    return engine.advance(MEMORY, RESIDENT_NODES, 10**7)[0]
+    return engine.run(engine.advance, Limits(most))[0]
 
 
 @njit
@@ -59,7 +65,8 @@ def test_every_real_move_is_a_move_of_the_outline_game(engine):
     rng, total = random.Random(1), 0
     for turn in range(400):
         forecell = Position.deal(turn + 1, variant="forecell", free_cells=rng.randint(4, 8))
-        engine.set_position(small_position(rng, 0, 10) if turn % 4 else forecell)
+        position = small_position(rng, 0, 10) if turn % 4 else forecell
+        engine.set_position(replace(position, build=Build.ANY_SUIT) if turn % 3 == 0 else position)
         picks, moves = np.array(rng.choices(range(1000), k=100)), engine.record.refinement.abstract.moves
         changes, missing = count_missing_moves(engine.search, moves, as_set(any_kinds(rng)), picks)
         assert missing == 0, turn

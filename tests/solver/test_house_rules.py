@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import pytest
 
-from freecell_service.game import AutoPlay, Game, Numbering, Position, Rules, Setup
+from freecell_service.game import AutoPlay, Build, Game, Goal, Numbering, Position, Rules, Setup
 from freecell_service.solver import Limits, Shortcut, SolutionKind, Verdict, ruleset_of, traits
 from tests.house_positions import CASES
 from tests.solver.naive import GAMES, HOUSE_RULES, can_be_won, endgame, rules_id
@@ -93,12 +93,18 @@ def test_a_rule_that_the_table_does_not_know_is_refused(solver):
 
 def test_so_is_a_new_value_of_a_known_rule(solver, monkeypatch):
     monkeypatch.delitem(traits.GIVES["auto_play"], AutoPlay.ALL)
-    ruleset_of.cache_clear()
     with pytest.raises(traits.UnknownRuleError, match="auto_play"):
-        solver.solve_deals([1], Setup.of(), Rules(auto_play=AutoPlay.ALL), AMPLE)
+        solver.solve_deals([1], Setup.of(), Rules(auto_play=AutoPlay.ALL, goal=Goal(count=47)), AMPLE)
 
 
 def test_every_shortcut_states_what_it_needs():
     assert set(traits.NEEDS) == set(Shortcut)
     harshest = Rules(auto_play=AutoPlay.ALL, take_back=True, unlimited_runs=True)
     assert not ruleset_of(Setup.of(), harshest).shortcuts
+
+
+@pytest.mark.parametrize("auto_play", [each for each in AutoPlay if each is not AutoPlay.NONE])
+def test_no_auto_play_rule_is_taken_for_harmless_in_a_game_built_by_rank(auto_play):
+    ruleset = ruleset_of(Setup.of(build=Build.ANY_SUIT), Rules(auto_play=auto_play))
+    assert ruleset.forcing is None
+    assert Shortcut.IGNORE_AUTO_PLAY not in ruleset.shortcuts

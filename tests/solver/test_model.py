@@ -13,14 +13,24 @@ from freecell_service.solver.engine import Engine
 from freecell_service.solver.jit.compiler import njit
 from freecell_service.solver.memory import Arena
 from freecell_service.solver.model import tree
-from freecell_service.solver.model.board import add_other_moves
-from freecell_service.solver.model.forcing import forced_home, safe_home
+from freecell_service.solver.model.board import add_other_moves, carry, find_places
+from freecell_service.solver.model.forcing import forced_home
 from freecell_service.solver.model.moves import MAX_MOVES, list_card_moves, listed_move, play, shift
 from freecell_service.solver.model.state import Key, pack, set_up, unpack
 from freecell_service.solver.optimal.astar import AStar
 from freecell_service.solver.search.scored_expansion import list_moves
 from freecell_service.solver.starts import Dealing, rows_of
-from tests.solver.naive import GAMES, HOUSE_RULES, endgame, identity, name_of, rules_id, successors, wander
+from tests.solver.naive import (
+    GAMES,
+    HOUSE_RULES,
+    WIDEST,
+    endgame,
+    identity,
+    name_of,
+    rules_id,
+    successors,
+    wander,
+)
 
 
 @njit
@@ -32,8 +42,10 @@ def first_key(search):
 def expand(decider, key, with_runs):
     search = decider.search
     state = unpack(search.context, key)
+    places = decider.exhaustive.scratch.places
+    find_places(places, search.context, state)
     count = (
-        list_moves(decider.expander, search, state)
+        list_moves(decider.expander, search, places, state)
         if with_runs
         else list_card_moves(search.moves, search.context, state)
     )
@@ -49,8 +61,8 @@ def identity_of(state, start):
     """Builds the columns from what each card lies on."""
     pairs = [pair for column in start.columns for pair in itertools.pairwise(column)]
     on_top_of = {lower: upper for lower, upper in pairs if state.fixed >> upper & 1}
-    on_top_of |= {(card + 4) ^ (start.build.name != "SAME_SUIT"): card for card in cards_of(state.near)}
-    on_top_of |= {(card + 4) ^ 2: card for card in cards_of(state.far)}
+    suit_change = {card: (state.near >> card & 1) + 2 * (state.far >> card & 1) for card in DECK}
+    on_top_of |= {(card + 4) ^ suit_change[card]: card for card in cards_of(state.stacked)}
     columns = [[foot] for foot in cards_of(state.feet)]
     for column in columns:
         while column[-1] in on_top_of:
@@ -64,7 +76,7 @@ def identity_of(state, start):
 def test_moves_equal_the_games(engine, setup):
     rng = random.Random(name_of(setup))
     starts = [Position.from_deal(rng.randint(1, 10**6), setup) for _ in range(2)]
-    starts += [endgame(rng, replace(setup, free_cells=cells), 1, 11) for cells in range(9)]
+    starts += [endgame(rng, replace(setup, free_cells=cells), 1, 11) for cells in (0, 1, 2, 3, 4, 7, 10)]
     starts += [list(wander(rng, start, 12))[-1] for start in starts[-4:]]  # with runs under unmoved cards
     for start in starts:
         engine.set_position(start)
@@ -88,11 +100,45 @@ def test_moves_equal_the_games(engine, setup):
 
 
 @njit
+def carried_and_found(decider, memory, picks):
+    """The places after a random game, and the cards that are then home."""
+    search, expander = decider.search, decider.expander
+    state, carried = set_up(search.context, search.start), memory.frontier[0].places
+    find_places(carried, search.context, state)
+    for pick in picks:
+        count = list_moves(expander, search, carried, state)
+        if count:
+            carry(carried, carried, listed_move(search.moves, pick % count), expander.board.vacant)
+            state = play(search.context, state, listed_move(search.moves, pick % count))
+    find_places(memory.frontier[1].places, search.context, state)
+    return state.home
+
+
+def test_places_are_carried_from_move_to_move(engine):
+    rng, memory = random.Random(1), engine.arena.memory
+    for setup in GAMES * 20:
+        engine.set_position(endgame(rng, setup, 0, 8))
+        in_play = cards_of(~carried_and_found(engine.record, memory, np.array(rng.choices(range(999), k=15))))
+        carried, found = memory.frontier[:2]["places"]
+        assert carried["under"][in_play].tolist() == found["under"][in_play].tolist()
+        columns = set(zip(carried["column_of"][in_play], found["column_of"][in_play], strict=True))
+        assert len(columns) == len(dict(columns)) == len(set(dict(columns).values()))
+
+
+def test_the_list_of_moves_has_room_for_a_crowded_table(engine):
+    rng, most = random.Random(1), 0
+    for _ in range(300):
+        engine.set_position(endgame(rng, replace(WIDEST, free_cells=10), 5, 8), Rules(unlimited_runs=True))
+        most = max(most, len(expand(engine.record, first_key(engine.search), True)))
+    assert 50 < most <= MAX_MOVES
+
+
+@njit
 def play_every_move(astar, key):
     search, context = astar.search, astar.search.context
     state = unpack(context, key)
     count = add_other_moves(
-        search.moves, list_card_moves(search.moves, context, state), astar.board, context, state
+        search.moves, list_card_moves(search.moves, context, state), astar.scratch, context, state
     )
     states = [play(context, state, listed_move(search.moves, index)) for index in range(count)]
     return [(pack(after), after) for after in states]
@@ -102,10 +148,10 @@ def play_every_move(astar, key):
     "rules", [each for each in HOUSE_RULES if each.auto_play is not AutoPlay.NONE], ids=rules_id
 )
 def test_literal_moves_equal_the_games_with_their_automatic_moves(rules):
-    rng, engine = random.Random(str(rules)), Engine(AStar)
+    rng, engine = random.Random(str(rules)), Engine(AStar, Arena(MemoryBudget(0)))
     for setup in [each for each in GAMES if not (rules.take_back and each.build.name == "SAME_SUIT")]:
         position = start = endgame(rng, replace(setup, free_cells=rng.randint(0, 4)), 2, 9)
-        engine.set_game(start, ruleset_of(start.setup, rules))
+        engine.set_game(start, ruleset_of(start.setup, rules).counting)
         key = first_key(engine.search)
         for _ in range(6):
             found = {identity_of(state, start): key for key, state in play_every_move(engine.record, key)}
@@ -154,23 +200,23 @@ def test_equal_hashes_do_not_make_equal_positions(engine):
 
 @njit
 def forced(forcing, homes):
-    return [(forced_home(forcing, home), safe_home(home)) for home in homes]
+    return [forced_home(forcing, home) for home in homes]
 
 
-@pytest.mark.parametrize("rule", [each for each in AutoPlay if each is not AutoPlay.NONE])
+@pytest.mark.parametrize("rule", AutoPlay)
 def test_forced_cards_follow_the_rule_on_all_foundations(rule):
-    engine = Engine(AStar)
-    engine.set_ruleset(ruleset_of(GAMES[0], Rules(auto_play=rule)))
+    engine = Engine(AStar, Arena(MemoryBudget(0)))
+    engine.set_ruleset(ruleset_of(WIDEST, Rules(auto_play=rule)))
     suits = [[sum(1 << 4 * rank + suit for rank in range(top)) for top in range(14)] for suit in range(4)]
     all_tops = list(np.ndindex(14, 14, 14, 14))
     homes = np.array([sum(suits[suit][top] for suit, top in enumerate(tops)) for tops in all_tops])
-    for tops, (cards, safe) in zip(all_tops, forced(engine.search.context.forcing, homes), strict=True):
+    for tops, cards in zip(all_tops, forced(engine.search.context.forcing, homes), strict=True):
         expected = 0
         for card in (4 * top + suit for suit, top in enumerate(tops) if top < 13):
             opposite = min(tops[suit] for suit in range(4) if is_red(suit) != is_red(card))
-            expected |= rule.sends(rank_of(card), opposite, tops[3 - suit_of(card)]) << card
+            is_safe = rule is AutoPlay.NONE and min(tops) >= rank_of(card) - 2
+            expected |= (is_safe or rule.sends(rank_of(card), opposite, tops[3 - suit_of(card)])) << card
         assert cards == expected
-        assert rule is not AutoPlay.SAFE or safe == expected
 
 
 @pytest.mark.parametrize("numbering", Numbering)

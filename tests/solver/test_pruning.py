@@ -44,7 +44,7 @@ def reach_everything(search, memory, prunes):
 def essentials(memory, count):
     """Each position's fixed cards, feet and cards in play. The others are in cells or on parents."""
     keys = memory.nodes[1 : count + 1][["first", "second", "third"]].tolist()
-    return {(first & third, third & ~first, first | second | third) for first, second, third in keys}
+    return {(second & third, third & ~second, first | second | third) for first, second, third in keys}
 
 
 @pytest.mark.parametrize("setup", [game for game in GAMES if game.build.name == "SAME_SUIT"], ids=name_of)

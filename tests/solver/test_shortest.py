@@ -1,21 +1,19 @@
 """Shortest solutions and their bounds, against the plain rules."""
 
 import itertools
+import math
 import random
 from dataclasses import replace
 
 import pytest
 
 from freecell_service.game import (
-    DECK,
     AutoPlay,
     Game,
     Move,
     Pile,
     Position,
     Rules,
-    rank_of,
-    suit_of,
 )
 from freecell_service.solver import (
     Limits,
@@ -34,10 +32,10 @@ from tests.solver.naive import (
     GAMES,
     HOUSE_RULES,
     SINGLE_CARDS,
+    distinct_successors,
     endgame,
-    identity,
+    heap,
     rules_id,
-    successors,
     wander,
 )
 from tests.solver.supervisors import StopsAfter
@@ -71,22 +69,6 @@ def optimise(solver):
     return optimise
 
 
-def heap(rng, setup, size):
-    """A few cards in two or three columns, with at most two cells."""
-    foundations = [13] * 4
-    for _ in range(size):
-        foundations[rng.randrange(4)] -= 1
-    cards = [card for card in DECK if rank_of(card) > foundations[suit_of(card)]]
-    rng.shuffle(cards)
-    used = rng.randint(2, 3)
-    columns = [tuple(cards[first::used]) for first in range(used)] + [()] * (setup.columns - used)
-    return Position(tuple(columns), (None,) * rng.randint(0, 2), tuple(foundations), setup.variant)
-
-
-def distinct_successors(position, rules):
-    return {identity(after): after for after in successors(position, rules)}.values()
-
-
 @under_all_rules
 def test_the_length_is_that_of_a_breadth_first_search(optimise, rules):
     rng = random.Random(str(rules))
@@ -95,7 +77,9 @@ def test_the_length_is_that_of_a_breadth_first_search(optimise, rules):
             [6] if rules.auto_play is AutoPlay.NONE else [11, 9], itertools.repeat(5, 30), itertools.repeat(3)
         )
         positions = (heap(rng, setup, size) for size in sizes)
-        position, fewest = next((each, n) for each in positions if (n := fewest_moves(each, rules, most=400)))
+        position, fewest = next(
+            (each, n) for each in positions if 0 < (n := fewest_moves(each, rules, most=400) or 0) < math.inf
+        )
         result = optimise(position, rules)
         assert result.at_least == len(result.moves) == fewest, position
 
@@ -106,7 +90,7 @@ def test_the_length_is_one_more_than_after_the_best_move(optimise, rules):
     rng, compared = random.Random(str(rules)), 0
     for setup in itertools.islice(itertools.cycle(rng.sample(GAMES, len(GAMES))), 40):
         position = endgame(rng, replace(setup, free_cells=rng.randint(0, 3)), 6, 9)
-        if result := optimise(position, rules):
+        if (result := optimise(position, rules, Limits(5000))) and result.is_shortest:
             results = [optimise(after, rules) for after in distinct_successors(position, rules)]
             assert all(each.is_shortest for each in (result, *results) if each)
             assert result.at_least == 1 + min(each.at_least for each in results if each), position

@@ -12,13 +12,13 @@ SINGLE_CARDS = Rules(supermove=Supermove.SINGLE_CARD)
 @pytest.mark.parametrize(
     ("numbers", "cells", "rules", "kind", "states", "moves"),
     [
-        pytest.param(range(1, 501), 4, Rules(), SolutionKind.NONE, 38_859, 0, id="best-first"),
-        pytest.param(range(1, 51), 4, Rules(), SolutionKind.ANY, 2_691, 4_493, id="polish"),
+        pytest.param(range(1, 501), 4, Rules(), SolutionKind.NONE, 38_929, 0, id="best-first"),
+        pytest.param(range(1, 51), 4, Rules(), SolutionKind.ANY, 2_697, 4_491, id="polish"),
         pytest.param(range(1, 4), 4, SINGLE_CARDS, SolutionKind.SHORT, 284_969, 235, id="beams"),
-        pytest.param([2, 3, 6], 4, SINGLE_CARDS, SolutionKind.SHORTEST, 43_827, 227, id="macro-moves"),
-        pytest.param([3, 46], 4, Rules(), SolutionKind.SHORTEST, 14_695, 138, id="a-star"),
-        pytest.param(range(1, 41), 2, Rules(), SolutionKind.NONE, 152_826, 0, id="exhaustive"),
-        pytest.param([11982], 4, Rules(), SolutionKind.NONE, 27_880, 0, id="proof"),
+        pytest.param([2, 3, 6], 4, SINGLE_CARDS, SolutionKind.SHORTEST, 45_397, 227, id="macro-moves"),
+        pytest.param([3, 46], 4, Rules(), SolutionKind.SHORTEST, 15_468, 138, id="a-star"),
+        pytest.param(range(1, 41), 2, Rules(), SolutionKind.NONE, 143_110, 0, id="exhaustive"),
+        pytest.param([11982], 4, Rules(), SolutionKind.NONE, 27_879, 0, id="proof"),
         pytest.param([138026], 3, Rules(), SolutionKind.NONE, 39_744, 0, id="abstraction"),
     ],
 )
@@ -38,7 +38,7 @@ def test_the_search_takes_the_same_course(solver, numbers, cells, rules, kind, s
         ("ko_bakers_game", 205_176),
         ("eight_off", 19_142),
         ("seahaven", 114_644),
-        ("forecell", 12_797),
+        ("forecell", 12_827),
     ],
 )
 def test_so_does_the_search_in_each_other_game(solver, variant, states):

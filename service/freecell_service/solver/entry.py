@@ -6,9 +6,9 @@ Each takes its record in a *box*, which is an array of one: a `Dealer`, a
 
 from freecell_service.solver.jit.decorators import entry_point
 from freecell_service.solver.jit.records import Array
-from freecell_service.solver.model import context, deals
+from freecell_service.solver.model import context, deals, state
 from freecell_service.solver.model.tree import Memory
-from freecell_service.solver.optimal import astar
+from freecell_service.solver.optimal import astar, bound
 from freecell_service.solver.search import beam, decide
 from freecell_service.solver.search.base import Status
 from freecell_service.solver.solution import path, player, supermoves
@@ -46,20 +46,29 @@ def decide_all(
 
 
 @entry_point
-def start_beam(box: Array, memory: Memory, max_states: int, width: int, layers: int) -> None:
-    beam.start_beam(box[0], memory, max_states, width, layers)
+def bound_all(bounds: Array, alternatives: Array, box: Array) -> None:
+    """Writes the lower bound for bringing home each set of cards, from the start of a `Beam`'s search."""
+    search = box[0].search
+    root = state.set_up(search.context, search.start)
+    for index in range(len(alternatives)):
+        search.context.needed = alternatives[index]
+        bounds[index] = bound.first_bound(box[0].bound, search.context, root)
 
 
 @entry_point
-def advance_beam(box: Array, memory: Memory, steps: int) -> tuple[int, int]:
+def advance_beam(
+    box: Array, memory: Memory, max_states: int, width: int, layers: int, steps: int
+) -> tuple[int, int]:
+    if not box[0].has_started:
+        beam.start_beam(box[0], memory, max_states, width, layers)
     return beam.advance_beam(box[0], memory, steps)
 
 
 @entry_point
 def advance_astar(
-    steps: Array, box: Array, memory: Memory, f_limit: int, pause_at: int, work: int
-) -> tuple[int, int, int]:
-    return astar.advance(steps, box[0], memory, f_limit, pause_at, work)
+    steps: Array, box: Array, memory: Memory, room: int, f_limit: int, pause_at: int, work: int
+) -> tuple[int, int]:
+    return astar.advance(steps, box[0], memory, room, f_limit, pause_at, work), box[0].search.tree.size
 
 
 @entry_point

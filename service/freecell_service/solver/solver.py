@@ -1,10 +1,9 @@
-"""The facade: it runs the kernels a few milliseconds at a time, and minds the limits in between."""
+"""The facade: it decides a game, and then has its solution shortened as far as the caller needs."""
 
 import functools
 import math
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
 from itertools import starmap
 from typing import TypeVar
 
@@ -14,12 +13,11 @@ from freecell_service.solver.abstraction.kinds import Kinds, choose_kinds
 from freecell_service.solver.engine import DecidingEngine
 from freecell_service.solver.jit.records import Array
 from freecell_service.solver.limits import Limits, MemoryBudget
-from freecell_service.solver.memory import MOST_NODES, Arena
+from freecell_service.solver.memory import Arena
 from freecell_service.solver.optimal.shortest import Optimiser
 from freecell_service.solver.results import Result, SolutionKind, StopReason, Verdict
 from freecell_service.solver.search.base import Status
-from freecell_service.solver.search.decide import HEADROOM
-from freecell_service.solver.search.shortening import WIDE_BEAM, Shortener, states_per_width
+from freecell_service.solver.search.shortening import Shortener, states_per_width
 from freecell_service.solver.solution.replay import replay
 from freecell_service.solver.traits import Ruleset, ruleset_of
 
@@ -27,13 +25,11 @@ _Start = TypeVar("_Start")
 
 STEPS_IN_FIRST_SLICE = 32
 """Enough for 99 deals in 100, and over in a fraction of a millisecond whatever the game."""
-STEPS_PER_SLICE = 3000
 STATES_PER_SLICE_OF_DEALS = 10_000
 """About as long as a slice of one search, each of whose steps stores several states."""
 STARTS_AT_ONCE = 250
 
 _VERDICTS: dict[int, Verdict] = {Status.WON: Verdict.SOLVABLE, Status.EXHAUSTED: Verdict.UNSOLVABLE}
-_UNFINISHED = (Status.RUNNING.value, Status.NEEDS_MEMORY.value)
 _CACHED_RESULTS = 4096
 
 
@@ -43,10 +39,16 @@ class Solver:
     def __init__(self, memory: MemoryBudget) -> None:
         self.memory = memory
         self._arena = Arena(memory)
-        self._engine = DecidingEngine()
+        self._engine = DecidingEngine(self._arena)
         self._dealing = starts.Dealing()
-        self._shortener = Shortener(self._arena)
-        self._optimiser = Optimiser(memory, self._shortener)
+
+    @functools.cached_property
+    def _shortener(self) -> Shortener:
+        return Shortener(self._arena)
+
+    @functools.cached_property
+    def _optimiser(self) -> Optimiser:
+        return Optimiser(self.memory, self._shortener)
 
     def solve(
         self, position: Position, rules: Rules, limits: Limits, kind: SolutionKind = SolutionKind.ANY
@@ -64,27 +66,23 @@ class Solver:
         self, position: Position, rules: Rules, limits: Limits, kind: SolutionKind = SolutionKind.ANY
     ) -> Result:
         """Like `solve`, for a caller that compares many solutions, and replays the one that it keeps."""
-        if position.is_won:
+        if rules.goal.is_met(position.foundations):
             return Result(Verdict.SOLVABLE, 0)
+        if rules.goal.max_moves == 0:
+            return Result(Verdict.UNSOLVABLE, 0)
         if reason := limits.interruption(is_brief=True) or (
             StopReason.STATE_LIMIT if limits.max_states < 1 else None
         ):
             return Result(Verdict.UNKNOWN, 0, stop_reason=reason)
-        if rules.auto_play_at_start:
-            rules = replace(rules, auto_play_at_start=False)
-        self._engine.set_ruleset(ruleset := ruleset_of(position.setup, rules))
-        try:
-            result = self._finish(
-                *self._start(starts.rows_of([position]), limits, STEPS_IN_FIRST_SLICE)[0], limits
-            )
-            if result.verdict is not Verdict.SOLVABLE or kind is SolutionKind.NONE:
-                return result
-            won = Result(
-                result.verdict, result.states, *self._engine.solution(self._arena.memory, finish_early=True)
-            )
-        finally:
-            self._arena.release()
-        return self._improve(won, position, ruleset, limits, kind)
+        ruleset = ruleset_of(position.setup, rules.after(0))
+        if rules.goal.max_moves is not None:
+            return self._decide_within(rules.goal.max_moves, position, ruleset, limits, kind)
+        result = self._decide(position, ruleset, limits, with_moves=kind is not SolutionKind.NONE)
+        if not result.moves:
+            return result
+        if rules.supermove is not Supermove.STANDARD or not rules.goal.is_whole_win:
+            result = self._optimiser.tidy(result, position, ruleset, limits)
+        return self._improve(result, position, ruleset, limits, kind)
 
     def solve_deals(
         self,
@@ -100,19 +98,16 @@ class Solver:
         It ends early, with at least one result, once `pause_after` seconds are over or it is told to stop.
         """
         pause = time.monotonic() + pause_after
-        if kind is SolutionKind.NONE:
+        if kind is SolutionKind.NONE and rules.goal.max_moves is None:
             lay_out = functools.partial(self._dealing.rows_of, setup=setup)
             return self._decide_each(numbers, lay_out, ruleset_of(setup, rules), limits, pause)
-        results = []
-        for number in numbers:
-            start = Position.from_deal(number, setup).begin(rules)
-            results.append(self.solve(start, rules, limits.renewed(), kind))
-            if _should_pause(pause, limits):
-                break
-        return results
+        deals = (Position.from_deal(number, setup) for number in numbers)
+        return self._solve_each(deals, rules, limits, kind, pause)
 
     def decide_positions(self, positions: Sequence[Position], rules: Rules, limits: Limits) -> list[Result]:
         """Like `solve_deals` without solutions, for positions that all have one setup."""
+        if rules.goal.max_moves is not None:
+            return self._solve_each(positions, rules, limits, SolutionKind.NONE, math.inf)
         return self._decide_each(
             positions, starts.rows_of, ruleset_of(positions[0].setup, rules), limits, math.inf
         )
@@ -120,8 +115,9 @@ class Solver:
     def beam_search(
         self, position: Position, rules: Rules, length: int, width: int, limits: Limits
     ) -> Result:
-        """Looks for a short win, of at most `length` moves. Finding none proves nothing."""
-        return self._shortener.search(position, ruleset_of(position.setup, rules), length, width, limits)
+        """Looks for a short win, of up to `length` moves whatever the limit. Finding none proves nothing."""
+        ruleset = ruleset_of(position.setup, rules).counting
+        return self._shortener.search(position, ruleset, length, width, limits)
 
     def beam_states(self, position: Position, rules: Rules, length: int) -> int:
         """The most states that `beam_search` takes for each unit of its width."""
@@ -135,25 +131,52 @@ class Solver:
             return result, Kinds(states=result.states)
 
         def refine_alone(given: int, candidates: int, limits: Limits) -> Result:
-            self._start(starts.rows_of([position]), limits, steps=0)
+            self._engine.start(starts.rows_of([position]), limits, steps=0)
             refinement.given, refinement.candidates, refinement.is_alone = given, candidates, True
-            try:
+            with self._engine:
                 return self._finish(Status.RUNNING, 0, limits)
-            finally:
-                self._arena.release()
 
         return result, choose_kinds(refinement, refine_alone, limits.part(limits.max_states - result.states))
+
+    def _decide(self, position: Position, ruleset: Ruleset, limits: Limits, *, with_moves: bool) -> Result:
+        self._engine.set_ruleset(ruleset)
+        with self._engine:
+            [first_slice] = self._engine.start(starts.rows_of([position]), limits, STEPS_IN_FIRST_SLICE)
+            result = self._finish(*first_slice, limits)
+            if result.verdict is Verdict.SOLVABLE and with_moves:
+                return Result(result.verdict, result.states, *self._engine.solution(finish_early=True))
+            return result
+
+    def _decide_within(
+        self, most_moves: int, position: Position, ruleset: Ruleset, limits: Limits, kind: SolutionKind
+    ) -> Result:
+        """The game without its limit comes first: mostly it is lost too, or won soon enough."""
+        first_half = limits.part(math.ceil(limits.max_states / 2))
+        result = self._decide(position, ruleset.at_any_length, first_half, with_moves=True)
+        if result.verdict is not Verdict.UNSOLVABLE:
+            result = self._optimiser.fit(result, most_moves, position, ruleset, limits)
+        if kind is SolutionKind.NONE:
+            return result._replace(moves=(), notations=())
+        return self._improve(result, position, ruleset, limits, kind) if result.moves else result
 
     def _improve(
         self, won: Result, position: Position, ruleset: Ruleset, limits: Limits, kind: SolutionKind
     ) -> Result:
-        if ruleset.rules.supermove is not Supermove.STANDARD:
-            won = self._shortener.tidy(won, position, ruleset, limits)
         if kind is SolutionKind.SHORT:
-            return self._shortener.shorten(won, position, ruleset, WIDE_BEAM, limits)
+            return self._optimiser.shorten(won, position, ruleset, limits)
         if kind is SolutionKind.SHORTEST:
             return self._optimiser.optimise(won, position, ruleset, limits)
         return won
+
+    def _solve_each(
+        self, games: Iterable[Position], rules: Rules, limits: Limits, kind: SolutionKind, pause: float
+    ) -> list[Result]:
+        results = []
+        for start in games:
+            results.append(self.solve(start.begin(rules), rules, limits.renewed(), kind))
+            if _should_pause(pause, limits):
+                break
+        return results
 
     def _decide_each(
         self,
@@ -168,31 +191,19 @@ class Solver:
         while len(results) < len(games):
             rows = lay_out(games[len(results) : len(results) + STARTS_AT_ONCE])
             while len(rows):
-                *ended, last = self._start(rows, limits, STATES_PER_SLICE_OF_DEALS)
+                *ended, last = self._engine.start(rows, limits, STATES_PER_SLICE_OF_DEALS)
                 results += starmap(_result, ended)
-                try:
+                with self._engine:
                     results.append(self._finish(*last, limits.renewed()))
-                finally:
-                    self._arena.release()
                 if _should_pause(pause, limits):
                     return results
                 rows = rows[len(ended) + 1 :]
         return results
 
-    def _start(self, rows: Array, limits: Limits, steps: int) -> list[tuple[int, int]]:
-        arena = self._arena
-        return self._engine.decide(rows, arena.memory, min(limits.max_states, MOST_NODES), arena.room, steps)
-
     def _finish(self, status: int, states: int, limits: Limits) -> Result:
         """Takes a search on from its last slice to its end."""
-        arena = self._arena
-        while status in _UNFINISHED:
-            if reason := limits.interruption():
-                return Result(Verdict.UNKNOWN, states, stop_reason=reason)
-            if status == Status.NEEDS_MEMORY and not arena.grow(limits.max_states + HEADROOM, limits):
-                return Result(Verdict.UNKNOWN, states, stop_reason=StopReason.MEMORY_LIMIT)
-            status, states = self._engine.advance(arena.memory, arena.room, STEPS_PER_SLICE)
-        return _result(status, states)
+        status, states, stopped = self._engine.run(self._engine.advance, limits, status, states)
+        return Result(Verdict.UNKNOWN, states, stop_reason=stopped) if stopped else _result(status, states)
 
 
 @functools.lru_cache(_CACHED_RESULTS)

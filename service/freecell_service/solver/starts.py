@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from freecell_service.game import DECK, Card, Numbering, Position, Setup, check_deal, lay_out
+from freecell_service.game import DECK, Card, Numbering, Position, Setup, check_deal, fixed_places, lay_out
 from freecell_service.solver.entry import deal_all
 from freecell_service.solver.jit.records import Array, zeros
 from freecell_service.solver.model.cardsets import NO_CARD
@@ -37,7 +37,8 @@ class Dealing:
         self._setup: Setup | None = None
 
     def rows_of(self, numbers: Sequence[int], setup: Setup) -> Array:
-        if min(numbers) not in _SHUFFLED_BY_KERNEL or (highest := max(numbers)) not in _SHUFFLED_BY_KERNEL:
+        lowest, highest = min(numbers), max(numbers)
+        if not (fixed_places(setup) and lowest in _SHUFFLED_BY_KERNEL and highest in _SHUFFLED_BY_KERNEL):
             return rows_of(Position.from_deal(number, setup) for number in numbers)
         check_deal(highest, setup)
         if setup != self._setup:
@@ -48,9 +49,10 @@ class Dealing:
 
     def _prepare(self, setup: Setup) -> None:
         """The plain rules deal an unshuffled deck, which shows where each card of the dealing order goes."""
-        unshuffled, first = flattened(*lay_out(list(DECK), setup, None)), list(setup.variant.dealt_first)
-        dealer, places = Dealer.inside(self._box), list(map(unshuffled.index, DECK))
-        dealer.places[:], dealer.dealt_first = places, sum(1 << card for card in first)
+        first, home = list(setup.variant.dealt_first), setup.variant.dealt_home
+        order = first + [card for card in DECK if card not in first]
+        unshuffled, dealer = flattened(*lay_out(list(order), setup, None)), Dealer.inside(self._box)
+        dealer.places[:] = [0 if card in home else unshuffled.index(card) for card in order]
+        dealer.dealt_first = sum(1 << card for card in first)
         dealer.is_pysolfc = setup.numbering is Numbering.PYSOLFC
         self._setup, self._blank = setup, np.array([list(unshuffled)], np.uint8)
-        self._blank[0, places[: len(first)]] = first

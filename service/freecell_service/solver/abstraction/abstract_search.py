@@ -33,7 +33,7 @@ from freecell_service.solver.jit.intrinsics import count_ones
 from freecell_service.solver.jit.records import Array, Record
 from freecell_service.solver.model import tree
 from freecell_service.solver.model.cardsets import CARDS, DECK, RANKS
-from freecell_service.solver.model.forcing import safe_home
+from freecell_service.solver.model.forcing import forced_home
 from freecell_service.solver.model.moves import listed_move, shift
 from freecell_service.solver.model.state import Key, State, buried_cards, is_won, pack, placements
 from freecell_service.solver.model.tree import NO_NODE, Memory, hash_of, key_of
@@ -100,7 +100,7 @@ def look_up(
     abstract: AbstractSearch, search: Search, memory: Memory, level: int, state: State
 ) -> tuple[int, int]:
     """A state's outcome at a level and, if that is `OPEN`, the level at which to enter it next."""
-    if is_won(state):
+    if is_won(search.context, state.home):
         return WON, level
     for known in range(level, -1, -1):
         key = _key_at(abstract.levels[known], state)
@@ -186,7 +186,7 @@ def _list_successors(
 ) -> int:
     context, successors = search.context, abstract.successors
     count = list_abstract_moves(abstract.moves, context, state, level.remembered)
-    may_be_forced = safe_home(state.home) & ~buried_cards(context, state.fixed)
+    may_be_forced = forced_home(context.safe, state.home) & ~buried_cards(context, state.fixed)
     for index in range(count):
         after = shift(context, state, listed_move(abstract.moves, index))
         if may_be_forced or _is_exit(state, after):

@@ -8,28 +8,21 @@ proves nothing.
 
 from typing import NamedTuple
 
+from freecell_service.solver.abstraction.counting import fewest_in_cells
 from freecell_service.solver.jit.decorators import inline, routine
 from freecell_service.solver.jit.intrinsics import count_ones
 from freecell_service.solver.jit.records import Array
-from freecell_service.solver.model.building_rule import parent, parents
+from freecell_service.solver.model.building_rule import parents, parents_of
 from freecell_service.solver.model.cardsets import (
-    ACES,
     CARDS,
-    CLUBS,
     DECK,
-    DIAMONDS,
-    FAR,
-    NEAR,
     SUITS,
     lowest,
     next_home,
-    only,
-    swap_suits,
-    twins,
     without_lowest,
 )
 from freecell_service.solver.model.context import Context
-from freecell_service.solver.model.forcing import safe_home
+from freecell_service.solver.model.forcing import forced_home
 from freecell_service.solver.model.moves import (
     TO_CELL,
     TO_EMPTY_COLUMN,
@@ -39,14 +32,10 @@ from freecell_service.solver.model.moves import (
     empty_columns,
     shift,
 )
-from freecell_service.solver.model.state import State, buried_cards
+from freecell_service.solver.model.state import State, buried_cards, carriers_of
 
-MOST_ABSTRACT_MOVES = 4 * CARDS + SUITS
-"""To an empty column, a cell or either parent; and home."""
-
-_EVERY_OTHER_RANK = sum(ACES << shift for shift in range(0, CARDS, 2 * SUITS))
-_ONE = CLUBS | DIAMONDS
-_ONE_TO_TWO = 2
+MOST_ABSTRACT_MOVES = (2 + SUITS) * CARDS + SUITS
+"""To an empty column, a cell or a parent in each suit; and home."""
 
 
 class Roles(NamedTuple):
@@ -63,10 +52,9 @@ class Roles(NamedTuple):
 @inline
 def forget(state: State, remembered: int) -> State:
     """The abstract state of a position, or of an abstract state that remembers more."""
-    fixed, near, far, feet, cells, home, _ = state
-    return State(
-        fixed, near & remembered, far & remembered, feet, cells | (near | far) & ~remembered, home, 0
-    )
+    fixed, stacked, feet, cells, home, near, far, _ = state
+    linked = stacked & remembered
+    return State(fixed, linked, feet, cells | stacked ^ linked, home, near & linked, far & linked, 0)
 
 
 @inline
@@ -74,41 +62,18 @@ def _roles(context: Context, state: State, remembered: int) -> Roles:
     buried = buried_cards(context, state.fixed)
     heads = (state.fixed | state.feet) & ~buried
     loose = DECK & ~(state.home | buried | heads)
-    near, far, held = state.near & loose, state.far & loose, state.cells & loose & remembered
-    covered = (swap_suits(near, NEAR) | swap_suits(far, FAR)) << SUITS
-    return Roles(heads, held, loose & ~held, (heads | loose) & ~covered, near | far | covered)
-
-
-@inline
-def _tally(cards: int) -> int:
-    """How many there are of each kind, as a bit for "one or more" and a bit for "two".
-
-    Each chain of kinds keeps to its own two bits of a rank. So `>> SUITS` gives a count to the kind's
-    children, and `&` takes the smaller of two counts.
-    """
-    cards = cards & _EVERY_OTHER_RANK | swap_suits(cards & ~_EVERY_OTHER_RANK, NEAR)
-    return _sum(cards & _ONE, twins(cards) & _ONE)
-
-
-@inline
-def _sum(tally: int, other: int) -> int:
-    """Of tallies, up to two."""
-    return tally | other | (tally & other & _ONE) << _ONE_TO_TWO
+    linked, held = state.stacked & loose, state.cells & loose & remembered
+    covered = carriers_of(state, linked)
+    return Roles(heads, held, loose & ~held, (heads | loose) & ~covered, linked | covered)
 
 
 @inline
 def _spare(context: Context, roles: Roles, free: int, bare: int, target: int) -> int:
-    """The most cells that can be empty with nothing on the `bare` cards, or less than none if that cannot be.
-
-    All kinds are counted at once: from every free card stacked, until none is left without a carrier.
-    """
-    cards, carriers, heads = _tally(free), _tally(free & ~bare), _tally(roles.heads & ~bare)
-    stacked, before = cards, 0
-    while stacked != before:
-        stacked, before = cards & _sum(heads, stacked & carriers) >> SUITS, stacked
-    if _tally(free & (roles.placed | target)) & ~stacked:
-        return -1
-    return context.cell_count - count_ones(roles.held) - count_ones(cards & ~stacked)
+    """The most cells that can be empty with nothing on the `bare` cards. It is negative if that cannot be."""
+    in_cells = fewest_in_cells(
+        context, free, roles.heads & ~bare, free & ~bare, free & (roles.placed | target)
+    )
+    return context.cell_count - count_ones(roles.held) - in_cells
 
 
 @routine
@@ -145,11 +110,11 @@ def _may_become_loose(context: Context, roles: Roles, head: int) -> bool:
 
 @inline
 def _add_links(moves: Array, count: int, context: Context, roles: Roles, card: int) -> int:
-    for side in (NEAR, FAR):
-        target = parent(context, lowest(card), side)
-        onto = only(target) & roles.movable & ~roles.held
-        if onto and _spare(context, roles, roles.free, card | onto, onto) >= 0:
-            count = add_move(moves, count, card, target)
+    targets = parents_of(context, lowest(card)) & roles.movable & ~roles.held
+    while targets:
+        onto, targets = targets & -targets, without_lowest(targets)
+        if _spare(context, roles, roles.free, card | onto, onto) >= 0:
+            count = add_move(moves, count, card, lowest(onto))
     return count
 
 
@@ -157,7 +122,7 @@ def _add_links(moves: Array, count: int, context: Context, roles: Roles, card: i
 def settle_abstract(context: Context, state: State, remembered: int) -> State:
     """Forces a card home only if it is forced in every position: no child can be on it."""
     while True:
-        cards = safe_home(state.home)
+        cards = forced_home(context.safe, state.home)
         if cards:
             roles = _roles(context, state, remembered)
             cards &= roles.movable & ~parents(context, roles.free & ~remembered)

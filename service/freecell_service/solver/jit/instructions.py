@@ -18,7 +18,7 @@ from numba.np.arrayobj import populate_array
 from freecell_service.solver.jit.intrinsics import LANES, WORD_BITS, Vector
 
 _I1, _I8, _I16, _I32, _I64 = map(ir.IntType, (1, 8, 16, 32, 64))
-_BYTES, _WORDS = ir.VectorType(_I8, WORD_BITS), ir.VectorType(_I64, WORD_BITS)
+_BITS, _BYTES, _WORDS = (ir.VectorType(each, WORD_BITS) for each in (_I1, _I8, _I64))
 _VECTOR, _WIDE_VECTOR = ir.VectorType(_I16, LANES), ir.VectorType(_I32, LANES)
 _ZERO_IS_DEFINED = ir.Constant(_I1, 0)
 
@@ -143,9 +143,30 @@ def rectified_dot(builder: Any, vector: Any, weights: Any) -> Any:
 def transpose(builder: Any, array: Any, words: Any) -> None:
     result = _BYTES(None)
     for place, word in enumerate(cgutils.unpack_tuple(builder, words)):
-        bits = builder.bitcast(word, ir.VectorType(_I1, WORD_BITS))
+        bits = builder.bitcast(word, _BITS)
         result = builder.or_(result, builder.select(bits, _BYTES([1 << place] * WORD_BITS), _BYTES(None)))
-    builder.store(result, builder.bitcast(array(_I64(0)), _BYTES.as_pointer()), align=1)
+    builder.store(result, _bytes_of(builder, array), align=1)
+
+
+def matching(builder: Any, array: Any, value: Any) -> Any:
+    bytes_ = builder.load(_bytes_of(builder, array), align=1)
+    return builder.bitcast(builder.icmp_unsigned("==", bytes_, _in_every_byte(builder, value)), _I64)
+
+
+def repaint(builder: Any, result: Any, array: Any, chosen: Any, value: Any) -> None:
+    old, new = builder.load(_bytes_of(builder, array), align=1), _in_every_byte(builder, value)
+    builder.store(
+        builder.select(builder.bitcast(chosen, _BITS), new, old), _bytes_of(builder, result), align=1
+    )
+
+
+def _bytes_of(builder: Any, array: Any) -> Any:
+    return builder.bitcast(array(_I64(0)), _BYTES.as_pointer())
+
+
+def _in_every_byte(builder: Any, value: Any) -> Any:
+    first = builder.insert_element(_BYTES(None), builder.trunc(value, _I8), _I32(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_I32, WORD_BITS)(None))
 
 
 def mirror(builder: Any, result: Any, matrix: Any) -> None:

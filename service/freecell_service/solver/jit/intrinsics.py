@@ -46,6 +46,16 @@ def transpose(result: Array, words: tuple[int, ...]) -> None:
 
 
 @instruction
+def matching(array: Array, value: int) -> int:
+    """Of `WORD_BITS` bytes, a bit for each that has this value."""
+
+
+@instruction
+def repaint(result: Array, array: Array, chosen: int, value: int) -> None:
+    """Copies `WORD_BITS` bytes, but gives this value to those whose bits are chosen."""
+
+
+@instruction
 def mirror(result: Array, words: Array) -> None:
     """Fills `WORD_BITS` words from as many others: bit k of word n is bit n of their word k."""
 

@@ -9,17 +9,19 @@ from typing import Annotated
 import numpy as np
 
 from freecell_service.solver.jit.decorators import inline, routine
-from freecell_service.solver.jit.intrinsics import WORD_BITS, count_ones, signed, unsigned
-from freecell_service.solver.jit.records import Array, Record
-from freecell_service.solver.model.building_rule import (
-    children,
-    children_by,
-    parent,
+from freecell_service.solver.jit.intrinsics import (
+    WORD_BITS,
+    count_ones,
+    matching,
+    repaint,
+    signed,
+    trailing_zeros,
+    unsigned,
 )
+from freecell_service.solver.jit.records import Array, Record
+from freecell_service.solver.model.building_rule import children, parents_of
 from freecell_service.solver.model.cardsets import (
     DECK,
-    FAR,
-    NEAR,
     NO_CARD,
     highest,
     lowest,
@@ -30,63 +32,82 @@ from freecell_service.solver.model.cardsets import (
 from freecell_service.solver.model.context import MAX_COLUMNS, Context
 from freecell_service.solver.model.moves import (
     TO_EMPTY_COLUMN,
+    Move,
     add_move,
+    add_moves_onto,
     add_take_backs,
     capacity,
     empty_columns,
 )
-from freecell_service.solver.model.state import State, last_fixed
+from freecell_service.solver.model.state import State, last_fixed, parent_under
 
 NO_COLUMN = MAX_COLUMNS
+
+
+class Places(Record):
+    """Where each card in play lies. A column that still has fixed cards keeps its first place."""
+
+    column_of: Annotated[Array, np.uint8, WORD_BITS]
+    """It is `NO_COLUMN` for the cards in cells, and for targets that are not cards."""
+    under: Annotated[Array, np.uint8, WORD_BITS]
+    """The card that each lies on, or `NO_CARD`."""
 
 
 class Board(Record):
     fixed_heads: Annotated[Array, np.uint64, MAX_COLUMNS]
     """`NO_CARD` where there is no base."""
     runs: Annotated[Array, np.int64, MAX_COLUMNS]
-    column_of: Annotated[Array, np.uint8, WORD_BITS]
-    """For the cards of runs. It is `NO_COLUMN` for those in cells, and for targets that are not cards."""
-    under: Annotated[Array, np.uint8, WORD_BITS]
-    """For the cards of runs and cells, the card that each lies on, or `NO_CARD`."""
     in_runs: int
+    vacant: int
+    """An empty column, if there is one."""
 
 
-@inline
-def spread(board: Board, context: Context, state: State) -> None:
-    """A column that still has fixed cards keeps the place that it started in."""
-    buried = 0
-    for place in range(WORD_BITS):
-        board.column_of[place], board.under[place] = NO_COLUMN, NO_CARD
+@routine
+def find_places(places: Places, context: Context, state: State) -> None:
+    repaint(places.column_of, places.column_of, -1, NO_COLUMN)
+    repaint(places.under, places.under, -1, NO_CARD)
+    feet, placed = state.feet, 0
     for column in range(context.columns):
-        board.fixed_heads[column] = head = last_fixed(context, column, state.fixed)
-        buried |= context.beneath[unsigned(head)]
-        board.under[unsigned(head)] = lowest(context.support[unsigned(head)])
-    feet = state.feet & ~buried
+        head = last_fixed(context, column, state.fixed)
+        base = context.beneath[unsigned(head)] | only(head) & DECK
+        repaint(places.column_of, places.column_of, base, column)
+        feet, placed = feet & ~base, placed | base
     for column in range(context.columns):
-        head = only(signed(board.fixed_heads[column])) & DECK
-        foot = feet & -feet * (head == 0)
-        board.runs[column], feet = head | foot, feet ^ foot
-        board.column_of[unsigned(lowest(head | foot))] = column
-    board.column_of[NO_CARD] = NO_COLUMN
-    _add_to_runs(board, context, state, (state.near | state.far) & ~buried)
-    board.in_runs = DECK & ~(state.home | state.cells | buried)
-
-
-@inline
-def _add_to_runs(board: Board, context: Context, state: State, cards: int) -> None:
-    """From the highest rank down, so that each card's parent has its column by then."""
-    while cards:
+        if not state.fixed & context.dealt[column]:
+            repaint(places.column_of, places.column_of, feet & -feet, column)
+            feet = without_lowest(feet)
+    cards = state.fixed | state.stacked
+    while cards:  # From the highest rank down, so that each stacked card's parent has its column by then.
         card = highest(cards)
-        under = parent(context, card, NEAR if state.near >> card & 1 else FAR)
-        board.column_of[unsigned(card)] = column = board.column_of[unsigned(under)]
-        board.runs[column] |= only(card)
-        board.under[unsigned(card)] = under
+        if placed & only(card):
+            places.under[card] = lowest(context.support[card])
+        else:
+            places.under[card] = parent = parent_under(state, card)
+            places.column_of[card] = places.column_of[parent]
         cards ^= only(card)
 
 
 @inline
+def carry(after: Places, before: Places, move: Move, vacant: int) -> None:
+    """The places that a move leads to, which is far quicker than finding them."""
+    column = vacant if move.target == TO_EMPTY_COLUMN else signed(before.column_of[unsigned(move.target)])
+    repaint(after.column_of, before.column_of, move.cards, column)
+    repaint(after.under, before.under, only(highest(move.cards)), min(move.target, NO_CARD))
+
+
+@inline
+def spread(board: Board, places: Places, context: Context, state: State) -> None:
+    in_runs = occupied = 0
+    for column in range(context.columns):
+        board.fixed_heads[column] = head = last_fixed(context, column, state.fixed)
+        run = matching(places.column_of, column) & ~(state.home | context.beneath[unsigned(head)])
+        board.runs[column], in_runs, occupied = run, in_runs | run, occupied | signed(run != 0) << column
+    board.in_runs, board.vacant = in_runs, trailing_zeros(~occupied)
+
+
+@inline
 def add_run_moves(
-    moves: Array, count: int, board: Board, context: Context, state: State, to_column: int
+    moves: Array, count: int, board: Board, places: Places, context: Context, state: State, to_column: int
 ) -> int:
     """Adds the moves of several cards to a list: to an empty column, only those led by one of `to_column`."""
     longest = capacity(context, state, False)
@@ -94,25 +115,31 @@ def add_run_moves(
     fitting = covered & children(context, state.exposed)
     while fitting:
         card, fitting = lowest(fitting), without_lowest(fitting)
-        cards = up_to(board.runs[board.column_of[card]], card)
+        cards = up_to(board.runs[places.column_of[unsigned(card)]], card)
         if count_ones(cards) <= longest:
-            for side in (NEAR, FAR):
-                if children_by(context, state.exposed, side) & only(card):
-                    count = add_move(moves, count, cards, parent(context, card, side))
+            count = add_moves_onto(moves, count, cards, parents_of(context, card) & state.exposed)
     if empty_columns(context, state):
         longest, heads = capacity(context, state, True), covered & to_column & context.fillers
         while heads:
             card, heads = lowest(heads), without_lowest(heads)
-            run = up_to(board.runs[board.column_of[card]], card)
+            run = up_to(board.runs[places.column_of[unsigned(card)]], card)
             if count_ones(run) <= longest:
                 count = add_move(moves, count, run, TO_EMPTY_COLUMN)
     return count
 
 
+class Scratch(Record):
+    """Room for `add_other_moves` to work in."""
+
+    board: Board
+    places: Places
+
+
 @routine
-def add_other_moves(moves: Array, count: int, board: Board, context: Context, state: State) -> int:
+def add_other_moves(moves: Array, count: int, scratch: Scratch, context: Context, state: State) -> int:
     """Adds to a list of single cards' moves all the others that a complete search of this game must try."""
     if context.needs_runs:
-        spread(board, context, state)
-        count = add_run_moves(moves, count, board, context, state, ~state.feet)
+        find_places(scratch.places, context, state)
+        spread(scratch.board, scratch.places, context, state)
+        count = add_run_moves(moves, count, scratch.board, scratch.places, context, state, ~state.feet)
     return add_take_backs(moves, count, context, state)

@@ -1,56 +1,32 @@
-"""Which card may be put on which. Nothing else in the kernels knows a game's building rule.
-
-In alternating colours a card has two parents, its `NEAR` and its `FAR` one. By suit it has only a `NEAR` one.
-"""
+"""Which card may be put on which. A card has one parent by suit, two by colour, and four by rank."""
 
 from freecell_service.solver.jit.decorators import inline
-from freecell_service.solver.model.cardsets import (
-    DECK,
-    NEAR,
-    SUITS,
-    TWIN,
-    opposites,
-    swap_suits,
-)
-from freecell_service.solver.model.context import Context
+from freecell_service.solver.jit.intrinsics import signed, unsigned
+from freecell_service.solver.model.cardsets import DECK, SUITS, opposites, whole_ranks
+from freecell_service.solver.model.context import BY_COLOUR, BY_SUIT, Context
 
 
 @inline
-def counterpart(context: Context, card: int, side: int) -> int:
-    """The card of this one's rank in the suit of its parent, and of its child, on one side."""
-    return card if context.by_suit & (side == NEAR) else card ^ side
-
-
-@inline
-def counterparts(context: Context, cards: int, side: int) -> int:
-    return cards * (side == NEAR) if context.by_suit else swap_suits(cards, side)
-
-
-@inline
-def parent(context: Context, card: int, side: int) -> int:
-    """The card that this one may be put on. Only for a side on which it has a parent."""
-    return counterpart(context, card, side) + SUITS
-
-
-@inline
-def children_by(context: Context, cards: int, side: int) -> int:
-    """Every card whose parent on this side is one of these."""
-    return counterparts(context, cards, side) >> SUITS
+def _fitting(context: Context, cards: int) -> int:
+    """The cards of these ranks, in every suit that goes with theirs."""
+    if context.build == BY_COLOUR:
+        return opposites(cards)
+    return cards if context.build == BY_SUIT else whole_ranks(cards)
 
 
 @inline
 def children(context: Context, cards: int) -> int:
     """Every card that may be put on one of these."""
-    return (cards if context.by_suit else opposites(cards)) >> SUITS
+    return _fitting(context, cards) >> SUITS
 
 
 @inline
 def parents(context: Context, cards: int) -> int:
     """Every card that one of these may be put on."""
-    return (cards if context.by_suit else opposites(cards)) << SUITS & DECK
+    return _fitting(context, cards) << SUITS & DECK
 
 
 @inline
-def stand_in(context: Context, card: int) -> int:
-    """The other card that takes the same children, or this one if there is none."""
-    return card if context.by_suit else card ^ TWIN
+def parents_of(context: Context, card: int) -> int:
+    """The same for one card, and quicker."""
+    return signed(context.parents[unsigned(card)])

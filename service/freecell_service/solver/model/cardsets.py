@@ -55,6 +55,11 @@ def rank(card: int) -> int:
 
 
 @inline
+def whole_rank(card: int) -> int:
+    return ACES << (card & ~TWIN)
+
+
+@inline
 def suit_below(card: int) -> int:
     """The lower cards of this one's suit."""
     return CLUBS << (card & TWIN) & (only(card) - 1)
@@ -78,6 +83,13 @@ def opposites(cards: int) -> int:
 def twins(cards: int) -> int:
     """Every card of the same rank and colour as one of these, and of the other suit."""
     return (cards & CLUBS) << 3 | (cards & DIAMONDS) << 1 | (cards & HEARTS) >> 1 | (cards & SPADES) >> 3
+
+
+@inline
+def whole_ranks(cards: int) -> int:
+    """Every card of the same rank as one of these."""
+    pairs = cards | cards >> 2
+    return ((pairs | pairs >> 1) & CLUBS) * ACES
 
 
 @inline

@@ -4,13 +4,14 @@ from typing import Annotated
 
 import numpy as np
 
+from freecell_service.game.moves import CELLS, COLUMNS
 from freecell_service.solver.jit.decorators import inline
 from freecell_service.solver.jit.records import Array, Record
 from freecell_service.solver.model.cardsets import CARDS
 from freecell_service.solver.model.forcing import Forcing
 
-MAX_COLUMNS = 10
-MAX_CELLS = 8
+MAX_COLUMNS, MAX_CELLS = len(COLUMNS), len(CELLS)
+BY_COLOUR, BY_SUIT, BY_RANK = range(3)
 AS_SEARCHED, AS_ALLOWED = range(2)
 PILE_ROOM = CARDS + 1
 IN_CELLS = MAX_COLUMNS
@@ -35,19 +36,27 @@ class Context(Record):
     # The game, which the caller fills in.
     columns: int
     cell_count: int
-    by_suit: Annotated[bool, np.bool_]
-    """Whether runs are of one suit, not of alternating colours. Only `building_rule` reads it."""
+    build: int
+    """`BY_COLOUR`, `BY_SUIT` or `BY_RANK`."""
+    parents: Annotated[Array, np.int64, CARDS]
+    """The cards that each card may be put on."""
     fillers: int
     """The cards that may go to an empty column."""
     capacity: Annotated[Array, np.int8, 2, 2, MAX_CELLS + 1, MAX_COLUMNS + 1]
     """The longest run that may move: by `limit`, whether to an empty column, empty cells, empty columns."""
     limit: int
     """`AS_SEARCHED`, except while a win's runs are split to fit the caller's rules."""
-
     takes_back: Annotated[bool, np.bool_]
+    goal_cards: int
+    goal_count: int
+    """The game is won once so many of those cards are home."""
+    needed: int
+    """For a search that counts moves: the cards that it sets out to bring home, which would meet the goal."""
 
     # The shortcuts that the game allows, which the caller fills in too.
     forcing: Forcing
+    safe: Forcing
+    """What an abstract game forces. It has no auto-play."""
     auto_plays: Annotated[bool, np.bool_]
     """Whether the forced moves are just those that the rules make by themselves, and when they do."""
     settles_start: Annotated[bool, np.bool_]

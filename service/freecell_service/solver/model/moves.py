@@ -5,7 +5,7 @@ from typing import NamedTuple
 from freecell_service.solver.jit.decorators import inline
 from freecell_service.solver.jit.intrinsics import count_ones, signed, unsigned
 from freecell_service.solver.jit.records import Array
-from freecell_service.solver.model.building_rule import children_by, parent
+from freecell_service.solver.model.building_rule import children, parents_of
 from freecell_service.solver.model.cardsets import (
     CARDS,
     DECK,
@@ -18,15 +18,17 @@ from freecell_service.solver.model.cardsets import (
     only,
     without_lowest,
 )
-from freecell_service.solver.model.context import Context
+from freecell_service.solver.model.context import AS_SEARCHED, MAX_CELLS, MAX_COLUMNS, Context
 from freecell_service.solver.model.forcing import forced_home
-from freecell_service.solver.model.state import State, support_of
+from freecell_service.solver.model.state import State, differs, support_of
 
 # Where a move can take a card, other than onto another card.
 TO_CELL, TO_HOME, TO_EMPTY_COLUMN = range(CARDS, CARDS + 3)
 
-MAX_MOVES = 78
-"""With an empty column there are at most 18 moves onto cards, 4 home, 13 to a cell and 43 to that column."""
+_ONTO_CARDS = MAX_COLUMNS * SUITS  # Each exposed card has at most one child in each suit.
+_TO_CELLS = MAX_COLUMNS + SUITS  # The exposed cards, and those that may be taken back.
+MAX_MOVES = _ONTO_CARDS + _TO_CELLS + SUITS + CARDS
+"""The last two terms are the moves home, and the moves to an empty column, which any card may lead."""
 
 
 class Move(NamedTuple):
@@ -54,6 +56,11 @@ def capacity(context: Context, state: State, to_empty_column: bool) -> int:
             unsigned(context.limit), taken, empty_cells(context, state), empty_columns(context, state) - taken
         ]
     )
+
+
+@inline
+def runs_may_move(context: Context) -> bool:
+    return bool(context.capacity[AS_SEARCHED, 0, MAX_CELLS, 0] > 1)
 
 
 @inline
@@ -88,11 +95,12 @@ def add_take_backs(moves: Array, count: int, context: Context, state: State) -> 
 @inline
 def _add_placements(moves: Array, count: int, context: Context, state: State, free: int) -> int:
     """Adds the moves of some free cards to columns and cells."""
-    for side in (NEAR, FAR):
-        cards = free & children_by(context, state.exposed, side)
-        while cards:
-            count = add_move(moves, count, cards & -cards, parent(context, lowest(cards), side))
-            cards = without_lowest(cards)
+    cards = free & children(context, state.exposed)
+    while cards:
+        count = add_moves_onto(
+            moves, count, cards & -cards, parents_of(context, lowest(cards)) & state.exposed
+        )
+        cards = without_lowest(cards)
     if empty_cells(context, state):
         count = _add_each(moves, count, free & ~state.cells, TO_CELL)
     if empty_columns(context, state):
@@ -104,6 +112,13 @@ def _add_placements(moves: Array, count: int, context: Context, state: State, fr
 def add_move(moves: Array, count: int, cards: int, target: int) -> int:
     moves[unsigned(count), 0], moves[unsigned(count), 1] = cards, target
     return count + 1
+
+
+@inline
+def add_moves_onto(moves: Array, count: int, cards: int, targets: int) -> int:
+    while targets:
+        count, targets = add_move(moves, count, cards, lowest(targets)), without_lowest(targets)
+    return count
 
 
 @inline
@@ -127,14 +142,15 @@ def shift(context: Context, state: State, move: Move) -> State:
     head, rest = only(card), ~only(card)
     exposed = (state.exposed | support_of(context, state, card)) & ~cards & ~only(target)
     stays_on_board = (target != TO_CELL) & (target != TO_HOME)
-    onto_card = target < TO_CELL
+    stacked = head * (target < TO_CELL)
     return State(
         state.fixed & rest,
-        state.near & rest | head * (onto_card & (target == parent(context, card, NEAR))),
-        state.far & rest | head * (onto_card & (target == parent(context, card, FAR))),
+        state.stacked & rest | stacked,
         state.feet & rest | head * (target == TO_EMPTY_COLUMN),
         state.cells & rest | head * (target == TO_CELL),
         state.home & rest | head * (target == TO_HOME),
+        state.near & rest | stacked * differs(card, target, NEAR),
+        state.far & rest | stacked * differs(card, target, FAR),
         exposed | (cards & -cards) * stays_on_board,
     )
 

@@ -13,10 +13,11 @@ from freecell_service.solver.jit.decorators import inline, routine
 from freecell_service.solver.jit.intrinsics import signed
 from freecell_service.solver.jit.records import Array, Record
 from freecell_service.solver.model import tree
-from freecell_service.solver.model.board import Board, add_other_moves
-from freecell_service.solver.model.cardsets import CARDS, DECK, highest, only
+from freecell_service.solver.model.board import Scratch, add_other_moves
+from freecell_service.solver.model.cardsets import CARDS, DECK, only
 from freecell_service.solver.model.context import MAX_CELLS, Context
 from freecell_service.solver.model.moves import (
+    MAX_MOVES,
     TO_CELL,
     TO_HOME,
     Move,
@@ -24,10 +25,11 @@ from freecell_service.solver.model.moves import (
     list_card_moves,
     listed_move,
     play,
+    shift,
 )
 from freecell_service.solver.model.state import Key, State, pack, unpack
 from freecell_service.solver.model.tree import NO_NODE, ROOT, Memory, hash_of, key_of
-from freecell_service.solver.optimal.bound import Bound, assess, prepare
+from freecell_service.solver.optimal.bound import Bound, assess, blockers_added, first_bound, rivals_touched
 from freecell_service.solver.optimal.macro_moves import (
     MAX_MACRO_MOVES,
     Reach,
@@ -36,11 +38,10 @@ from freecell_service.solver.optimal.macro_moves import (
     list_macro_moves,
     within_reach,
 )
-from freecell_service.solver.search.base import Search, Status, begin, is_running, reach
+from freecell_service.solver.search.base import Search, Status, begin, is_running, needs_memory, reach
 from freecell_service.solver.solution.path import CARD, TARGET
 
-HEADROOM = MAX_MACRO_MOVES
-"""The most nodes that one step adds. No position has more plain moves than this either."""
+_MOST_SUCCESSORS = max(MAX_MOVES, MAX_MACRO_MOVES)
 
 _MOST_WASTE_OF_A_MOVE = 2
 """It costs one, and adds at most one block to the bound. Taking back may waste one more, and so may
@@ -54,7 +55,7 @@ _WORK_OF_A_STEP = 50
 class AStar(Record):
     search: Search
     bound: Bound
-    board: Board
+    scratch: Scratch
     reachable: Reach
     uses_macros: Annotated[bool, np.bool_]
     """Only for single cards without auto-play."""
@@ -67,11 +68,11 @@ class AStar(Record):
     node: int
     waste: int
     """The next node of an earlier f-value to expand, and how many f-values back that is."""
-    fresh: Annotated[Array, np.int32, _LONGEST_WITHOUT_WASTE * HEADROOM]
+    fresh: Annotated[Array, np.int32, _LONGEST_WITHOUT_WASTE * _MOST_SUCCESSORS]
     fresh_count: int
     """A stack of this f-value's nodes that are not yet expanded. Going deep first finds its win sooner."""
-    moves: Annotated[Array, np.int64, HEADROOM, 2]
-    successors: Annotated[Array, np.int64, HEADROOM, 4]
+    moves: Annotated[Array, np.int64, _MOST_SUCCESSORS, 2]
+    successors: Annotated[Array, np.int64, _MOST_SUCCESSORS, 4]
     """The key and hash that each of `moves` leads to."""
     path_length: int
 
@@ -81,8 +82,7 @@ def _start(astar: AStar, memory: Memory) -> None:
     search, context = astar.search, astar.search.context
     root = begin(search, memory, search.max_states)
     astar.has_started = True
-    prepare(astar.bound, context, root)
-    astar.f_value = assess(astar.bound, context, root)
+    astar.f_value = first_bound(astar.bound, context, root)
     for back in range(len(astar.f_ends)):
         astar.f_ends[back] = NO_NODE
     astar.node, astar.waste, astar.fresh[0], astar.fresh_count = NO_NODE, 1, ROOT, 1
@@ -90,25 +90,27 @@ def _start(astar: AStar, memory: Memory) -> None:
 
 @routine
 def advance(
-    path: Array, astar: AStar, memory: Memory, f_limit: int, pause_at: int, work: int
-) -> tuple[int, int, int]:
-    """Goes on until it has done so much work, comes to that f-value or has that many states.
+    path: Array, astar: AStar, memory: Memory, room: int, f_limit: int, pause_at: int, work: int
+) -> int:
+    """Goes on until it has done so much work, or pauses at that f-value or with that many states.
 
-    Returns the status, the number of states and the f-value. A win is written to `path`.
+    Returns the status. A win is written to `path`.
     """
     search, bound = astar.search, astar.bound
     if not astar.has_started:
         _start(astar, memory)
     bound.work = 0
-    while (
-        is_running(search) and bound.work < work and astar.f_value < f_limit and search.tree.size < pause_at
-    ):
+    while is_running(search) and bound.work < work:
+        if astar.f_value >= f_limit or search.tree.size >= pause_at:
+            return Status.PAUSED.value
+        if needs_memory(search, room, _MOST_SUCCESSORS):
+            return Status.NEEDS_MEMORY.value
         bound.work += _WORK_OF_A_STEP
-        if tree.make_room(search.tree, memory, HEADROOM):
+        if tree.make_room(search.tree, memory, _MOST_SUCCESSORS):
             _step(astar, memory)
     if search.status == Status.WON.value:
         astar.path_length = _trace(path, astar, memory)
-    return search.status, search.tree.size, astar.f_value
+    return search.status
 
 
 @inline
@@ -173,33 +175,33 @@ def _play(astar: AStar, state: State, move: Move) -> State:
 def _list_plain_moves(astar: AStar, state: State, waste: int) -> int:
     """Like `list_macro_moves`, for every move of a card or a run that the rules allow."""
     context, bound, moves = astar.search.context, astar.bound, astar.moves
-    count = add_other_moves(moves, list_card_moves(moves, context, state), astar.board, context, state)
+    count = add_other_moves(moves, list_card_moves(moves, context, state), astar.scratch, context, state)
     before, kept = assess(bound, context, state), 0
-    if not waste:
-        count = _keep_promising(astar, state, count)
     for index in range(count):
         move = listed_move(moves, index)
-        if _cost(context, state, move) + assess(bound, context, _play(astar, state, move)) - before == waste:
+        left_for_cover = waste - _cost(context, state, move) - blockers_added(bound, context, move)
+        if left_for_cover >= -rivals_touched(bound, move) if bound.has_rivals else left_for_cover == 0:
             kept = add_move(moves, kept, move.cards, move.target)
-    return kept
+    return _keep_wasting(astar, state, kept, before + waste) if bound.has_rivals else kept
 
 
 @inline
-def _keep_promising(astar: AStar, state: State, count: int) -> int:
-    """Drops the moves that cost one and cannot lower the bound, since their block has no part in it."""
-    bound, kept = astar.bound, 0
+def _keep_wasting(astar: AStar, state: State, count: int, total: int) -> int:
+    """Keeps the listed moves whose cost, and the bound after them, add up to the total."""
+    context, kept = astar.search.context, 0
     for index in range(count):
         move = listed_move(astar.moves, index)
-        head = only(signed(bound.blocks.head_of[highest(move.cards)]))
-        if head & (bound.blocks.blockers | bound.contested) or not _cost(astar.search.context, state, move):
+        if _cost(context, state, move) + assess(astar.bound, context, shift(context, state, move)) == total:
             kept = add_move(astar.moves, kept, move.cards, move.target)
     return kept
 
 
 @inline
 def _cost(context: Context, state: State, move: Move) -> int:
-    """Without auto-play, a card's last move home is free, so taking it back pays for its return too."""
-    return 1 if context.auto_plays else signed(move.target != TO_HOME) + signed(move.cards & state.home != 0)
+    """Without auto-play, a needed card's last move home is free, so taking it back pays for its return."""
+    if context.auto_plays or not move.cards & context.needed:
+        return 1
+    return signed(move.target != TO_HOME) + signed(move.cards & state.home != 0)
 
 
 @routine

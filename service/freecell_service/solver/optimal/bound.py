@@ -2,6 +2,7 @@
 
 A card *waits for* those that must be home before it can follow them at no cost. A *block* is what one move
 can carry off: a run, or a card if runs may not move. Its deepest card is its *head*, and stands for it.
+Only the context's needed cards must go home, so a card holds up others only if it is needed or covers one.
 """
 
 from typing import Annotated
@@ -9,20 +10,24 @@ from typing import Annotated
 import numpy as np
 
 from freecell_service.solver.jit.decorators import inline, routine
-from freecell_service.solver.jit.intrinsics import WORD_BITS, count_ones, mirror, unsigned
+from freecell_service.solver.jit.intrinsics import WORD_BITS, count_ones, mirror, signed, unsigned
 from freecell_service.solver.jit.records import Array, Record
 from freecell_service.solver.model.cardsets import (
+    ACES,
     CARDS,
     CLUBS,
     DECK,
     NO_CARD,
     SUITS,
+    highest,
     lowest,
     only,
+    up_to,
     without_lowest,
 )
 from freecell_service.solver.model.context import Context
 from freecell_service.solver.model.forcing import kept_back
+from freecell_service.solver.model.moves import TO_CELL, Move, runs_may_move
 from freecell_service.solver.model.state import State, buried_cards, child_on
 
 _WORK_OF_ASSESSING = 30
@@ -34,10 +39,14 @@ class Blocks(Record):
     head_of: Annotated[Array, np.uint8, WORD_BITS]
     blockers: int
     """The heads of blocks that hold up a card of their own. Each must move."""
+    on_blockers: int
+    """The cards whose block would still be a blocker without them and those above them."""
 
 
 class Bound(Record):
     moves_runs: Annotated[bool, np.bool_]
+    has_rivals: Annotated[bool, np.bool_]
+    """Whether there can be any."""
     waiting_for: Annotated[Array, np.int64, CARDS]
     dealt: Blocks
     """As at the start, which is still true of buried cards."""
@@ -59,30 +68,68 @@ class Bound(Record):
     """Spent so far, in steps of `cover`, whose number varies with the position."""
 
 
-@routine
-def prepare(bound: Bound, context: Context, root: State) -> None:
-    """Gets ready for the positions that follow from this one."""
+@inline
+def _prepare(bound: Bound, context: Context, root: State) -> None:
+    bound.moves_runs = runs_may_move(context)
     for card in range(CARDS):
         higher = CLUBS << card + SUITS & DECK
-        kept = kept_back(context.forcing, higher | only(card)) if context.auto_plays else 0
-        bound.waiting_for[card] = higher | kept
+        if context.auto_plays:
+            bound.waiting_for[card] = higher | kept_back(context.forcing, higher | only(card))
+        else:  # A card that is not needed never goes home at no cost.
+            bound.waiting_for[card] = higher | DECK & ~context.needed
+    bound.has_rivals = context.auto_plays or context.needed > ACES
     bound.dealt.blockers = bound.dealt.held_up[NO_CARD] = 0
     heads = root.fixed | root.feet
     while heads:
         head, heads = lowest(heads), without_lowest(heads)
         held_up, beneath = 0, context.beneath[head]
         while beneath:
-            held_up, beneath = held_up | bound.waiting_for[lowest(beneath)], without_lowest(beneath)
+            card, beneath = lowest(beneath), without_lowest(beneath)
+            if (context.beneath[card] | only(card)) & context.needed:
+                held_up |= bound.waiting_for[card]
         _note_run(bound.dealt, bound, context, root, head, held_up)
 
 
 @routine
+def first_bound(bound: Bound, context: Context, root: State) -> int:
+    """`assess`, which also gets ready for the positions that follow from this one."""
+    _prepare(bound, context, root)
+    return assess(bound, context, root)
+
+
+@inline
+def blockers_added(bound: Bound, context: Context, move: Move) -> int:
+    """By a move from the position that was last assessed. It is negative if the move clears one away."""
+    blocks, card = bound.blocks, highest(move.cards)
+    cleared = (blocks.blockers >> blocks.head_of[unsigned(card)] & 1) - (blocks.on_blockers >> card & 1)
+    # Without auto-play, a card that is not needed is held up by any needed one, even within a run.
+    needed = move.cards & context.needed
+    is_held_up = not context.auto_plays and needed > 0 and up_to(move.cards ^ needed, highest(needed)) != 0
+    if move.target < TO_CELL:
+        joins_blocker = bound.moves_runs and blocks.blockers >> blocks.head_of[unsigned(move.target)] & 1
+        is_held_up = not joins_blocker and (
+            is_held_up or blocks.held_up[unsigned(move.target)] & move.cards != 0
+        )
+    return is_held_up - cleared
+
+
+@inline
+def rivals_touched(bound: Bound, move: Move) -> int:
+    """How many contested blocks a move changes. It can take no more than that off their cover."""
+    head_of = bound.blocks.head_of
+    heads = only(signed(head_of[unsigned(highest(move.cards))]))
+    if move.target < TO_CELL and bound.moves_runs:
+        heads |= only(signed(head_of[unsigned(move.target)]))
+    return count_ones(heads & bound.contested)
+
+
+@routine
 def assess(bound: Bound, context: Context, state: State) -> int:
-    """The fewest blocks that must move. Moves home count only under auto-play."""
+    """The fewest blocks that must move. The needed cards' moves home count only under auto-play."""
     blocks, dealt, buried = bound.blocks, bound.dealt, buried_cards(context, state.fixed)
     for card in range(WORD_BITS):
         blocks.held_up[card], blocks.head_of[card] = dealt.held_up[card], dealt.head_of[card]
-    blocks.blockers = dealt.blockers & buried
+    blocks.blockers, blocks.on_blockers = dealt.blockers & buried, 0
     run_heads = state.fixed | state.feet | state.cells
     unburied = run_heads & ~buried
     while unburied:
@@ -90,8 +137,9 @@ def assess(bound: Bound, context: Context, state: State) -> int:
         support = lowest(context.support[unsigned(head)] * (state.fixed >> head & 1))
         _note_run(blocks, bound, context, state, head, dealt.held_up[unsigned(support)])
     bound.work += _WORK_OF_ASSESSING
-    followers = state.near | state.far
-    _find_rivals(bound, (run_heads | followers * (not bound.moves_runs)) & ~blocks.blockers, followers)
+    bound.contested, followers = 0, state.stacked
+    if bound.has_rivals:
+        _find_rivals(bound, (run_heads | followers * (not bound.moves_runs)) & ~blocks.blockers, followers)
     return count_ones(blocks.blockers) + cover(bound, bound.contested, CARDS)
 
 
@@ -100,11 +148,12 @@ def _note_run(blocks: Blocks, bound: Bound, context: Context, state: State, card
     """Goes up a run from its deepest card, given what the cards beneath that one hold up."""
     head = card
     while card != NO_CARD:
-        held_up |= bound.waiting_for[unsigned(card)]
+        held_up |= bound.waiting_for[unsigned(card)] * (held_up | context.needed & only(card) != 0)
         head = head if bound.moves_runs else card
         blocks.held_up[unsigned(card)], blocks.head_of[unsigned(card)] = held_up, head
-        blocks.blockers |= (blocks.held_up[unsigned(head)] >> card & 1) << head
-        card = lowest(child_on(context, state, card))
+        blocks.on_blockers |= (blocks.blockers >> head & 1) << card
+        blocks.blockers |= (held_up >> card & 1) << head
+        card = lowest(child_on(state, card))
 
 
 @inline

@@ -11,8 +11,8 @@ import numpy as np
 from freecell_service.solver.jit.decorators import inline, routine
 from freecell_service.solver.jit.intrinsics import count_ones, signed, trailing_zeros, unsigned
 from freecell_service.solver.jit.records import Array, Record
-from freecell_service.solver.model.building_rule import parents
-from freecell_service.solver.model.cardsets import CARDS, DECK, lowest, next_home, only, without_lowest
+from freecell_service.solver.model.building_rule import parents_of
+from freecell_service.solver.model.cardsets import CARDS, DECK, SUITS, lowest, next_home, only, without_lowest
 from freecell_service.solver.model.context import Context
 from freecell_service.solver.model.moves import (
     TO_CELL,
@@ -27,8 +27,8 @@ from freecell_service.solver.model.moves import (
 from freecell_service.solver.model.state import State, support_of
 from freecell_service.solver.optimal.bound import Bound, assess, cover
 
-MAX_MACRO_MOVES = 4 * CARDS
-"""A card can go to two parents, to an empty column, and home or to a cell."""
+MAX_MACRO_MOVES = (SUITS + 3) * CARDS
+"""A card can go to a parent in each suit, to an empty column, to a cell and home."""
 
 
 class Reach(Record):
@@ -50,10 +50,7 @@ def list_macro_moves(
     while cards:
         card, cards = lowest(cards), without_lowest(cards)
         places = (
-            parents(context, only(card))
-            & targets
-            & ~support_of(context, state, card)
-            & ~reachable.above[card]
+            parents_of(context, card) & targets & ~support_of(context, state, card) & ~reachable.above[card]
         )
         places |= (next_home(state.home) >> card & 1) << TO_HOME | (state.feet >> card & 1) << TO_CELL
         places |= (to_column >> card & 1) << TO_EMPTY_COLUMN

@@ -1,21 +1,18 @@
-"""Looking for the shortest solution: beams lower the best length, and A* raises the bound to meet it."""
+"""Making a win shorter: beams lower the best length, and A* raises the bound to meet it."""
 
 from typing import NamedTuple
 
-import numpy as np
-
-from freecell_service.game import AutoPlay, Position, Supermove
-from freecell_service.solver.engine import Engine
-from freecell_service.solver.entry import advance_astar
-from freecell_service.solver.jit.records import Array
+from freecell_service.game import Position
 from freecell_service.solver.limits import Limits, MemoryBudget
-from freecell_service.solver.memory import MOST_NODES, Arena
-from freecell_service.solver.optimal.astar import HEADROOM, AStar
-from freecell_service.solver.results import Result, StopReason
-from freecell_service.solver.search.base import Status
-from freecell_service.solver.search.shortening import WIDE_BEAM, Shortener, counted_moves, states_per_width
-from freecell_service.solver.solution.replay import replay
+from freecell_service.solver.memory import MOST_NODES
+from freecell_service.solver.optimal.raising import Raiser
+from freecell_service.solver.results import Result, StopReason, Verdict
+from freecell_service.solver.search.shortening import Shortener, shorter_of, states_per_width
 from freecell_service.solver.traits import Ruleset, Shortcut
+
+NARROW_BEAM, WIDE_BEAM = 16, 4000
+LONGEST_BEAM, LONGEST_SOUGHT = 250, 10_000
+"""The most moves that a beam and A* look ahead, while no win is known."""
 
 
 class _Schedule(NamedTuple):
@@ -25,85 +22,79 @@ class _Schedule(NamedTuple):
     """Before a beam, A* may have this many states for each unit of its width."""
 
 
-_WIDTHS = (250, *(WIDE_BEAM * 4**step for step in range(5)))
+_WIDTHS = (NARROW_BEAM, 250, *(WIDE_BEAM * 4**step for step in range(5)))
 _USUAL = _Schedule(_WIDTHS, patience=8)
-_WITH_MACROS = _Schedule(_WIDTHS[:3], patience=64)
+_WITH_MACROS = _Schedule(_WIDTHS[:4], patience=64)
 """There A* mostly comes to its end, and a beam only spares it a part of the last f-value."""
-
-WORK_PER_SLICE = 200_000
-_RESIDENT_NODES = 1 << 12
+_GLANCE_AT_A_GOAL = 1000
+"""The states in which A* mostly settles a goal that is near, for less than a wide beam would cost."""
 
 
 class Optimiser:
-    """A* has memory of its own, so that it can wait while a beam runs."""
-
     def __init__(self, memory: MemoryBudget, shortener: Shortener) -> None:
-        self._arena = Arena(memory, _RESIDENT_NODES)
-        self._engine = Engine(AStar)
+        self._raiser = Raiser(memory)
         self._shortener = shortener
-        self._states = 0
+
+    def tidy(self, won: Result, position: Position, ruleset: Ruleset, limits: Limits) -> Result:
+        """The little care that any solution gets, if it was found for longer runs or a whole win."""
+        return self._beam(won, len(won.moves), position, ruleset.counting, NARROW_BEAM, limits)._replace(
+            shortening_stopped=None
+        )
+
+    def shorten(self, won: Result, position: Position, ruleset: Ruleset, limits: Limits) -> Result:
+        ruleset = ruleset.counting
+        if not ruleset.rules.goal.is_whole_win:
+            with self._raiser.start(position, ruleset, self._shortener.bounds(position, ruleset)) as raiser:
+                won = raiser.search(won, len(won.moves), _GLANCE_AT_A_GOAL, limits)
+            if won.is_shortest:
+                return won._replace(at_least=0, shortening_stopped=None)
+        won = won._replace(at_least=0, shortening_stopped=None)
+        return self._beam(won, len(won.moves), position, ruleset, WIDE_BEAM, limits)
 
     def optimise(self, won: Result, position: Position, ruleset: Ruleset, limits: Limits) -> Result:
         """The same result with a bound, more states, and the best solution that the limits allow."""
-        uses_macros = Shortcut.MACRO_MOVES in ruleset.shortcuts
-        widths, patience = _WITH_MACROS if uses_macros else _USUAL
-        self._start(position, ruleset, uses_macros)
-        try:
+        best = self._close_in(won, 0, len(won.moves), position, ruleset.counting, limits)
+        return best._replace(shortening_stopped=None) if best.is_shortest else best
+
+    def fit(self, first: Result, most: int, position: Position, ruleset: Ruleset, limits: Limits) -> Result:
+        """Whether a win takes at most so many moves. The first result may have no win, or a longer one."""
+        best = first
+        if not 0 < len(best.moves) <= most:
+            unsolved = Result(Verdict.UNKNOWN, first.states)
+            best = self._close_in(
+                unsolved, most, min(most + 1, LONGEST_SOUGHT), position, ruleset.counting, limits
+            )
+        if 0 < len(best.moves) <= most:
+            return Result(Verdict.SOLVABLE, best.states, best.moves, best.notations)
+        if best.at_least > most:
+            return Result(Verdict.UNSOLVABLE, best.states)
+        return Result(
+            Verdict.UNKNOWN, best.states, stop_reason=best.shortening_stopped or StopReason.STATE_LIMIT
+        )
+
+    def _close_in(
+        self, best: Result, enough: int, too_long: int, position: Position, ruleset: Ruleset, limits: Limits
+    ) -> Result:
+        """Ends once a win has at most `enough` moves, or none can be shorter than the best or `too_long`."""
+        widths, patience = _WITH_MACROS if Shortcut.MACRO_MOVES in ruleset.shortcuts else _USUAL
+        with self._raiser.start(position, ruleset, self._shortener.bounds(position, ruleset)) as raiser:
             widest = 0
             for width in widths:
-                half_of_the_rest = self._states + (limits.max_states - won.states) // 2
-                won = self._search(won, position, ruleset, min(width * patience, half_of_the_rest), limits)
-                per_width = states_per_width(len(won.moves), position, ruleset)
-                affordable = min(width, (limits.max_states - won.states) // per_width)
-                if won.is_shortest or affordable <= 2 * widest or limits.interruption():
+                half_of_the_rest = raiser.states + (limits.max_states - best.states) // 2
+                best = raiser.search(best, too_long, min(width * patience, half_of_the_rest), limits)
+                length = min(len(best.moves) or LONGEST_BEAM, too_long)
+                affordable = min(
+                    width, (limits.max_states - best.states) // states_per_width(length, position, ruleset)
+                )
+                if raiser.has_reached(best, too_long) or affordable <= 2 * widest or limits.interruption():
                     break
-                won, widest = self._shortener.shorten(won, position, ruleset, affordable, limits), affordable
-            return self._search(won, position, ruleset, MOST_NODES, limits)
-        finally:
-            self._arena.release()
+                best, widest = self._beam(best, length, position, ruleset, affordable, limits), affordable
+                if 0 < len(best.moves) <= enough:
+                    return best
+            return raiser.search(best, too_long, MOST_NODES, limits)
 
-    def _start(self, position: Position, ruleset: Ruleset, uses_macros: bool) -> None:
-        engine, self._states = self._engine, 0
-        engine.set_game(position, ruleset)
-        engine.record.bound.moves_runs = ruleset.rules.supermove is not Supermove.SINGLE_CARD
-        engine.record.uses_macros, engine.record.has_started = uses_macros, False
-
-    def _search(
-        self, won: Result, position: Position, ruleset: Ruleset, pause_at: int, limits: Limits
+    def _beam(
+        self, best: Result, length: int, position: Position, ruleset: Ruleset, width: int, limits: Limits
     ) -> Result:
-        """Takes A* on until the result is proved, it has so many states, or a limit stops it."""
-        others, f_limit = won.states - self._states, counted_moves(len(won.moves), position, ruleset)
-        self._engine.search.max_states = min(limits.max_states - others, MOST_NODES)
-        path = np.empty((len(won.moves), 2), np.int64)
-        status, f_value, stopped = self._advance(path, f_limit, pause_at, limits)
-        at_least = max(1, f_value + len(won.moves) - f_limit)
-        won = won._replace(states=others + self._states, at_least=at_least)
-        if status == Status.WON:
-            path, finish_early = (
-                path[: self._engine.record.path_length],
-                ruleset.rules.auto_play is AutoPlay.NONE,
-            )
-            moves, notations = self._engine.solution(self._arena.memory, finish_early=finish_early, path=path)
-            replay(position, ruleset.rules, moves)
-            won = won._replace(moves=moves, notations=notations)
-        if at_least > len(won.moves):
-            raise AssertionError(f"the bound for {position!r} is above a win's length")
-        return won._replace(shortening_stopped=None if won.is_shortest else stopped)
-
-    def _advance(
-        self, path: Array, f_limit: int, pause_at: int, limits: Limits
-    ) -> tuple[int, int, StopReason]:
-        """Returns the status, the f-value, and why the search went no further."""
-        box, arena, work = self._engine.box, self._arena, 0  # no work before the limits have been asked
-        while True:
-            room = arena.room - HEADROOM
-            status, self._states, f_value = advance_astar(
-                path, box, arena.memory, f_limit, min(room, pause_at), work
-            )
-            if status != Status.RUNNING or f_value >= f_limit or self._states >= pause_at:
-                return status, f_value, StopReason.STATE_LIMIT
-            if reason := limits.interruption():
-                return status, f_value, reason
-            if self._states >= room and not arena.grow(limits.max_states + HEADROOM + 1, limits):
-                return status, f_value, StopReason.MEMORY_LIMIT
-            work = WORK_PER_SLICE
+        rest = limits.part(limits.max_states - best.states)
+        return shorter_of(best, self._shortener.search(position, ruleset, length, width, rest))

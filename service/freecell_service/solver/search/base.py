@@ -10,7 +10,7 @@ from freecell_service.solver.jit.records import Array, Record
 from freecell_service.solver.model import tree
 from freecell_service.solver.model.context import Context, Start
 from freecell_service.solver.model.moves import MAX_MOVES, Move, settle
-from freecell_service.solver.model.state import WON, Key, State, pack, set_up, unpack
+from freecell_service.solver.model.state import Key, State, is_won, pack, placements, set_up, unpack
 from freecell_service.solver.model.tree import NO_NODE, ROOT, Memory, Tree, hash_of, key_of
 
 
@@ -21,6 +21,12 @@ class Status(enum.IntEnum):
     """There is nothing left to try."""
     STATE_LIMIT = 3
     NEEDS_MEMORY = 4
+    PAUSED = 5
+    """It has come as far as it was asked to."""
+
+
+SPARE_NODES = 1024
+"""No step of any search adds more nodes than this."""
 
 
 class Search(Record):
@@ -53,6 +59,11 @@ def is_running(search: Search) -> bool:
 
 
 @inline
+def needs_memory(search: Search, room: int, nodes: int) -> bool:
+    return search.tree.size + nodes > room
+
+
+@inline
 def root_state(search: Search, memory: Memory) -> State:
     return unpack(search.context, key_of(memory, ROOT))
 
@@ -68,6 +79,6 @@ def reach(search: Search, memory: Memory, parent: int, move: Move, key: Key, has
         return parent
     node = tree.insert(search.tree, memory, key, hashed, slot)
     tree.link(memory, node, parent, move)
-    if key == WON:
+    if is_won(search.context, placements(key).home):
         search.status, search.goal = Status.WON.value, node
     return node

@@ -1,6 +1,7 @@
 """Beam search, for short solutions. Layer n holds the most promising positions after n moves.
 
-Without auto-play, moves home are free: every solution has the same number of them.
+Without auto-play, the needed cards' moves home are free: every solution has the same number of them. The
+network knows only the way to a whole win. So for any other goal, the lower bound has a say too.
 """
 
 from typing import Annotated
@@ -10,30 +11,34 @@ import numpy as np
 from freecell_service.solver.jit.decorators import inline, routine
 from freecell_service.solver.jit.records import Record
 from freecell_service.solver.model import tree
-from freecell_service.solver.model.cardsets import SUITS, next_home, without_lowest
-from freecell_service.solver.model.moves import TO_HOME, Move
+from freecell_service.solver.model.cardsets import DECK, SUITS, next_home, without_lowest
+from freecell_service.solver.model.moves import TO_HOME, Move, listed_move
 from freecell_service.solver.model.tree import ROOT, Memory
+from freecell_service.solver.optimal.bound import Bound, assess, blockers_added, first_bound
 from freecell_service.solver.search import queue
 from freecell_service.solver.search.base import Search, Status, begin, is_running
 from freecell_service.solver.search.scored_expansion import (
     Expander,
-    add_to_frontier,
     follow,
     follow_best,
-    offer_moves,
+    score_moves,
     start_expander,
+    start_frontier,
     state_at,
 )
 
 LAYER_STRETCH = 2
 """Moves to the foundations may make a layer this many times as large as the beam is wide."""
-HEADROOM = SUITS
-"""The most nodes that one step adds."""
+POINTS_PER_MOVE = 32
+"""What a move in the lower bound adds to a score."""
 
 
 class Beam(Record):
     search: Search
     expander: Expander
+    bound: Bound
+    has_started: Annotated[bool, np.bool_]
+    """The caller clears it for a new search."""
     width: int
     layers_left: int
     layer_first: int
@@ -49,11 +54,12 @@ class Beam(Record):
 
 @routine
 def start_beam(beam: Beam, memory: Memory, max_states: int, width: int, layers: int) -> None:
-    add_to_frontier(memory, 0, ROOT, begin(beam.search, memory, max_states))
+    root = begin(beam.search, memory, max_states)
     start_expander(beam.expander, beam.search)
-    queue.clear(beam.expander.queue)
+    start_frontier(beam.expander, beam.search, memory, ROOT, root)
+    first_bound(beam.bound, beam.search.context, root)
     beam.width, beam.layers_left, beam.is_filling, beam.was_full = width, layers, False, False
-    beam.layer_first, beam.layer_end, beam.offered = 0, 1, 0
+    beam.layer_first, beam.layer_end, beam.offered, beam.has_started = 0, 1, 0, True
 
 
 @routine
@@ -62,7 +68,7 @@ def advance_beam(beam: Beam, memory: Memory, steps: int) -> tuple[int, int]:
     search = beam.search
     while steps and is_running(search):
         steps -= 1
-        if not tree.make_room(search.tree, memory, HEADROOM):
+        if not tree.make_room(search.tree, memory, SUITS):
             continue
         if beam.is_filling:
             _fill(beam, memory)
@@ -77,12 +83,23 @@ def _offer(beam: Beam, memory: Memory) -> None:
     capacity = LAYER_STRETCH * beam.width
     if not beam.search.context.auto_plays:
         _add_moves_home(beam, memory, beam.offered, beam.layer_first + capacity)
-    offer_moves(beam.expander, beam.search, memory, beam.offered)
+    count = score_moves(beam.expander, beam.search, memory, beam.offered)
+    if beam.search.context.needed != DECK:
+        _add_bounds(beam, memory, count)
+    queue.push_prepared(beam.expander.queue, memory.queued_moves, count)
     beam.offered += 1
     if beam.offered == beam.layer_end:
         beam.was_full |= beam.layer_end - beam.layer_first >= beam.width
         beam.layer_first = beam.layer_end = beam.offered = capacity - beam.layer_first
         beam.is_filling, beam.layers_left = True, beam.layers_left - 1
+
+
+@inline
+def _add_bounds(beam: Beam, memory: Memory, count: int) -> None:
+    bound = assess(beam.bound, beam.search.context, state_at(memory, beam.offered))
+    for index in range(count):
+        after = bound + blockers_added(beam.bound, beam.search.context, listed_move(beam.search.moves, index))
+        queue.add_to_prepared(beam.expander.queue, memory.queued_moves, index, POINTS_PER_MOVE * after)
 
 
 @inline
@@ -101,7 +118,7 @@ def _fill(beam: Beam, memory: Memory) -> None:
 @inline
 def _add_moves_home(beam: Beam, memory: Memory, entry: int, limit: int) -> None:
     search, state = beam.search, state_at(memory, entry)
-    cards = (state.exposed | state.cells) & next_home(state.home)
+    cards = (state.exposed | state.cells) & next_home(state.home) & search.context.needed
     while cards and beam.layer_end < limit and is_running(search):
         beam.layer_end += follow(search, memory, entry, Move(cards & -cards, TO_HOME), beam.layer_end)
         cards = without_lowest(cards)

@@ -1,7 +1,6 @@
 """Greedy best-first search. A short one finds most wins at once, but it proves nothing."""
 
-from freecell_service.solver.jit.decorators import inline
-from freecell_service.solver.model.moves import MAX_MOVES
+from freecell_service.solver.jit.decorators import routine
 from freecell_service.solver.model.state import State
 from freecell_service.solver.model.tree import Memory
 from freecell_service.solver.search import queue
@@ -9,25 +8,22 @@ from freecell_service.solver.search.base import Search
 from freecell_service.solver.search.queue import PRIORITIES
 from freecell_service.solver.search.scored_expansion import (
     Expander,
-    add_to_frontier,
     follow_best,
-    offer_moves,
+    score_moves,
+    start_frontier,
 )
 
-HEADROOM = 475
-"""The most nodes that one such search and one expansion add. It sets when the tree's index grows."""
-LONGEST_BEST_FIRST = HEADROOM - MAX_MOVES
+LONGEST_BEST_FIRST = 400
 PATIENCE = 40
 """After this many steps without a better score, a best-first search is most likely in a lost position."""
 
 
-@inline
+@routine
 def best_first_search(expander: Expander, search: Search, memory: Memory, node: int, state: State) -> None:
-    queue.clear(expander.queue)
-    add_to_frontier(memory, 0, node, state)
+    start_frontier(expander, search, memory, node, state)
     best, best_at = PRIORITIES, 0
     for entry in range(LONGEST_BEST_FIRST):
-        offer_moves(expander, search, memory, entry)
+        queue.push_prepared(expander.queue, memory.queued_moves, score_moves(expander, search, memory, entry))
         if not follow_best(expander, search, memory, entry + 1):
             return
         if expander.queue.best < best:

@@ -11,16 +11,15 @@ from freecell_service.solver.jit.decorators import inline, routine
 from freecell_service.solver.jit.intrinsics import let_others_run
 from freecell_service.solver.jit.records import Record
 from freecell_service.solver.model import tree
+from freecell_service.solver.model.moves import MAX_MOVES
 from freecell_service.solver.model.state import unpack
 from freecell_service.solver.model.tree import NO_NODE, Memory, key_of
-from freecell_service.solver.search import best_first
-from freecell_service.solver.search.base import Search, Status, begin, is_running
-from freecell_service.solver.search.best_first import best_first_search
+from freecell_service.solver.search.base import Search, Status, begin, is_running, needs_memory
+from freecell_service.solver.search.best_first import LONGEST_BEST_FIRST, best_first_search
 from freecell_service.solver.search.exhaustive import Exhaustive, expand, next_node, start_exhaustive
 from freecell_service.solver.search.scored_expansion import Expander, start_expander
 
-HEADROOM = max(best_first.HEADROOM, MOST_ABSTRACT_MOVES)
-"""The most nodes that one step can add."""
+_MOST_NODES_A_STEP = max(LONGEST_BEST_FIRST + MAX_MOVES, MOST_ABSTRACT_MOVES)
 
 FREE_SCORING = 15_000
 """Best-first searches may score this many positions before they must give way to the exhaustive search."""
@@ -58,9 +57,9 @@ def advance(decider: Decider, memory: Memory, room: int, steps: int) -> tuple[in
         let_others_run(step)
         if not is_running(search):
             break
-        if search.tree.size + HEADROOM > room:
+        if needs_memory(search, room, _MOST_NODES_A_STEP):
             return Status.NEEDS_MEMORY.value, search.tree.size
-        if not tree.make_room(search.tree, memory, HEADROOM):
+        if not tree.make_room(search.tree, memory, _MOST_NODES_A_STEP):
             continue
         if _is_refinements_turn(decider):
             advance_refinement(decider.refinement, search, memory)

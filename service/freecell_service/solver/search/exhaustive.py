@@ -12,9 +12,9 @@ import numpy as np
 from freecell_service.solver.jit.decorators import inline, routine
 from freecell_service.solver.jit.records import Array, Record
 from freecell_service.solver.model import tree
-from freecell_service.solver.model.board import Board, add_other_moves
+from freecell_service.solver.model.board import Scratch, add_other_moves
 from freecell_service.solver.model.moves import MAX_MOVES, list_moves_of, listed_move, play
-from freecell_service.solver.model.state import Key, State, feet_in, fixed_in, pack
+from freecell_service.solver.model.state import Key, State, pack, placements
 from freecell_service.solver.model.tree import NO_NODE, ROOT, Memory, hash_of, key_of
 from freecell_service.solver.search.base import Search, Status, is_running, reach
 from freecell_service.solver.search.pruning import cards_worth_moving
@@ -37,7 +37,7 @@ class Exhaustive(Record):
     quota: int
     regions: int
     splits_by_feet: Annotated[bool, np.bool_]
-    board: Board
+    scratch: Scratch
     successors: Annotated[Array, np.int64, MAX_MOVES, 4]
     """The key and hash that each move of the position at hand leads to."""
     visits: Annotated[Array, np.uint32, MOST_REGIONS]
@@ -81,8 +81,8 @@ def next_node(exhaustive: Exhaustive, search: Search, memory: Memory) -> tuple[i
 
 @inline
 def _region_of(exhaustive: Exhaustive, key: Key) -> int:
-    feet = feet_in(key) if exhaustive.splits_by_feet else 0
-    return hash_of(Key(fixed_in(key), feet, 0)) & (exhaustive.regions - 1)
+    state = placements(key)
+    return hash_of(Key(state.fixed, state.feet * exhaustive.splits_by_feet, 0)) & (exhaustive.regions - 1)
 
 
 @inline
@@ -102,7 +102,7 @@ def expand(exhaustive: Exhaustive, search: Search, memory: Memory, node: int, st
     successors = exhaustive.successors
     count = list_moves_of(search.moves, search.context, state, cards_worth_moving(search.context, state))
     if search.context.needs_runs or search.context.takes_back:
-        count = add_other_moves(search.moves, count, exhaustive.board, search.context, state)
+        count = add_other_moves(search.moves, count, exhaustive.scratch, search.context, state)
     # Two loops, so that the waits for memory overlap.
     for index in range(count):
         key = pack(play(search.context, state, listed_move(search.moves, index)))

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from freecell_service.solver.jit.decorators import inline
 from freecell_service.solver.jit.intrinsics import count_ones, signed, transpose, unsigned
 from freecell_service.solver.jit.records import Array
-from freecell_service.solver.model.board import Board
-from freecell_service.solver.model.building_rule import children, parents
+from freecell_service.solver.model.board import Board, Places
+from freecell_service.solver.model.building_rule import children, parents, parents_of
 from freecell_service.solver.model.cardsets import (
     DECK,
     NO_CARD,
@@ -24,9 +24,9 @@ from freecell_service.solver.model.cardsets import (
     suit_below,
     without_lowest,
 )
-from freecell_service.solver.model.context import AS_SEARCHED, MAX_CELLS, Context
+from freecell_service.solver.model.context import Context
 from freecell_service.solver.model.forcing import forced_home
-from freecell_service.solver.model.moves import TO_CELL, Move, empty_cells, empty_columns
+from freecell_service.solver.model.moves import TO_CELL, Move, empty_cells, empty_columns, runs_may_move
 from freecell_service.solver.model.state import State
 
 
@@ -121,7 +121,7 @@ def covering_feature(upper: int, lower: int) -> int:
 
 @inline
 def unmoved_feature(context: Context, card: int) -> int:
-    own_parents, beneath = parents(context, only(card)), context.beneath[card]
+    own_parents, beneath = parents_of(context, card), context.beneath[card]
     blocks_its_suit = beneath & suit_below(card) != 0
     is_on_parent = context.support[card] & own_parents != 0
     return _row(
@@ -137,7 +137,7 @@ def _depth(context: Context, base: int, run: int, card: int) -> int:
 
 
 @inline
-def stirred_cards(home: int, other_home: int) -> int:
+def newly_wanted(home: int, other_home: int) -> int:
     """A column that has none of these has the same `shape_features` with either set of cards at home."""
     changed = next_home(home) ^ next_home(other_home)
     return changed | changed << SUITS
@@ -157,11 +157,11 @@ def shape_features(context: Context, fixed_head: int, run: int, home: int) -> tu
 
 
 @inline
-def head_features(board: Board, marks: Array, fixed_head: int, run: int) -> tuple[int, ...]:
+def head_features(places: Places, marks: Array, fixed_head: int, run: int) -> tuple[int, ...]:
     """The features of a column that depend on the other columns too."""
     return (
         _mark_row(HEAD, without_lowest(run) != 0, marks, highest(run) if run else NO_CARD),
-        _mark_row(SECOND, 0, marks, signed(board.under[unsigned(fixed_head)])),
+        _mark_row(SECOND, 0, marks, signed(places.under[unsigned(fixed_head)])),
     )
 
 
@@ -176,7 +176,7 @@ def table_features(context: Context, state: State) -> tuple[int, ...]:
     return (
         _row(ROOM, empty_cells(context, state), empty_columns(context, state)),
         _row(HOME, slowest, rank(highest(state.home) + SUITS) - slowest),
-        _row(RULE, 0, context.capacity[AS_SEARCHED, 0, MAX_CELLS, 0] > 1),
+        _row(RULE, 0, runs_may_move(context)),
     )
 
 
@@ -187,13 +187,13 @@ def note_origins(origins: Array, state: State) -> None:
 
 
 @inline
-def move_features(board: Board, marks: Array, origins: Array, move: Move) -> tuple[int, ...]:
+def move_features(places: Places, marks: Array, origins: Array, move: Move) -> tuple[int, ...]:
     card = highest(move.cards)
     origin, destination = signed(origins[unsigned(card)]), max(move.target - TO_CELL + 1, 0)
     to_cell = move.target == TO_CELL
     return (
         MOVE.first_row + (origin * DESTINATIONS + destination) * RANKS + rank(card),
         _mark_row(MOVED, to_cell, marks, card),
-        _mark_row(UNCOVERED, to_cell, marks, signed(board.under[unsigned(card)])),
+        _mark_row(UNCOVERED, to_cell, marks, signed(places.under[unsigned(card)])),
         _mark_row(TARGET, 0, marks, move.target),
     )

@@ -24,7 +24,7 @@ from freecell_service.solver.jit.intrinsics import (
     zero_vector,
 )
 from freecell_service.solver.jit.records import Array, Record
-from freecell_service.solver.model.board import Board
+from freecell_service.solver.model.board import Board, Places
 from freecell_service.solver.model.cardsets import CARDS, NO_CARD, highest, lowest, without_lowest
 from freecell_service.solver.model.context import MAX_COLUMNS, Context, Start
 from freecell_service.solver.model.moves import Move
@@ -83,12 +83,12 @@ def weigh_unmoved_cards(evaluator: Evaluator, context: Context, start: Start) ->
 
 @inline
 def _weigh_changed_shapes(evaluator: Evaluator, board: Board, context: Context, home: int) -> None:
-    weights, stirred, changed = evaluator.weights, features.stirred_cards(home, evaluator.home), 0
+    weights, wanted, changed = evaluator.weights, features.newly_wanted(home, evaluator.home), 0
     evaluator.home = home
     for column in range(context.columns):  # without a branch, which no processor could predict
         shape, head, run = evaluator.shapes[column], board.fixed_heads[column], board.runs[column]
         cards = run | signed(head) << CARDS
-        changed |= (cards ^ shape.cards | (context.beneath[head] | run) & stirred != 0) << column
+        changed |= (cards ^ shape.cards | (context.beneath[head] | run) & wanted != 0) << column
         shape.cards = cards
     while changed:
         column, changed = unsigned(trailing_zeros(changed)), changed & (changed - 1)
@@ -100,7 +100,9 @@ def _weigh_changed_shapes(evaluator: Evaluator, board: Board, context: Context, 
 
 
 @inline
-def weigh_position(evaluator: Evaluator, board: Board, context: Context, state: State) -> Vector:
+def weigh_position(
+    evaluator: Evaluator, board: Board, places: Places, context: Context, state: State
+) -> Vector:
     """The part of the hidden layer that all moves share. Also prepares the evaluator to score them."""
     weights, marks = evaluator.weights, evaluator.marks
     features.note_marks(marks, board, context, state)
@@ -109,7 +111,7 @@ def weigh_position(evaluator: Evaluator, board: Board, context: Context, state: 
     _weigh_changed_shapes(evaluator, board, context, state.home)
     for column in range(context.columns):
         sums = evaluator.shapes[column].sums
-        rows = features.head_features(board, marks, signed(board.fixed_heads[column]), board.runs[column])
+        rows = features.head_features(places, marks, signed(board.fixed_heads[column]), board.runs[column])
         total = add_rows(add(total, load(sums, _AS_ANY)), weights, rows, ANY_COLUMN)
         store(evaluator.as_source, column, add_rows(load(sums, _AS_SOURCE), weights, rows, SOURCE_COLUMN))
         store(evaluator.as_target, column, add_rows(load(sums, _AS_TARGET), weights, rows, TARGET_COLUMN))
@@ -121,9 +123,9 @@ def weigh_position(evaluator: Evaluator, board: Board, context: Context, state: 
 
 
 @inline
-def score(evaluator: Evaluator, board: Board, shared: Vector, move: Move) -> int:
-    source = load(evaluator.as_source, signed(board.column_of[unsigned(highest(move.cards))]))
-    target = load(evaluator.as_target, signed(board.column_of[unsigned(move.target)]))
-    rows = features.move_features(board, evaluator.marks, evaluator.origins, move)
+def score(evaluator: Evaluator, places: Places, shared: Vector, move: Move) -> int:
+    source = load(evaluator.as_source, signed(places.column_of[unsigned(highest(move.cards))]))
+    target = load(evaluator.as_target, signed(places.column_of[unsigned(move.target)]))
+    rows = features.move_features(places, evaluator.marks, evaluator.origins, move)
     hidden = add_rows(add(shared, add(source, target)), evaluator.weights, rows, 0)
     return rectified_dot(hidden, load(evaluator.weights, OUTPUT_ROW)) >> SCORE_SHIFT

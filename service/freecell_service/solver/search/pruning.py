@@ -31,5 +31,5 @@ def _cards_on_a_way_out(context: Context, state: State) -> int:
     if empty_columns(context, state):
         cards |= context.fillers & ~state.feet
     for _ in range(empty_cells(context, state)):
-        cards |= state.near & children(context, cards) | state.fixed | state.feet
+        cards |= state.stacked & children(context, cards) | state.fixed | state.feet
     return cards

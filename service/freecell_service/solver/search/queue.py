@@ -27,7 +27,7 @@ class Queue(Record):
     tops: Annotated[Array, np.uint32, PRIORITIES]
     best: int
     worst: int
-    """No priority outside this range has an move."""
+    """No priority outside this range has a move."""
     pushed: int
     popped: int
 
@@ -49,7 +49,18 @@ def prepare(queue: Queue, queued_moves: Array, index: int, origin: int, move: Mo
     """Writes one of the next moves to push. A score out of range counts as the nearest one in range."""
     queued = queued_moves[unsigned(queue.pushed + 1 + index)]
     queued.move, queued.origin = move.cards | move.target << CARDS, origin
-    queued.below = min(max(score + PRIORITIES // 2, 0), PRIORITIES - 1)
+    queued.below = _in_range(score + PRIORITIES // 2)
+
+
+@inline
+def add_to_prepared(queue: Queue, queued_moves: Array, index: int, points: int) -> None:
+    queued = queued_moves[unsigned(queue.pushed + 1 + index)]
+    queued.below = _in_range(signed(queued.below) + points)
+
+
+@inline
+def _in_range(priority: int) -> int:
+    return min(max(priority, 0), PRIORITIES - 1)
 
 
 @inline

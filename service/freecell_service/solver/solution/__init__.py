@@ -1,4 +1,4 @@
 """From the path that a search found to the caller's moves, which the plain rules replay.
 
-It may import `model`, `jit`, `search.base`, `traits` and `game`.
+It may import all of `solver` but its facade.
 """

@@ -9,10 +9,8 @@ import enum
 from freecell_service.solver.jit.decorators import inline, routine
 from freecell_service.solver.jit.intrinsics import count_ones, signed
 from freecell_service.solver.jit.records import Array
-from freecell_service.solver.model.building_rule import (
-    stand_in,
-)
-from freecell_service.solver.model.cardsets import next_home, only
+from freecell_service.solver.model.building_rule import parents_of
+from freecell_service.solver.model.cardsets import lowest, next_home, only
 from freecell_service.solver.model.context import Context
 from freecell_service.solver.model.moves import (
     TO_CELL,
@@ -60,8 +58,8 @@ def _trace(path: Array, search: Search, memory: Memory) -> int:
 
 @inline
 def judge(context: Context, state: State, card: int, target: int) -> tuple[Step, Move]:
-    """What a step comes to in this state. If its target is covered, the target's stand-in will do."""
-    cards = run_from(context, state, card)
+    """What a step comes to in this state. If its target is covered, another exposed parent will do."""
+    cards = run_from(state, card)
     is_single = cards == only(card)
     if target == TO_HOME:
         is_there, fits = 0, is_single and (cards & next_home(state.home)) != 0
@@ -74,7 +72,7 @@ def judge(context: Context, state: State, card: int, target: int) -> tuple[Step,
     else:
         is_there = support_of(context, state, card) & only(target)
         if not state.exposed & only(target):
-            target = stand_in(context, target)
+            target = lowest(parents_of(context, card) & state.exposed or only(target))
         fits = (state.exposed & only(target)) != 0 and count_ones(cards) <= capacity(context, state, False)
     is_free = (cards & (state.exposed | state.cells | returnable(context, state))) != 0
     if is_free and fits and not is_there:
@@ -98,7 +96,7 @@ def _replay(path: Array, context: Context, state: State, first: int, length: int
             if rewrite:
                 path[kept, CARD], path[kept, TARGET] = card, move.target
             kept += 1
-    return kept if is_won(state) else _FAILS
+    return kept if is_won(context, state.home) else _FAILS
 
 
 @inline
@@ -135,9 +133,7 @@ def polish(path: Array, length: int, context: Context, root: State) -> int:
         while index < length:
             new_length = _improve(path, context, state, index, length)
             if new_length == _FAILS:
-                state = play(
-                    context, state, Move(run_from(context, state, path[index, CARD]), path[index, TARGET])
-                )
+                state = play(context, state, Move(run_from(state, path[index, CARD]), path[index, TARGET]))
                 index += 1
             else:
                 improved, length = True, new_length

@@ -39,13 +39,13 @@ def write_moves(
     codes: Array, steps: Array, player: Player, context: Context, start: Start, finish_early: bool
 ) -> int:
     """Writes each move's code, and returns how many. With `finish_early`, all go home once they can."""
-    state, first, end = _sit_down(player, context, start), 0, 0
+    state, first, end = _note_piles(player, context, start), 0, 0
     for index in range(len(steps)):
         card, target = steps[index, CARD], steps[index, TARGET]
         if target == TO_HOME and player.may_postpone:
             player.postponed[end], end = card, end + 1
         elif target != TO_HOME and finish_early and _can_finish(context, state):
-            while not is_won(state):
+            while not is_won(context, state.home):
                 state = _play(codes, player, context, state, lowest(_ready(state)), TO_HOME)
             break
         else:
@@ -61,7 +61,7 @@ def write_moves(
 
 
 @inline
-def _sit_down(player: Player, context: Context, start: Start) -> State:
+def _note_piles(player: Player, context: Context, start: Start) -> State:
     player.written = 0
     for card in range(CARDS):
         player.pile_of[card] = HOME
@@ -86,7 +86,7 @@ def _ready(state: State) -> int:
 def _can_finish(context: Context, state: State) -> bool:
     while _ready(state):
         state = shift(context, state, Move(only(lowest(_ready(state))), TO_HOME))
-    return is_won(state)
+    return is_won(context, state.home)
 
 
 @inline
@@ -97,11 +97,11 @@ def _is_legal(context: Context, state: State, card: int, target: int) -> bool:
 
 @routine
 def _play(codes: Array, player: Player, context: Context, state: State, card: int, target: int) -> State:
-    """Makes a move and the automatic ones after it, unless auto-play has already taken its card home."""
+    """Makes a move and the automatic ones after it, unless the game is won or its card is already there."""
     source, destination = signed(player.pile_of[card]), _pile_for(player, target)
-    if source == destination:
+    if source == destination or is_won(context, state.home):
         return state
-    cards, code = run_from(context, state, card), signed(target == TO_EMPTY_COLUMN)
+    cards, code = run_from(state, card), signed(target == TO_EMPTY_COLUMN)
     for field in (card, count_ones(cards), destination, source):
         code = code * CODE_BASE + field
     codes[player.written], player.written = code, player.written + 1

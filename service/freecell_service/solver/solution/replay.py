@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import repeat
 
-from freecell_service.game import CELLS, COLUMNS, Move, Pile, Position, Rules, format_move
+from freecell_service.game import Move, Pile, Position, Rules, format_move
 from freecell_service.solver.solution.player import CODE_BASE
 
-_PILES = (*COLUMNS[:10], *CELLS[:8], Pile.FOUNDATION)
+_PILES = tuple(Pile)
 
 
-def read_codes(codes: list[int]) -> tuple[tuple[Move, ...], tuple[str, ...]]:
+def read_codes(codes: list[int], columns: int) -> tuple[tuple[Move, ...], tuple[str, ...]]:
     """The moves, and their texts."""
-    moves, texts = zip(*map(_read_code, codes), strict=False) if codes else ((), ())
+    moves, texts = zip(*map(_read_code, codes, repeat(columns)), strict=False) if codes else ((), ())
     return moves, texts
 
 
@@ -24,9 +25,9 @@ def replay(position: Position, rules: Rules, moves: Sequence[Move]) -> None:
 
 
 @cache
-def _read_code(code: int) -> tuple[Move, str]:
+def _read_code(code: int, columns: int) -> tuple[Move, str]:
     source, destination, count, card, to_empty_column = (
         code // CODE_BASE**digit % CODE_BASE for digit in range(5)
     )
     move = Move.resolved(_PILES[source], _PILES[destination], count, card)
-    return move, format_move(move, 10, to_empty_column=bool(to_empty_column))
+    return move, format_move(move, columns, to_empty_column=bool(to_empty_column))

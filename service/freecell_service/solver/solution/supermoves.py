@@ -98,5 +98,5 @@ def _add_forced_moves(steps: Array, waiting: int, context: Context, state: State
         else:
             return done
         _write(steps, done, card, target)
-        state = shift(context, state, Move(run_from(context, state, card), target))
+        state = shift(context, state, Move(run_from(state, card), target))
     return len(steps)
