@@ -218,3 +218,9 @@ def test_house_rules_reach_tables_and_proofs():
         lost.key,
         Rules(take_back=True),
     )
+
+
+def test_without_rules_a_game_is_solved_by_its_variant_s():
+    start = Position.deal(1, variant="streets_and_alleys", free_cells=3)
+    assert {move.count for move in solve(start).moves} == {1}
+    assert {move.count for move in solve(start, rules=Rules()).moves} > {1}

@@ -29,7 +29,7 @@ from freecell_service.game.legal_moves import LegalMoves, each_move, list_moves
 from freecell_service.game.moves import Move, Pile
 from freecell_service.game.options import Chosen, carried, house_rules_in, write_words
 from freecell_service.game.picture import draw
-from freecell_service.game.rules import STANDARD_RULES, Rules, checked_rules, usual_rules
+from freecell_service.game.rules import LEFT_OUT, STANDARD_RULES, Rules, checked_rules, usual_rules
 from freecell_service.game.table import GoalTable, Table
 from freecell_service.game.text.board_rules import rules_line
 from freecell_service.game.text.board_text import format_board, parse_board
@@ -239,9 +239,9 @@ class Position:
         """The same for the rules' goal, within its limit."""
         return can_finish(self._layout(), self.build, rules)
 
-    def rules_or_usual(self, rules: Rules | None) -> Rules:
+    def rules_or_usual(self, rules: Rules) -> Rules:
         """Rules that are left out are the variant's."""
-        return usual_rules(self.variant) if rules is None else checked_rules(rules)
+        return usual_rules(self.variant) if rules is LEFT_OUT else checked_rules(rules)
 
     def names(self) -> Names:
         columns = [[CARD_NAMES[card] for card in column] for column in self.columns]
@@ -259,7 +259,7 @@ class Position:
             return GameState.PLAYING
         return GameState.STUCK
 
-    def legal_moves(self, rules: Rules | None = None, *, distinct: bool = False) -> LegalMoves:
+    def legal_moves(self, rules: Rules = LEFT_OUT, *, distinct: bool = False) -> LegalMoves:
         """Every legal source, destination and count, resolved. `in` finds a move given as text, too.
 
         With `distinct`, only the first of the moves that lead to one `key`, and none that keeps the key.
@@ -280,7 +280,7 @@ class Position:
         table.auto_play()
         return self.after(table)
 
-    def play(self, move: Move | str, rules: Rules | None = None) -> "Position":
+    def play(self, move: Move | str, rules: Rules = LEFT_OUT) -> "Position":
         """The position after a move and the automatic ones that follow it. Raises `IllegalMoveError`.
 
         A position counts no moves: under a limit, go on with `rules.after(1)`.
@@ -337,7 +337,7 @@ class Position:
     def _repr_svg_(self) -> str:
         return draw(self._layout())
 
-    def text(self, rules: Rules | None = None) -> str:
+    def text(self, rules: Rules = LEFT_OUT) -> str:
         """The board as fc-solve reads it, and the `Rules:` line of the game from here on."""
         rules = self.rules_or_usual(rules)
         if rules.auto_play_at_start and not self.is_start:

@@ -133,6 +133,8 @@ class Rules:
 
 
 STANDARD_RULES = Rules()
+LEFT_OUT = Rules()
+"""The default of an argument, which stands for the variant's usual rules. It is told by its identity."""
 _SINGLE_CARDS = Rules(supermove=Supermove.SINGLE_CARD)
 
 

@@ -16,6 +16,7 @@ from freecell_service.game import (
     Variant,
 )
 from freecell_service.game.options import word_for
+from freecell_service.game.rules import LEFT_OUT
 from freecell_service.library.answers import Answer
 from freecell_service.library.searching import (
     DEFAULT_STATES,
@@ -37,7 +38,7 @@ def solve(
     position: Position,
     solution_kind: str = "any",
     *,
-    rules: Rules | None = None,
+    rules: Rules = LEFT_OUT,
     max_states: int = DEFAULT_STATES,
     time_limit: float | None = None,
 ) -> Answer:
@@ -63,7 +64,7 @@ def hint(
     position: Position,
     moves: Moves | None = None,
     *,
-    rules: Rules | None = None,
+    rules: Rules = LEFT_OUT,
     max_states: int = DEFAULT_STATES,
     time_limit: float | None = None,
 ) -> Hint:
@@ -79,7 +80,7 @@ def hint(
 def analyze_moves(
     position: Position,
     *,
-    rules: Rules | None = None,
+    rules: Rules = LEFT_OUT,
     max_states: int = DEFAULT_STATES,
     time_limit: float | None = None,
 ) -> Analysis:
@@ -93,7 +94,7 @@ def find_losing_move(
     start: Position,
     moves: Moves,
     *,
-    rules: Rules | None = None,
+    rules: Rules = LEFT_OUT,
     max_states: int = DEFAULT_STATES,
     time_limit: float | None = None,
 ) -> LosingMove:
@@ -107,7 +108,7 @@ def review(
     start: Position,
     moves: Moves,
     *,
-    rules: Rules | None = None,
+    rules: Rules = LEFT_OUT,
     max_states: int = DEFAULT_STATES,
     time_limit: float | None = None,
 ) -> Review:

@@ -58,7 +58,7 @@ def next_position(position: Position, rules: Rules) -> Position:
     return checked(position).begin(rules)
 
 
-def game_of(start: Position, moves: Moves, rules: Rules | None) -> Game:
+def game_of(start: Position, moves: Moves, rules: Rules) -> Game:
     """Raises `IllegalMoveError`."""
     rules = checked(start).rules_or_usual(rules)
     return Game.replay(start.begin(rules), read_moves(moves, start), rules)
