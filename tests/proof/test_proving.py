@@ -61,7 +61,8 @@ def test_a_budget_that_ends_after_the_verdict_leaves_the_real_game(solver):
 
 @pytest.mark.parametrize("variant", Variant)
 def test_every_game_has_certificates(solver, variant):
-    starts = (Position.deal(number, variant=variant) for number in range(1, 2000))
+    columns = None if variant.dealt_cells else 8  # Thirteen columns are seldom lost.
+    starts = (Position.deal(number, variant=variant, columns=columns) for number in range(1, 2000))
     positions = (start if variant.dealt_cells else replace(start, cells=start.cells[:1]) for start in starts)
     proofs = (prove_loss(solver, position, Rules(), LIMITS).certificate for position in positions)
     certificates = list(islice(filter(None, proofs), 2))
