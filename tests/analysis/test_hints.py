@@ -5,16 +5,16 @@ import pytest
 from freecell_service.analysis import Hint, get_hint
 from freecell_service.analysis.hints import ANCHOR_SPACINGS, earlier_anchors
 from freecell_service.game import AutoPlay, Game, Rules, Supermove, parse_moves
-from freecell_service.solver import Verdict
+from freecell_service.solver import SolutionKind, Verdict
 from tests.analysis.searching import AMPLE, LOST_DEAL, SPENT, fresh, verdict_of, wandered
 
 
-def follow_hints(solver, game):
+def follow_hints(solver, game, kind=SolutionKind.ANY):
     """The hints from here to the win, each of which must say how many are left."""
     hints = []
-    while not game.position.is_won:
+    while not game.is_won:
         assert len(hints) < 400
-        hint = get_hint(solver, game, AMPLE)
+        hint = get_hint(solver, game, AMPLE, kind)
         assert hint.verdict is Verdict.SOLVABLE
         hints.append(hint)
         game = Game(

@@ -12,6 +12,7 @@ from freecell_service.game import (
     STANDARD_SETUP,
     AutoPlay,
     Game,
+    Goal,
     Pile,
     Position,
     Rules,
@@ -60,6 +61,37 @@ def test_the_sentences(line, purpose, explanation):
     position = Game.replay(Position.parse(ENDING), parse_moves(played)).position
     reason = explain(position, Game.replay(position, parse_moves(planned)).moves, Rules())
     assert (reason.purpose, reason.explanation) == (Purpose[purpose], explanation)
+
+
+@pytest.mark.parametrize(
+    ("goal", "line", "explanation"),
+    [
+        ("TC", "41 2a 2b 2h 1h 1c 1d 1h", "Move the J♦ onto the Q♣, on the way to freeing the 10♣."),
+        ("TC", "41 14v2 1a 1h", "Move the J♦ onto the Q♣, to empty column 4."),
+        ("TC", "2a 2b / 2h 1c 1d 1h", "Move the 10♦ to the foundation, on the way to freeing the 10♣."),
+        ("JC", "1a 1b 2c / 1h c3 3h", "Move the 10♣ to the foundation."),
+        ("JC", "1a 1b / 1h 2h", "Move the 10♣ to the foundation: such moves alone meet the goal."),
+    ],
+)
+def test_a_reason_names_only_what_the_goal_needs(goal, line, explanation):
+    played, _, planned = line.rpartition("/")
+    position, rules = (
+        Game.replay(Position.parse(ENDING), parse_moves(played)).position,
+        Rules(goal=Goal(goal)),
+    )
+    assert (
+        explain(position, Game.replay(position, parse_moves(planned), rules).moves, rules).explanation
+        == explanation
+    )
+
+
+def test_a_column_that_stays_empty_is_no_gain():
+    position = Position.parse(ENDING, fill="none")
+    line = Game.replay(position, parse_moves("41 2a 2b 2h")).moves
+    assert (
+        explain(position, line, Rules()).explanation
+        == "Move the J♦ onto the Q♣, on the way to freeing the 10♦."
+    )
 
 
 @pytest.mark.parametrize("auto_play", AutoPlay)

@@ -136,7 +136,9 @@ class _HintPurposeEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._En
     HINT_PURPOSE_SEND_HOME: _HintPurpose.ValueType  # 2
     """This move takes `purpose_card` to its foundation."""
     HINT_PURPOSE_FREE_CARD: _HintPurpose.ValueType  # 3
-    """`purpose_card` is the next card to go to a foundation, by a later move or by auto-play."""
+    """`purpose_card` is the next card to go to a foundation, by a later move or by auto-play. Under a goal, only
+    the cards that it needs count, here and in the other purposes.
+    """
     HINT_PURPOSE_EMPTY_COLUMN: _HintPurpose.ValueType  # 4
     """A column empties before any card goes to a foundation. `purpose_card` is the card that leaves its foot."""
 
@@ -150,7 +152,9 @@ HINT_PURPOSE_FINISH: HintPurpose.ValueType  # 1
 HINT_PURPOSE_SEND_HOME: HintPurpose.ValueType  # 2
 """This move takes `purpose_card` to its foundation."""
 HINT_PURPOSE_FREE_CARD: HintPurpose.ValueType  # 3
-"""`purpose_card` is the next card to go to a foundation, by a later move or by auto-play."""
+"""`purpose_card` is the next card to go to a foundation, by a later move or by auto-play. Under a goal, only
+the cards that it needs count, here and in the other purposes.
+"""
 HINT_PURPOSE_EMPTY_COLUMN: HintPurpose.ValueType  # 4
 """A column empties before any card goes to a foundation. `purpose_card` is the card that leaves its foot."""
 global___HintPurpose = HintPurpose

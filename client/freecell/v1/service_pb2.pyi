@@ -699,7 +699,7 @@ class AnalyzeMovesResponse(google.protobuf.message.Message):
     verdict: freecell.v1.search_pb2.Verdict.ValueType
     """The verdict on the position after the game's moves."""
     stop_reason: freecell.v1.search_pb2.StopReason.ValueType
-    """Set if the verdict on the position, or on any move, is `VERDICT_UNKNOWN`."""
+    """Set if the verdict on the position, or on any move, is `VERDICT_UNKNOWN`, or if a limit left the distances rough."""
     @property
     def moves(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[freecell.v1.search_pb2.MoveVerdict]:
         """Every legal move, the solvable ones first. With `SOLUTION_KIND_SHORT`, those are listed best first."""

@@ -5,6 +5,7 @@ The library exports their results, so the fields that docs/library.md names are 
 It may import `game` and `solver`.
 """
 
+from freecell_service.analysis.distances import COACHING_KINDS
 from freecell_service.analysis.hints import Hint, get_hint
 from freecell_service.analysis.losing_move import LosingMove, Outcome, find_losing_move
 from freecell_service.analysis.move_verdicts import Analysis, MoveVerdict, analyze_moves
@@ -15,6 +16,7 @@ from freecell_service.analysis.review import MoveReview, Review, review_game
 from freecell_service.analysis.scoring import SCORES, Score, score_deal
 
 __all__ = [
+    "COACHING_KINDS",
     "DEFAULT_MAX_NUMBER",
     "SCORES",
     "Analysis",

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from freecell_service.game import Position, Rules
 from freecell_service.solver import Limits, Result, SolutionKind
 
 if TYPE_CHECKING:
     from freecell_service.solver import Solver
+
+VERDICTS_SHARE = 3 / 4
 
 
 class Budget:
@@ -19,6 +21,15 @@ class Budget:
         self.limits = limits
         self.states_left = limits.max_states
         self._solver = solver
+
+    @classmethod
+    def for_verdicts(cls, solver: Solver, limits: Limits) -> Self:
+        """The most that verdicts may take, in a call that goes on to measure distances."""
+        return cls(solver, limits.part(math.ceil(limits.max_states * VERDICTS_SHARE), VERDICTS_SHARE))
+
+    def rest_of(self, limits: Limits) -> Limits:
+        """The call's limits, less the states that were spent here."""
+        return limits.part(limits.max_states - (self.limits.max_states - self.states_left))
 
     def solve(
         self,

@@ -1,14 +1,16 @@
 """The move that threw a game away.
 
-A game is winnable up to some move and lost from then on, so bisection finds that move. Wins are cheap to
-find and losses dear to prove. We therefore bisect with small probes, which look only for the last position
-that is plainly winnable, and spend the budget on the one proof that matters: the position after it.
+A game is winnable up to some move and lost from then on, under a limit too, so bisection finds that move.
+Wins are cheap to find and losses dear to prove. We therefore bisect with small probes, which look only for
+the last position that is plainly winnable, and spend the budget on the one proof that matters: the next.
 """
 
 from __future__ import annotations
 
 import enum
+import operator
 from dataclasses import dataclass
+from itertools import starmap, takewhile
 from typing import TYPE_CHECKING
 
 from freecell_service.analysis.budget import Budget
@@ -58,7 +60,7 @@ class Bounds:
     """What is proved about a game's positions, each known by the number of moves that led to it."""
 
     def __init__(self, game: Game, budget: Budget) -> None:
-        self.last_winnable = len(game.moves) if game.position.is_won else -1
+        self.last_winnable = len(game.moves) if game.is_won else -1
         self.first_lost = len(game.moves) + 1
         self.solution: tuple[Move, ...] = ()
         """From the last winnable position."""
@@ -94,9 +96,12 @@ class Bounds:
     def _search(self, moves_played: int, max_states: float | None = None) -> Result:
         [position] = self._game.positions_after([moves_played])
         states = self._budget.states_left if max_states is None else max_states
-        result = self._budget.solve(position, self._game.rules, max_states=states)
+        result = self._budget.solve(position, self._game.rules_at(moves_played), max_states=states)
         if result.verdict is Verdict.SOLVABLE:
-            self.last_winnable, self.solution = moves_played, result.moves
+            # As far as the game went the solution's way, no search need find a win again.
+            pairs = zip(result.moves, self._game.moves[moves_played:], strict=False)
+            shared = sum(takewhile(bool, starmap(operator.eq, pairs)))
+            self.last_winnable, self.solution = moves_played + shared, result.moves[shared:]
         elif result.verdict is Verdict.UNSOLVABLE:
             self.first_lost = moves_played
         return result

@@ -10,11 +10,22 @@ import hashlib
 import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
 from freecell_service.analysis.rating import Difficulty
 from freecell_service.analysis.scoring import SCORES, score_among
-from freecell_service.game import STANDARD_RULES, STANDARD_SETUP, GameError, Position, Rules, Setup
+from freecell_service.game import (
+    STANDARD_RULES,
+    STANDARD_SETUP,
+    AutoPlay,
+    GameError,
+    Goal,
+    Position,
+    Rules,
+    Setup,
+)
+from freecell_service.game.deals import dealt_foundations
 from freecell_service.solver import Limits, Result, SolutionKind, StopReason, Verdict
 
 if TYPE_CHECKING:
@@ -31,6 +42,8 @@ USUAL_SCORES = {
 }
 UNUSUAL_CANDIDATES = 200
 """The most for a difficulty with none of its usual scores, since hardly any deal matches."""
+LIMITED_CANDIDATES = 2_000
+"""The most for a limit on moves with no other terms, so that one that no deal allows fails soon."""
 QUICK_STATES = 500
 """A search of this size costs far less than a score, and rules out most candidates for a rare difficulty."""
 
@@ -75,6 +88,14 @@ class PickTerms:
         last = self.setup.numbering.last_deal
         if not 1 <= self.max_number <= last:
             raise PickError("max_number", f"must be 1 to {last:,}, not {self.max_number}")
+        limit = self.rules.goal.max_moves
+        if limit is not None and self.rules.auto_play is AutoPlay.NONE:
+            fewest = _fewest_cards(self.rules.goal, self.setup)
+            if limit < fewest:
+                raise PickError(
+                    "rules.goal.max_moves",
+                    f"must be at least {fewest} to send the goal's cards home without auto-play, not {limit}",
+                )
 
     @property
     def scores(self) -> range | None:
@@ -82,6 +103,16 @@ class PickTerms:
         if not (self.min_score or self.max_score):
             return None
         return range(self.min_score or SCORES[0], (self.max_score or SCORES[-1]) + 1)
+
+
+def _fewest_cards(goal: Goal, setup: Setup) -> int:
+    """That must go home after the deal. It takes a suit at a time, with the fewest for each tally so far."""
+    fewest = {0: 0}
+    for tallies, dealt in zip(goal.tallies, dealt_foundations(setup), strict=True):
+        ways = product(fewest.items(), enumerate(tallies[dealt:]))
+        totals = sorted((cards + more, tally + gain) for (tally, cards), (more, gain) in ways)
+        fewest = {tally: cards for cards, tally in reversed(totals)}
+    return min(cards for tally, cards in fewest.items() if tally >= goal.count)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -152,12 +183,18 @@ def _conditions(terms: PickTerms) -> list[_Condition]:
 
 def _candidates(terms: PickTerms) -> Iterator[int]:
     """The key's deals in the order that the contract fixes, each the first time that it comes up."""
-    usual = USUAL_SCORES[terms.difficulty] if terms.difficulty else SCORES
-    is_unusual = set(usual).isdisjoint(terms.scores or SCORES)
     key, seen = terms.key or secrets.token_hex(), set()
-    for index in range(UNUSUAL_CANDIDATES if is_unusual else MAX_CANDIDATES):
+    for index in range(_most_candidates(terms)):
         digest = hashlib.sha256(key.encode() + index.to_bytes(8, "big")).digest()
         number = 1 + int.from_bytes(digest[:8], "big") % terms.max_number
         if number not in seen:
             seen.add(number)
             yield number
+
+
+def _most_candidates(terms: PickTerms) -> int:
+    if terms.difficulty and terms.scores and set(USUAL_SCORES[terms.difficulty]).isdisjoint(terms.scores):
+        return UNUSUAL_CANDIDATES
+    if terms.rules.goal.max_moves is not None and not (terms.difficulty or terms.scores):
+        return LIMITED_CANDIDATES
+    return MAX_CANDIDATES

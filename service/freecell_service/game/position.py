@@ -29,7 +29,7 @@ from freecell_service.game.legal_moves import LegalMoves, each_move, list_moves
 from freecell_service.game.moves import Move, Pile
 from freecell_service.game.options import Chosen, carried, house_rules_in, write_words
 from freecell_service.game.picture import draw
-from freecell_service.game.rules import LEFT_OUT, STANDARD_RULES, Rules, checked_rules, usual_rules
+from freecell_service.game.rules import LEFT_OUT, STANDARD_RULES, Rules, checked_rules, rules_or_usual
 from freecell_service.game.table import GoalTable, Table
 from freecell_service.game.text.board_rules import rules_line
 from freecell_service.game.text.board_text import format_board, parse_board
@@ -241,7 +241,7 @@ class Position:
 
     def rules_or_usual(self, rules: Rules) -> Rules:
         """Rules that are left out are the variant's."""
-        return usual_rules(self.variant) if rules is LEFT_OUT else checked_rules(rules)
+        return rules_or_usual(rules, self.variant)
 
     def names(self) -> Names:
         columns = [[CARD_NAMES[card] for card in column] for column in self.columns]

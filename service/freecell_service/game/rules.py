@@ -142,6 +142,10 @@ def usual_rules(variant: Variant) -> Rules:
     return STANDARD_RULES if variant.moves_runs else _SINGLE_CARDS
 
 
+def rules_or_usual(rules: Rules, variant: Variant) -> Rules:
+    return usual_rules(variant) if rules is LEFT_OUT else checked_rules(rules)
+
+
 def checked_rules(rules: Rules) -> Rules:
     """The client has a `Rules` too, which is easily given by mistake."""
     if not isinstance(rules, Rules):

@@ -5,7 +5,6 @@ from typing import SupportsIndex
 from freecell_service import analysis
 from freecell_service.analysis import Analysis, Hint, LosingMove, Pick, Rating, Review
 from freecell_service.game import (
-    STANDARD_RULES,
     Build,
     Fill,
     Game,
@@ -15,22 +14,20 @@ from freecell_service.game import (
     Setup,
     Variant,
 )
-from freecell_service.game.options import word_for
-from freecell_service.game.rules import LEFT_OUT
+from freecell_service.game.rules import LEFT_OUT, rules_or_usual
 from freecell_service.library.answers import Answer
 from freecell_service.library.searching import (
     DEFAULT_STATES,
     Moves,
     checked,
     game_of,
+    kind_of,
     limits_of,
     own_solver,
     read_moves,
 )
 from freecell_service.settings import Settings
-from freecell_service.solver import SolutionKind
 
-_KINDS = {word_for(kind): kind for kind in SolutionKind}
 _DIFFICULTIES = {None: None} | {each.value: each for each in analysis.Difficulty}
 
 
@@ -43,13 +40,10 @@ def solve(
     time_limit: float | None = None,
 ) -> Answer:
     """Decides whether a position can be won, and how. The kinds are "any", "short", "shortest" and "none"."""
-    if solution_kind not in _KINDS:
-        raise ValueError(
-            f"solution_kind must be one of {', '.join(map(repr, _KINDS))}, not {solution_kind!r}"
-        )
+    kind = kind_of(solution_kind)
     rules = checked(position).rules_or_usual(rules)
     position = position.begin(rules)
-    result = own_solver().solve(position, rules, limits_of(max_states, time_limit), _KINDS[solution_kind])
+    result = own_solver().solve(position, rules, limits_of(max_states, time_limit), kind)
     return Answer(
         verdict=result.verdict,
         moves=result.moves,
@@ -64,6 +58,7 @@ def hint(
     position: Position,
     moves: Moves | None = None,
     *,
+    solution_kind: str = "any",
     rules: Rules = LEFT_OUT,
     max_states: int = DEFAULT_STATES,
     time_limit: float | None = None,
@@ -71,23 +66,24 @@ def hint(
     """The next move of a win, in the game that starts at `position` and goes on with `moves`.
 
     Given all the moves so far, one hint after another wins, unless a limit cuts a search short. Given only
-    the present position, a hint may take back the one before.
+    the present position, a hint may take back the one before. With "short", hints follow a short win.
     """
     game = game_of(position, () if moves is None else moves, rules)
-    return analysis.get_hint(own_solver(), game, limits_of(max_states, time_limit))
+    kind = kind_of(solution_kind, analysis.COACHING_KINDS)
+    return analysis.get_hint(own_solver(), game, limits_of(max_states, time_limit), kind)
 
 
 def analyze_moves(
     position: Position,
     *,
+    solution_kind: str = "any",
     rules: Rules = LEFT_OUT,
     max_states: int = DEFAULT_STATES,
     time_limit: float | None = None,
 ) -> Analysis:
-    """A verdict for the position, and for each of its legal moves."""
-    return analysis.analyze_moves(
-        own_solver(), game_of(position, (), rules), limits_of(max_states, time_limit)
-    )
+    """A verdict for the position and for each legal move. With "short", the moves have distances too."""
+    game, kind = game_of(position, (), rules), kind_of(solution_kind, analysis.COACHING_KINDS)
+    return analysis.analyze_moves(own_solver(), game, limits_of(max_states, time_limit), kind)
 
 
 def find_losing_move(
@@ -140,7 +136,7 @@ def pick_deal(
     build: Build | str | None = None,
     fill: Fill | str | None = None,
     numbering: Numbering | str = Numbering.MICROSOFT,
-    rules: Rules = STANDARD_RULES,
+    rules: Rules = LEFT_OUT,
     max_states: int = Settings.max_states,
     time_limit: float | None = None,
 ) -> Pick:
@@ -150,6 +146,7 @@ def pick_deal(
             f"difficulty must be one of {', '.join(map(repr, _DIFFICULTIES))}, not {difficulty!r}"
         )
     setup = Setup.of(variant, columns, free_cells, numbering, build=build, fill=fill)
+    rules = rules_or_usual(rules, setup.variant)
     terms = analysis.PickTerms(
         key, _DIFFICULTIES[difficulty], min_score or 0, max_score or 0, max_number, setup, rules
     )

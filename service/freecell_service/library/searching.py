@@ -8,8 +8,9 @@ from typing import TypeAlias
 
 from freecell_service import cgroups
 from freecell_service.game import Game, Move, Position, Rules, parse_move, parse_moves
+from freecell_service.game.options import word_for
 from freecell_service.settings import MOST_DEFAULT_MEMORY, Settings
-from freecell_service.solver import Limits, MemoryBudget, Solver, Supervisor
+from freecell_service.solver import Limits, MemoryBudget, SolutionKind, Solver, Supervisor
 
 Moves: TypeAlias = str | Iterable[Move | str]
 """A text such as "3a 6d", or the moves one by one."""
@@ -41,6 +42,13 @@ def limits_of(max_states: int, time_limit: float | None, supervisor: Supervisor 
     if time_limit is not None and not time_limit > 0:
         raise ValueError(f"time_limit must be a number of seconds above zero, not {time_limit!r}")
     return Limits(int(max_states), time_limit or math.inf, supervisor)
+
+
+def kind_of(word: str, allowed: Iterable[SolutionKind] = SolutionKind) -> SolutionKind:
+    kinds = {word_for(kind): kind for kind in allowed}
+    if word not in kinds:
+        raise ValueError(f"solution_kind must be one of {', '.join(map(repr, kinds))}, not {word!r}")
+    return kinds[word]
 
 
 def checked(position: Position) -> Position:

@@ -1,6 +1,5 @@
 """Verdicts for many numbered deals or positions at once, as columns."""
 
-import dataclasses
 import itertools
 import math
 import operator
@@ -12,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from freecell_service.game import (
-    STANDARD_RULES,
     STANDARD_SETUP,
     Build,
     DealNumberError,
@@ -24,9 +22,9 @@ from freecell_service.game import (
     Variant,
     check_deal,
 )
-from freecell_service.game.rules import checked_rules
-from freecell_service.library.searching import DEFAULT_STATES, checked, limits_of, own_solver
-from freecell_service.solver import Limits, Result, Supervisor, Verdict
+from freecell_service.game.rules import LEFT_OUT, rules_or_usual
+from freecell_service.library.searching import DEFAULT_STATES, checked, kind_of, limits_of, own_solver
+from freecell_service.solver import Limits, Result, SolutionKind, Supervisor, Verdict
 
 DealTable: TypeAlias = dict[str, NDArray[Any]]
 
@@ -49,18 +47,21 @@ class _Abandonment(Supervisor):
 def decide_deals(
     numbers: Iterable[int] | Iterable[Position],
     *,
+    solution_kind: str = "none",
     variant: Variant | str | None = None,
     columns: int | None = None,
     free_cells: int | None = None,
     build: Build | str | None = None,
     fill: Fill | str | None = None,
     numbering: Numbering | str = Numbering.MICROSOFT,
-    rules: Rules = STANDARD_RULES,
+    rules: Rules = LEFT_OUT,
     max_states: int = DEFAULT_STATES,
     time_limit: float | None = None,
     threads: int = 1,
 ) -> DealTable:
     """The arrays "number", "verdict" and "states", in the order given. The limits are for each deal.
+
+    With a `solution_kind`, "moves" is the length of each solution, or 0 where there is none.
 
     It takes positions in place of numbers too. Each then brings its own game, and its "number" is its index.
     """
@@ -70,22 +71,20 @@ def decide_deals(
         Setup.of(variant, columns, free_cells, numbering, build=build, fill=fill),
         _Abandonment(),
     )
-    rules, limits = checked_rules(rules), limits_of(max_states, time_limit, abandonment)
+    kind, limits = kind_of(solution_kind), limits_of(max_states, time_limit, abandonment)
+    deals_rules = rules_or_usual(rules, setup.variant)
     deals, positions = _read(numbers, setup)
-    table: DealTable = {
-        "number": deals,
-        "verdict": np.empty(len(deals), object),
-        "states": np.empty_like(deals),
-    }
+    table: DealTable = {"number": deals}
+    table |= {name: np.empty(len(deals), each.dtype) for name, each in _columns([], kind).items()}
     size = min(_LARGEST_BATCH, len(deals) // (threads * _BATCHES_A_THREAD) + 1)
 
     def decide(start: int) -> None:
         part = slice(start, start + size)
         if positions:
-            results = _decide_positions(positions[part], rules, limits)
+            results = _decide_positions(positions[part], rules, limits, kind)
         else:
-            results = own_solver().solve_deals(deals[part].tolist(), setup, rules, limits)
-        for name, values in _columns(results).items():
+            results = own_solver().solve_deals(deals[part].tolist(), setup, deals_rules, limits, kind)
+        for name, values in _columns(results, kind).items():
             table[name][start : start + len(values)] = values
 
     pool = ThreadPoolExecutor(threads)
@@ -106,19 +105,28 @@ def decide_some(
     return {"number": np.fromiter(numbers, np.int64, len(results)), **_columns(results)}
 
 
-def _decide_positions(positions: list[Position], rules: Rules, limits: Limits) -> list[Result]:
-    games = itertools.groupby((each.begin(rules) for each in positions), operator.attrgetter("setup"))
-    rules = dataclasses.replace(rules, auto_play_at_start=False)
-    return [
-        result for _, alike in games for result in own_solver().decide_positions(list(alike), rules, limits)
-    ]
+def _decide_positions(
+    positions: list[Position], given: Rules, limits: Limits, kind: SolutionKind
+) -> list[Result]:
+    solver, results = own_solver(), []
+    for setup, alike in itertools.groupby(positions, operator.attrgetter("setup")):
+        rules = rules_or_usual(given, setup.variant)
+        starts, rules = [each.begin(rules) for each in alike], rules.after(0)
+        if kind is SolutionKind.NONE:
+            results += solver.decide_positions(starts, rules, limits)
+        else:
+            results += [solver.solve(start, rules, limits.renewed(), kind) for start in starts]
+    return results
 
 
-def _columns(results: list[Result]) -> DealTable:
-    return {
+def _columns(results: list[Result], kind: SolutionKind = SolutionKind.NONE) -> DealTable:
+    columns: DealTable = {
         "verdict": np.array([_WORDS[result.verdict] for result in results], object),
         "states": np.array([result.states for result in results], np.int64),
     }
+    if kind is not SolutionKind.NONE:
+        columns["moves"] = np.array([len(result.moves) for result in results], np.int64)
+    return columns
 
 
 def _read(games: Iterable[Any], setup: Setup) -> tuple[NDArray[np.int64], list[Position]]:

@@ -102,7 +102,9 @@ def analyze(game: GivenGame, short: bool, out: Output, limits: BudgetOptions, cl
         distance = f"; wins in {counted(each.moves_to_win, 'move')}" if each.moves_to_win else ""
         out.say(Text.assemble(f"{each.move.notation:<5} ", verdict, f" {describe(each.move)}{distance}"))
     if answer.stop_reason and status is not Status.UNKNOWN:
-        out.say(f"Some moves are unknown: {why_stopped(answer.stop_reason)}.")
+        is_undecided = any(each.verdict == Verdict.VERDICT_UNKNOWN for each in answer.moves)
+        lack = "Some moves are unknown" if is_undecided else "The distances are rough"
+        out.say(f"{lack}: {why_stopped(answer.stop_reason)}.")
     return status
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from freecell.v1 import game_pb2, search_pb2, service_pb2
-from freecell_service.analysis import check_rateable
+from freecell_service.analysis import COACHING_KINDS, check_rateable
 from freecell_service.core.calls.errors import Reason, RefusalError, blaming
 from freecell_service.core.calls.fields import by_number, check_fields_known, check_size, choice, invalid
 from freecell_service.core.calls.rules import Resolved, chosen, resolve
@@ -110,6 +110,15 @@ def layout(request: service_pb2.IdentifyDealRequest) -> Position:
 
 def solution_kind(number: int, default: SolutionKind) -> SolutionKind:
     return choice("solution_kind", number, _SOLUTION_KINDS, default)
+
+
+def coaching_kind(number: int) -> SolutionKind:
+    if (kind := solution_kind(number, SolutionKind.ANY)) not in COACHING_KINDS:
+        raise invalid(
+            f"must be SOLUTION_KIND_ANY or SOLUTION_KIND_SHORT, not SOLUTION_KIND_{kind.name}",
+            "solution_kind",
+        )
+    return kind
 
 
 def budget(message: search_pb2.Budget | None, settings: Settings) -> tuple[int, float]:

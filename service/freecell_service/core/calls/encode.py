@@ -135,6 +135,7 @@ def move_analysis(analysis: Analysis, game: Game) -> service_pb2.AnalyzeMovesRes
             move=move(entry.move, game.position),
             verdict=_VERDICTS[entry.verdict],
             stop_reason=stop_reason if entry.verdict is Verdict.UNKNOWN else None,
+            moves_to_win=entry.moves_to_win,
         )
     return response
 

@@ -28,7 +28,7 @@ _SINGLE_CARD_GAMES = {
     game_pb2.Variant.Value(f"VARIANT_{each.name}") for each in Variant if not each.moves_runs
 }
 _WHY_NO_PICK = {
-    None: "no candidate matched; widen the scores, drop the difficulty or raise max_number",
+    None: "no candidate matched; widen the scores, drop the difficulty, ease the goal or raise max_number",
     StopReason.STATE_LIMIT: "a candidate needs more states than the server allows",
     StopReason.TIME_LIMIT: "the server's time limit was reached",
     StopReason.MEMORY_LIMIT: "the server's search memory ran out",
@@ -52,14 +52,14 @@ def solve(request: pb.SolveRequest, solver: Solver, limits: Limits) -> pb.SolveR
 
 @handles("GetHint", Work.SEARCH, is_quick=_needs_no_beam, undecided=_UNKNOWN)
 def get_hint(request: pb.GetHintRequest, solver: Solver, limits: Limits) -> pb.GetHintResponse:
-    game = decode.game(request.game)
-    return encode.hint(analysis.get_hint(solver, game, limits), game)
+    game, kind = decode.game(request.game), decode.coaching_kind(request.solution_kind)
+    return encode.hint(analysis.get_hint(solver, game, limits, kind), game)
 
 
 @handles("AnalyzeMoves", Work.SEARCH, undecided=_UNKNOWN)
 def analyze_moves(request: pb.AnalyzeMovesRequest, solver: Solver, limits: Limits) -> pb.AnalyzeMovesResponse:
-    game = decode.game(request.game)
-    return encode.move_analysis(analysis.analyze_moves(solver, game, limits), game)
+    game, kind = decode.game(request.game), decode.coaching_kind(request.solution_kind)
+    return encode.move_analysis(analysis.analyze_moves(solver, game, limits, kind), game)
 
 
 @handles(
