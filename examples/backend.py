@@ -16,6 +16,9 @@ RULES = freecell.Rules(free_cells=4, auto_play=freecell.AutoPlay.AUTO_PLAY_MICRO
 PAR_STATES = 300_000
 STARS = {3: 0.1, 2: 0.3}
 """A win earns so many stars if it is over par by at most this share. Any other win earns one."""
+FOUR_ACES = ("AC", "AD", "AH", "AS")
+SPARE_MOVES = 2
+LIGHTS = {freecell.Verdict.VERDICT_SOLVABLE: "green", freecell.Verdict.VERDICT_UNSOLVABLE: "red"}
 
 
 @dataclass
@@ -24,6 +27,7 @@ class Session:
 
     client: freecell.Client
     deal_number: int
+    rules: freecell.Rules
     moves: list[freecell.Move] = field(default_factory=list)
 
     def drop(
@@ -31,7 +35,7 @@ class Session:
     ) -> freecell.ValidateMoveResponse:
         """The player has dragged a card, with all that lie on it, to another pile."""
         move = freecell.Move(source=source, destination=target, card=card)
-        turn = self.client.validate_move(self.deal_number, move, moves=self.moves, rules=RULES)
+        turn = self.client.validate_move(self.deal_number, move, moves=self.moves, rules=self.rules)
         if turn.legal:
             self.moves.append(turn.move)
         return turn
@@ -39,16 +43,23 @@ class Session:
     def undo(self) -> freecell.Position:
         """Takes back the last move, and with it the automatic moves that it caused."""
         del self.moves[-1:]
-        return self.client.validate_game(self.deal_number, self.moves, rules=RULES).position
+        return self.client.validate_game(self.deal_number, self.moves, rules=self.rules).position
 
     def hint(self) -> freecell.GetHintResponse:
-        return self.client.get_hint(self.deal_number, self.moves, rules=RULES, time_limit=2)
+        return self.client.get_hint(self.deal_number, self.moves, rules=self.rules, time_limit=2)
+
+    def light(self) -> str:
+        """Green if the game can still be won, red if it is proved lost, and grey if that is not known."""
+        answer = self.client.solve(
+            self.deal_number, self.moves, rules=self.rules, solution_kind="none", time_limit=2
+        )
+        return LIGHTS.get(answer.verdict, "grey")
 
     def finish(self) -> list[freecell.Move]:
         """Once a turn says `can_finish`, sends all the cards home. Returns the moves, to be animated."""
-        if not self.client.validate_game(self.deal_number, self.moves, rules=RULES).can_finish:
+        if not self.client.validate_game(self.deal_number, self.moves, rules=self.rules).can_finish:
             return []
-        last_moves = list(self.client.solve(self.deal_number, self.moves, rules=RULES).solution.moves)
+        last_moves = list(self.client.solve(self.deal_number, self.moves, rules=self.rules).solution.moves)
         self.moves += last_moves
         return last_moves
 
@@ -87,7 +98,7 @@ class DailyGame:
         return answer.solution
 
     def start(self) -> Session:
-        return Session(self.client, self.deal.number)
+        return Session(self.client, self.deal.number, RULES)
 
     def submit(self, player: str, moves: str) -> bool:
         """Enters a result, if the moves win today's deal under our rules."""
@@ -112,6 +123,30 @@ class DailyGame:
         return sorted(self._fewest_moves.items(), key=lambda entry: entry[1])
 
 
+class DailyChallenge:
+    """A day's challenge: to send the four aces home, with hardly a move to spare."""
+
+    def __init__(self, client: freecell.Client, day: date, secret: str) -> None:
+        self.client = client
+        self.rules = freecell.Rules(goal=freecell.Goal(cards=FOUR_ACES))
+        self.rules.MergeFrom(RULES)
+        self.deal = client.pick_deal(f"{day.isoformat()} challenge {secret}", rules=self.rules)
+        best = client.solve(
+            self.deal.number, rules=self.rules, solution_kind="shortest", max_states=PAR_STATES
+        )
+        self.fewest = len(best.solution.moves)
+        self.rules.goal.max_moves = self.fewest + SPARE_MOVES
+
+    def start(self) -> Session:
+        return Session(self.client, self.deal.number, self.rules)
+
+
+def follow_hints(session: Session) -> None:
+    while (hint := session.hint()).HasField("move"):
+        if session.drop(hint.move.card, hint.move.source, hint.move.destination).can_finish:
+            session.finish()
+
+
 def main(address: str = "127.0.0.1:50051") -> None:
     with freecell.Client(address) as client:
         daily = DailyGame(client, date.today(), secret="change me")
@@ -120,9 +155,7 @@ def main(address: str = "127.0.0.1:50051") -> None:
 
         session = daily.start()
         print(f"Its first hint: {session.hint().explanation}")
-        while (hint := session.hint()).HasField("move"):
-            if session.drop(hint.move.card, hint.move.source, hint.move.destination).can_finish:
-                session.finish()
+        follow_hints(session)
 
         log = [move.notation for move in session.moves]
         print(f"Following the hints earns {daily.stars(log)} of 3 stars.")
@@ -131,6 +164,13 @@ def main(address: str = "127.0.0.1:50051") -> None:
         for player, moves in daily.leaderboard():
             print(f"{player}: {moves} moves")
         print(f"For a harder game, level 90 is deal {level(client, 90).number}.")
+
+        challenge = DailyChallenge(client, date.today(), secret="change me")
+        limit = challenge.rules.goal.max_moves
+        print(f"Today's challenge is four aces in {limit} moves, on deal {challenge.deal.number}.")
+        session = challenge.start()
+        follow_hints(session)
+        print(f"Hints take {len(session.moves)} moves, and the light is {session.light()}.")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 
 import freecell
-from examples.backend import RULES, DailyGame, level, main
+from examples.backend import RULES, SPARE_MOVES, DailyChallenge, DailyGame, follow_hints, level, main
 from freecell import Pile
 
 DAY = date(2026, 1, 1)
@@ -69,8 +69,26 @@ def test_stars_go_by_the_stored_par(daily):
         assert daily.stars(win) == stars
 
 
+def test_a_challenge_can_be_met_until_its_spare_moves_are_wasted(daily):
+    challenge = DailyChallenge(daily.client, DAY, "secret")
+    session = challenge.start()
+    follow_hints(session)
+    assert daily.client.validate_game(challenge.deal.number, session.moves, rules=challenge.rules).won
+    assert challenge.fewest <= len(session.moves) <= challenge.fewest + SPARE_MOVES
+
+    session, lights = challenge.start(), []
+    card, source = challenge.deal.position.columns[0].cards[-1], Pile.PILE_COLUMN_1
+    for cell in (Pile.PILE_CELL_A, Pile.PILE_CELL_B, Pile.PILE_CELL_C, Pile.PILE_CELL_D):
+        lights.append(session.light())
+        assert session.drop(card, source, source := cell).legal
+    assert (lights[0], session.light()) == ("green", "red")
+
+
 def test_the_program_plays_a_day(server_address, capsys):
     main(server_address)
     lines = r"Today's deal is \d+\.\nPar is .+\.\n"
     lines += r"Its first hint: Move .+\.\n.+ [123] of 3 stars\.\nfollows hints: \d+ moves\n.+ is deal \d+\.\n"
+    lines += (
+        r"Today's challenge is four aces in \d+ moves, .+\nHints take \d+ moves, and the light is green\.\n"
+    )
     assert re.fullmatch(lines, capsys.readouterr().out)

@@ -32,9 +32,9 @@ def test_distances_are_listed_best_first_and_change_no_verdict(solver):
     assert analysis.stop_reason is None
 
 
-@pytest.mark.parametrize("states", [20_000, 80_000])
+@pytest.mark.parametrize("states", [3000, 40_000])
 def test_a_small_budget_gives_every_solvable_move_a_rough_distance(solver, states):
-    analysis = analyze_moves(solver, fresh(617), Limits(states), SHORT)
+    analysis = analyze_moves(solver, fresh(1), Limits(states), SHORT)
     assert analysis.stop_reason is StopReason.STATE_LIMIT
     assert analysis.moves[0].verdict is Verdict.SOLVABLE
     assert all(bool(each.moves_to_win) == (each.verdict is Verdict.SOLVABLE) for each in analysis.moves)

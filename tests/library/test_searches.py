@@ -10,6 +10,7 @@ import pytest
 import freecell
 from freecell_service import (
     AutoPlay,
+    Goal,
     Position,
     Rules,
     Supermove,
@@ -41,6 +42,35 @@ def test_solutions_win(rules):
     position = Position.deal(617).play("83", rules)
     for kind in ("any", "short"):
         assert play(position, solve(position, kind, rules=rules).moves, rules).is_won
+
+
+def test_every_question_honours_a_goal():
+    start, aces = Position.deal(24), Goal("AC AD AH AS")
+    win = solve(start, "shortest", rules=Rules(goal=aces)).moves
+    rules = Rules(goal=aces.within(len(win)))
+    assert hint(start, win[:2], rules=rules, solution_kind="short").moves_to_win == len(win) - 2
+    best, *_, worst = analyze_moves(start, rules=rules, solution_kind="short").moves
+    assert (best.moves_to_win, worst.verdict) == (len(win), "unsolvable")
+    assert find_losing_move(start, [worst.move], rules=rules).index == 0
+    assert (review(start, win, rules=rules).won, review(start, win, rules=rules).par) == (True, len(win))
+    assert solve(Position.deal(pick_deal("key", rules=rules).number), rules=rules).verdict == "solvable"
+    with pytest.raises(ValueError, match="limit"):
+        prove(start, rules=rules)
+    with pytest.raises(ValueError, match="'any', 'short', not 'shortest'"):
+        hint(start, solution_kind="shortest")
+
+
+@pytest.mark.parametrize("variant", ["freecell", "beleaguered_castle"])
+def test_a_table_with_solutions_has_their_lengths(variant):
+    rules = Rules(
+        Supermove.SINGLE_CARD, AutoPlay.MICROSOFT, auto_play_at_start=True, goal=Goal("2S", max_moves=4)
+    )
+    starts = [Position.deal(number, variant=variant) for number in range(1, 21)]
+    lengths = [len(solve(start, "short", rules=rules).moves) for start in starts]
+    assert min(lengths) == 0 < max(lengths)
+    for games, options in ((range(1, 21), {"variant": variant}), (starts, {})):
+        assert list(decide_deals(games, solution_kind="short", rules=rules, **options)["moves"]) == lengths
+        assert "moves" not in decide_deals(games, rules=rules, **options)
 
 
 def test_a_shortest_solution_says_whether_it_is_proved():

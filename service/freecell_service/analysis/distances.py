@@ -20,8 +20,6 @@ COACHING_KINDS = (SolutionKind.ANY, SolutionKind.SHORT)
 FIRST_WIDTH = 20
 """A round of narrow beams comes first, so that a call that runs out of time is still even."""
 LONGEST_SOUGHT = 150
-WIDTH_A_MOVE = 30
-"""A near goal needs no wider a beam than this, for each move that it is away."""
 
 
 def measure(solver: Solver, wins: WinGraph, width: int, limits: Limits) -> StopReason | None:
@@ -42,7 +40,7 @@ def _run_beams(solver: Solver, wins: WinGraph, widths: tuple[int, ...], limits: 
         per_width = sum(solver.beam_states(each, wins.rules, lengths[at]) for at, each in wins.unfinished())
         if not per_width:
             break
-        wanted = min(widest, WIDTH_A_MOVE * max(lengths))
+        wanted = min(widest, FIRST_WIDTH + max(lengths) ** 2)  # A near goal needs no wide beam.
         if (width := min(wanted, states_left // per_width)) < wanted:
             stopped = StopReason.STATE_LIMIT
         for index, position in wins.unfinished() if width > 0 else ():
