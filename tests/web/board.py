@@ -17,15 +17,18 @@ class Board:
         self.title = page.get_by_role("heading", level=1)
         self.verdict = page.locator("#verdict-word")
         self.note = page.locator("#note")
-        self.line = page.locator("#line button")
+        self.problems = page.locator("#problems")
+        self.line = page.locator("#line .move")
+        self.branches = page.locator("#line .branch button")
+        self.review = page.locator("#review")
         self.dialog = page.get_by_role("dialog")
 
     def cleared(self):
         """Tests share a page, since starting one takes longer than most of them."""
-        had_dialog = self.page.url.startswith(self.url) and self.dialog.count()
+        if self.dialog.count():
+            self.press("Escape")
+        self.page.evaluate("scrollTo(0, 0)")
         self.open("at=0")
-        if had_dialog:
-            self.page.reload()  # The dialog would keep what was typed.
         expect(self.note).to_contain_text("either a deal or a board")
         return self
 
@@ -36,18 +39,52 @@ class Board:
         """Opens a link as the page writes it, and waits for all the answers about its position."""
         self.open(fragment)
         self.expect_link(fragment)
-        self.settle()
+        expect(self.note).not_to_contain_text("Starting")
         expect(self.verdict).to_have_text(verdict)
+        self.settle()
 
     def settle(self):
         self.page.evaluate("new Promise(requestAnimationFrame)")
         self.page.locator("#waiting[hidden]").wait_for(state="attached")
 
+    @contextmanager
+    def slow(self, call="*"):
+        """No answer comes before the block ends, which is the worst that a slow server can do."""
+        held, pattern = [], f"**/freecell.v1.FreeCellService/{call}"
+        self.page.route(pattern, lambda route: route.continue_() if held is None else held.append(route))
+        try:
+            yield
+        finally:
+            routes, held = held, None
+            for route in routes:
+                route.continue_()
+            self.page.unroute(pattern)
+
     def expect_link(self, fragment):
         expect(self.page).to_have_url(f"{self.url}#{fragment}")
 
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
     def click(self, name):
-        self.page.get_by_role("button", name=name, exact=True).click()
+        self.button(name).click()
+
+    def go_to_deal(self, text):
+        self.page.get_by_label("Go to deal").fill(text)
+        self.press("Enter")
+
+    @contextmanager
+    def calls(self, name):
+        """Yields a list of the requests that the page makes to one method."""
+        requests = []
+
+        def note(request):
+            if request.url.endswith(f"/{name}"):
+                requests.append(request.post_data_json)
+
+        self.page.on("request", note)
+        yield requests
+        self.page.remove_listener("request", note)
 
     def press(self, *keys):
         for key in keys:
@@ -80,14 +117,15 @@ class Board:
     def choices(self, heading):
         return self.page.get_by_role("list", name=heading).get_by_role("button")
 
-    def start(self, way, fields, variant=None, rules=None):
-        self.click("New game")
-        if variant:
-            self.dialog.get_by_label("Variant").select_option(label=variant)
-        for label, title in (rules or {}).items():
+    def choose(self, rules):
+        for label, title in rules.items():
             if not (field := self.dialog.get_by_label(label, exact=True)).is_visible():
                 self.dialog.get_by_text("House rules").click()
             field.select_option(label=title)
+
+    def start(self, way, fields, variant=None, rules=None):
+        self.click("New game")
+        self.choose(({"Variant": variant} if variant else {}) | (rules or {}))
         self.dialog.get_by_text(way, exact=True).click()
         for label, value in fields.items():
             self.dialog.get_by_label(label, exact=True).fill(value)

@@ -33,19 +33,3 @@ def board(desktop_board):
 @pytest.fixture
 def phone(phone_board):
     return phone_board.cleared()
-
-
-@pytest.fixture(scope="package")
-def distant_board(browser, server):
-    with board_in(browser, server) as opened:
-        network = opened.page.context.new_cdp_session(opened.page)
-        network.send("Network.enable")
-        conditions = {"offline": False, "latency": 100, "downloadThroughput": -1, "uploadThroughput": -1}
-        network.send("Network.emulateNetworkConditions", conditions)
-        yield opened
-
-
-@pytest.fixture
-def slow(distant_board):
-    """A board whose every call takes 100 ms more."""
-    return distant_board.cleared()

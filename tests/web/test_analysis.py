@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from freecell import Client
+from freecell_service.proof.checker import MAX_OUTLINES
 from tests.servers import FREECELL
 
 
@@ -29,7 +30,7 @@ def test_a_hint_is_explained_and_drawn(board, server):
     board.load("deal=617")
     board.click("Hint")
     with Client(server.address) as client:
-        expect(board.note).to_have_text(client.get_hint(617).explanation)
+        expect(board.note).to_have_text(client.get_hint(617, solution_kind="short").explanation)
     expect(board.page.locator("#arrows [data-tone=hint]")).to_have_count(1)
 
 
@@ -70,23 +71,52 @@ def test_a_loss_has_a_certificate_that_holds(board, deal, rules):
     expect(board.note).to_contain_text("lost from the start")
     with board.page.expect_download() as download:
         board.click("Certificate")
-    assert download.value.suggested_filename == f"loss-{deal}.txt"
+    expect(board.note).to_contain_text(f"freecell verify {download.value.suggested_filename}")
     checked = subprocess.run([FREECELL, "verify", download.value.path()], capture_output=True, timeout=60)
     assert checked.returncode == 0
 
 
-def test_a_late_answer_is_not_shown_for_another_position(board):
-    board.load("deal=617")
-    held = []
-    board.page.route("**/Solve", lambda route: held.append(route), times=1)
-    with board.page.expect_request("**/Solve") as question:
-        board.press(*"3a")
-    expect(board.verdict).to_have_text("Thinking…")
-    expect(board.page.get_by_role("progressbar")).to_be_visible()
+def test_certificates_of_different_games_have_different_names(board):
+    names = set()
+    for cells in (0, 1):
+        board.load(f"deal=1&cells={cells}", "Lost")
+        with board.page.expect_download() as download:
+            board.click("Certificate")
+        names.add(download.value.suggested_filename)
+    assert len(names) == 2
+    assert all(name.startswith("loss-1-") for name in names)
 
-    with board.page.expect_event("requestfailed", lambda request: request == question.value):
-        board.click("Undo")
-    expect(board.verdict).to_have_text("Winnable")
-    held[0].continue_()
+
+def test_a_large_certificate_comes_with_the_limit_that_it_needs(board):
+    board.load("deal=891&app=pysolfc&cells=2", "Lost")
+    with board.page.expect_response("**/ProveLoss") as answer:
+        board.click("Certificate")
+    expect(board.note).to_contain_text("may take minutes: freecell verify --max-outlines ")
+    limit = int(re.search(r"--max-outlines (\d+) loss-891-", board.note.inner_text())[1])
+    assert limit > int(answer.value.json()["estimatedOutlines"]) > MAX_OUTLINES
+
+
+def test_a_late_answer_is_not_shown_for_another_position(board):
+    board.load("deal=617&moves=1a")
+    with board.slow("Solve"):
+        with board.page.expect_request("**/Solve") as question:
+            board.open("deal=11982")
+        expect(board.verdict).to_have_text("Thinking…")
+        expect(board.page.get_by_role("progressbar")).to_be_visible()
+        expect(board.page.locator("#tools").get_by_role("button")).to_have_count(0)
+        with board.page.expect_event("requestfailed", lambda request: request == question.value):
+            board.page.go_back()
     board.settle()
     expect(board.verdict).to_have_text("Winnable")
+
+
+def test_each_winning_move_shows_its_distance(board, server):
+    board.load("deal=617")
+    with Client(server.address) as client:
+        moves = client.analyze_moves(617, solution_kind="short").moves
+    distances = {each.move.notation: each.moves_to_win for each in moves}
+    for button in board.choices("Keep the win").all():
+        notation = button.get_attribute("title").split(":")[0]
+        expect(button.locator("small")).to_have_text(str(distances[notation]))
+    expect(board.page.locator("#choices .best small").first).to_have_text(str(moves[0].moves_to_win))
+    expect(board.page.locator("#verdict")).to_contain_text(f"A win in {moves[0].moves_to_win} moves")

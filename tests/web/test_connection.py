@@ -7,9 +7,9 @@ from tests.servers import server_process
 from tests.web.board import board_in
 
 
-def test_the_page_gets_past_a_key_a_small_budget_and_an_outage(browser, tmp_path):
+def test_the_page_gets_past_a_key_and_an_outage(browser, tmp_path):
     (tmp_path / "keys").write_text("open-sesame-0123456789\n")
-    flags = ["--api-keys-file", tmp_path / "keys", "--default-states", 10]
+    flags = ["--api-keys-file", tmp_path / "keys"]
     with server_process(*flags) as server, board_in(browser, server) as board:
         board.open("deal=617")
         board.dialog.get_by_label("Key").fill("guess")
@@ -18,18 +18,8 @@ def test_the_page_gets_past_a_key_a_small_budget_and_an_outage(browser, tmp_path
         board.dialog.get_by_label("Key").fill(" open-sesame-0123456789 ")
         board.click("Continue")
         board.page.reload()
-        expect(board.verdict).to_have_text("Undecided")
-        board.click("Search harder")
         expect(board.verdict).to_have_text("Winnable")
 
-        board.load("deal=11982", "Undecided")
-        board.click("Search harder")
-        board.click("Losing move")
-        expect(board.note).to_contain_text("lost from the start")
-        with board.page.expect_download():
-            board.click("Certificate")
-
-        board.load("deal=617", "Undecided")
         server.process.kill()
         server.process.wait()
         board.press(*"3a")
@@ -41,16 +31,17 @@ def test_the_page_gets_past_a_key_a_small_budget_and_an_outage(browser, tmp_path
             board.expect_link("deal=617&moves=3a")
 
 
-def test_a_frozen_server_is_noticed_during_a_search(browser):
-    with server_process() as server, board_in(browser, server) as board:
-        board.load("deal=617")
-        server.process.send_signal(signal.SIGSTOP)
-        try:
-            board.click("Hint")
-            expect(board.page.locator("#outage")).to_contain_text("not answering")
-        finally:
-            server.process.send_signal(signal.SIGCONT)
-        expect(board.page.locator("#arrows [data-tone=hint]")).to_have_count(1)
+def test_a_server_that_freezes_between_two_keys_is_noticed_and_loses_no_move(board, server):
+    board.load("deal=617")
+    server.process.send_signal(signal.SIGSTOP)
+    try:
+        board.press("i", "8")
+        expect(board.page.locator("#outage")).to_contain_text("not answering")
+        board.press(*"21a")
+    finally:
+        server.process.send_signal(signal.SIGCONT)
+    board.expect_link("deal=617&moves=82+1a")
+    expect(board.page.locator(".held")).to_have_count(0)
 
 
 @pytest.mark.parametrize(

@@ -17,10 +17,10 @@ def test_dragging_moves_a_card_or_says_why_not(board):
 
     before = board.spot("JD")
     board.drag("JD", "QH")
-    expect(board.note).to_contain_text("both are red")
+    expect(board.problems).to_contain_text("both are red")
     assert board.spot("JD") == before
     board.drag("KS", "cell a")
-    expect(board.note).to_have_text("Only one card at a time can move to cell a.")
+    expect(board.problems).to_contain_text("2 → a was refused. Only one card at a time can move to cell a.")
     board.expect_link("deal=617&moves=82")
 
 
@@ -51,21 +51,18 @@ def test_the_keyboard_does_it_all(board):
     board.press("Enter", "ArrowUp")
     expect(board.page.locator("#narration")).to_have_text("Holding queen of hearts, jack of clubs.")
     board.press("Tab", "Enter")
-    board.expect_link(f"{RUN_IN_COLUMN_2}+23")
+    board.expect_link("deal=617&moves=82+52+1a+ab&side=3.23&line=1")
     expect(board.pile("column 3")).to_be_focused()
 
 
-def test_undo_keeps_the_line_until_another_move_is_made(board):
-    board.load(RUN_IN_COLUMN_2)
-    board.click("To the start")
-    board.expect_link(f"{RUN_IN_COLUMN_2}&at=0")
-    board.press(*"82")
-    board.expect_link(f"{RUN_IN_COLUMN_2}&at=1")
-    board.line.last.click()
-    board.expect_link(RUN_IN_COLUMN_2)
-    board.click("Undo")
-    board.press(*"1a")
-    board.expect_link("deal=617&moves=82+1a")
+def test_moves_are_typed_as_the_list_writes_them(board):
+    start = "board=Foundations%3A+C-K+D-K+H-10+S-10%0AJH+KS+QH+JS%0AKH+QS%0A%3A%0A%3A&columns=4"
+    board.load(start)
+    board.button("New game").focus()
+    board.page.keyboard.type("13v3 2-a, 34v2")
+    board.expect_link(f"{start}&moves=13v3+2a+34v2")
+    board.page.keyboard.type("v1")
+    expect(board.problems).to_contain_text("“v1” must follow a move")
 
 
 def test_a_game_is_finished_and_won(board):

@@ -1,73 +1,70 @@
 // @ts-check
-// A small chart of the moves to win along a reviewed game. It falls by one with each good move.
+// A small chart of a reviewed line. The moves to win fall by one with each good move, and a bar shows each cost.
 
 import { svg } from "./dom.js";
 import { harmOf, toneOfMark } from "./review.js";
 
-const [WIDTH, HEIGHT, MARGIN, DOT] = [300, 56, 6, 4];
+const [WIDTH, HEIGHT] = [340, 72];
+const [LEFT, RIGHT, TOP, BOTTOM] = [28, WIDTH - 10, 9, HEIGHT - 15]; // of the plot, inside the numbers
+const [WIDEST_BAR, LOWEST_BAR, REACH] = [8, 5, 6];
+const TICKS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000];
+const MOST_TICKS = 6;
 
-/** @typedef {{ at: number, marks: Map<number, import("./review.js").Mark>, lengths?: (number | undefined)[] }} Game */
-
-export class Chart {
-  #figure;
-  /** @type {Game | undefined} */
-  #drawn;
-
-  /** @param {HTMLElement} figure */
-  constructor(figure) {
-    this.#figure = figure;
-  }
-
-  /**
-   * @param {Game | undefined} game
-   * @param {(at: number) => void} goTo
-   */
-  draw(game, goTo) {
-    if (game === this.#drawn) return;
-    this.#drawn = game;
-    this.#figure.hidden = !game?.lengths?.some(Boolean);
-    if (game?.lengths && !this.#figure.hidden)
-      this.#figure.lastElementChild?.replaceWith(picture(game, game.lengths, goTo));
-  }
-}
+/** @typedef {import("./review.js").Line} Line */
 
 /**
- * @param {Game} game
- * @param {(number | undefined)[]} lengths
+ * @param {Line} line
+ * @param {number} at
  * @param {(at: number) => void} goTo
  */
-function picture({ at, marks }, lengths, goTo) {
-  const known = lengths.filter((length) => length !== undefined);
-  const [shortest, longest] = [Math.min(...known), Math.max(...known)];
-  const step = (WIDTH - 2 * MARGIN) / Math.max(1, lengths.length - 1);
-  const x = (/** @type {number} */ index) => MARGIN + index * step;
-  const y = (/** @type {number} */ index) =>
-    HEIGHT -
-    MARGIN -
-    (((lengths[index] ?? shortest) - shortest) / (longest - shortest || 1)) * (HEIGHT - 2 * MARGIN);
+export function drawChart({ moves, marks, review }, at, goTo) {
+  const lengths = review?.lengths ?? [];
+  const longest = Math.max(0, ...lengths.map((length) => length ?? 0));
+  if (!longest) return [];
+  const step = (RIGHT - LEFT) / Math.max(1, moves.length);
+  const x = (/** @type {number} */ index) => LEFT + index * step;
+  const y = (/** @type {number} */ length) => BOTTOM - (length / longest) * (BOTTOM - TOP);
 
   // The line breaks off where no win is known.
   const path = lengths.map((length, index) =>
-    length === undefined ? "" : `${lengths[index - 1] === undefined ? "M" : "L"}${x(index)} ${y(index)}`,
+    length === undefined ? "" : `${lengths[index - 1] === undefined ? "M" : "L"}${x(index)} ${y(length)}`,
   );
-  const dots = [...marks].map(([index, mark]) =>
-    svg(
-      "circle",
-      { cx: x(index), cy: y(index), r: DOT, "data-tone": toneOfMark(mark), "data-at": index },
-      svg("title", {}, `Move ${index + 1} ${harmOf(mark)}`),
-    ),
-  );
+  const tick = TICKS.find((each) => moves.length / each <= MOST_TICKS) ?? moves.length;
+  const ticks = Array.from({ length: Math.floor(moves.length / tick) + 1 }, (_, index) => index * tick);
   const chart = svg(
     "svg",
     { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "Moves to win, along the game" },
-    svg("path", { class: "cursor", d: `M${x(at)} 0v${HEIGHT}` }),
+    svg("path", { class: "axis", d: `M${LEFT} ${BOTTOM}H${RIGHT}M${x(at)} 0V${BOTTOM}` }),
+    ...[0, longest].map((length) => label(length, LEFT - 6, y(length) + 3, "end")),
+    ...ticks.map((index) => label(index, x(index), HEIGHT - 3, "middle")),
+    label("Moves to win", RIGHT, TOP + 3, "end"),
     svg("path", { class: "lengths", d: path.join("") }),
-    ...dots,
+    ...bars(marks, x, Math.min(0.8 * step, WIDEST_BAR)),
   );
-  chart.addEventListener("click", (/** @type {MouseEvent} */ { target, clientX }) => {
+  chart.addEventListener("click", (/** @type {MouseEvent} */ { clientX }) => {
     const { left, width } = chart.getBoundingClientRect();
-    const nearest = Math.round((((clientX - left) / width) * WIDTH - MARGIN) / step);
-    goTo(Number(/** @type {SVGElement} */ (target).dataset.at ?? nearest));
+    const place = (((clientX - left) / width) * WIDTH - LEFT) / step;
+    const [mark] = [...marks.keys()].sort((a, b) => Math.abs(a - place) - Math.abs(b - place));
+    goTo(Math.abs(mark - place) * step <= REACH ? mark : Math.round(place));
   });
-  return chart;
+  return [chart];
 }
+
+/**
+ * A bar is narrower than a move, so none covers another.
+ * @param {Line["marks"]} marks
+ * @param {(index: number) => number} x
+ * @param {number} width
+ */
+function bars(marks, x, width) {
+  const highest = Math.max(...[...marks.values()].map(({ cost = 0 }) => cost));
+  return [...marks].map(([index, mark]) => {
+    const height = Math.max(LOWEST_BAR, (mark.cost ? (0.6 * mark.cost) / highest : 1) * (BOTTOM - TOP));
+    const box = { x: x(index) - width / 2, y: BOTTOM - height, width, height };
+    const title = svg("title", {}, `Move ${index + 1} ${harmOf(mark)}`);
+    return svg("rect", { ...box, "data-tone": toneOfMark(mark) }, title);
+  });
+}
+
+/** @type {(text: string | number, x: number, y: number, anchor: string) => SVGElement} */
+const label = (text, x, y, anchor) => svg("text", { x, y, "text-anchor": anchor }, String(text));

@@ -1,73 +1,85 @@
 // The questions that take a search, and what their answers do to the board.
 
+import { fileNameOf, howToCheck } from "./certificate.js";
 import { download } from "./dom.js";
-import { continued, gameMessage, steppedTo } from "./game.js";
-import { findings, isCutShort, reviewInWords } from "./review.js";
+import { SOLVABLE, UNKNOWN, UNSOLVABLE } from "./facts.js";
+import { continued, gameMessage, lineOf, movesOf, steppedTo, withLine } from "./game.js";
+import { isCutShort, isReviewed, reviewed } from "./review.js";
 import { counted, whyUndecided } from "./words.js";
 
 const SHORTEST_BUDGET = { timeLimit: "5s" };
-const SLOW_CHECK_OUTLINES = 200_000;
+const SHORT = { solutionKind: "SOLUTION_KIND_SHORT" };
 
-/** The position's verdict comes first, since one hard move can hold up those of all the moves. */
-export async function judge({ view }) {
-  const search = (method, request) => view.search(method, request, { topic: "verdicts" });
+/** The quickest answer comes first: the position's verdict, then those of its moves, and then their distances. */
+export async function judge({ view }, budget, signal) {
+  const { facts } = view;
+  const search = async (method, request) => {
+    const answer = await view.ask(method, { budget, ...request }, { topic: "verdicts", signal });
+    facts.learn(answer);
+    for (const judged of answer.moves ?? []) learnMove(facts, judged);
+    view.learn({});
+  };
   try {
-    const { verdict, stopReason } = await search("Solve", { solutionKind: "SOLUTION_KIND_NONE" });
-    view.learn({ verdict, stopReason });
-    if (verdict === "VERDICT_UNSOLVABLE") {
-      view.learn({ choices: view.choices.map(({ move }) => ({ move, verdict })) });
-    } else if (view.choices.length) {
-      const analysis = await search("AnalyzeMoves");
-      view.learn({
-        choices: analysis.moves,
-        verdict: verdict === "VERDICT_UNKNOWN" ? analysis.verdict : verdict,
-      });
-    }
+    if (!facts.isProved) await search("Solve", { solutionKind: "SOLUTION_KIND_NONE" });
+    if (view.legalMoves.length && facts.verdict !== UNSOLVABLE) await search("AnalyzeMoves");
+    if (view.legalMoves.length && facts.verdict === SOLVABLE) await search("AnalyzeMoves", SHORT);
+    facts.isJudged = true;
   } catch (error) {
-    if (error.name !== "AbortError") view.learn({ verdict: view.verdict ?? "VERDICT_UNKNOWN" });
+    if (error.name !== "AbortError" && !facts.verdict) facts.learn({ verdict: UNKNOWN });
+    view.learn({});
     throw error;
   }
 }
 
 export async function judgeAgain(session) {
   const { view } = session;
-  view.tell("Searching as hard as this server allows…");
-  await judge(session);
-  view.learn({ note: undefined });
+  const work = (signal) => judge(session, view.facts.budget, signal);
+  await view.waitFor("Searching as hard as this server allows…", work);
+  if (isUndecided(view)) giveUp(view, undefined, "judgeAgain");
+}
+
+/** The command that a larger budget may help, if there is one. */
+export function worthRepeating(view) {
+  const commands = [view.cutShort, isUndecided(view) && "judgeAgain"];
+  return commands.find((command) => command && !view.facts.exhausted.has(command));
 }
 
 export async function hint({ view }) {
-  view.tell("Looking for a hint…");
-  const answer = await view.search("GetHint");
-  if (answer.move) view.tell(answer.explanation, "hint", [{ move: answer.move, tone: "hint" }]);
-  else tellWhyNoWin(view, answer, "hint");
+  const answer = await search(view, "Looking for a hint…", "GetHint", SHORT);
+  if (!answer.move) return tellWhyNoWin(view, answer, "hint");
+  learnMove(view.facts, answer);
+  view.tell(answer.explanation, "hint", [{ move: answer.move, tone: "hint" }]);
 }
 
-export async function certify({ view }) {
-  view.tell("Writing the certificate…");
-  const { verdict, certificate, stopReason, estimatedOutlines } = await view.search("ProveLoss");
-  if (verdict === "VERDICT_SOLVABLE") return view.tell("This position can be won.", "good");
+// The player's next action waits for the searches below, since leaving the position would lose their answers.
+
+export async function certify({ view }, signal) {
+  const answer = await search(view, "Writing the certificate…", "ProveLoss", {}, signal);
+  const { verdict, certificate, stopReason, simplifyingStopped, estimatedOutlines } = answer;
+  if (verdict === SOLVABLE) return view.tell("This position can be won.", "good");
   if (!certificate) return giveUp(view, stopReason, "certify");
-  const { deal = "board", at } = view.game;
-  const name = `loss-${deal}${at ? `-move-${at}` : ""}.txt`;
+  const name = fileNameOf(view.game, certificate);
   download(name, certificate);
-  const warning = estimatedOutlines > SLOW_CHECK_OUTLINES ? " (it is a large one, and may take minutes)" : "";
-  view.tell(`Check the proof without trusting this server${warning}: freecell verify ${name}`);
+  const advice = howToCheck(name, Number(estimatedOutlines));
+  if (!isCutShort(simplifyingStopped)) return view.tell(advice);
+  giveUp(
+    view,
+    simplifyingStopped,
+    "certify",
+    `The certificate is true, but may be too large to check. ${advice}`,
+  );
 }
 
-// The searches below lead to another view, so the player's next action waits for them.
-
-export const solve = (session, signal) =>
-  showWin(session, { solutionKind: "SOLUTION_KIND_SHORT" }, "solve", signal);
+export const solve = (session, signal) => showWin(session, SHORT, "solve", signal);
 
 export function shorten(session, signal) {
-  const budget = session.view.budget ?? SHORTEST_BUDGET;
+  const budget = session.view.facts.budget ?? SHORTEST_BUDGET;
   return showWin(session, { solutionKind: "SOLUTION_KIND_SHORTEST", budget }, "shorten", signal);
 }
 
 export async function findLosingMove(session, signal) {
   const { view } = session;
-  const answer = await waitFor(view, "Looking for the move that lost…", "FindLosingMove", {}, signal);
+  const answer = await search(view, "Looking for the move that lost…", "FindLosingMove", {}, signal);
   const { outcome, losingMove, stopReason } = answer;
   if (outcome === "OUTCOME_STILL_WINNABLE") return view.tell("No move has lost this game.", "good");
   if (outcome === "OUTCOME_LOST_FROM_START")
@@ -75,60 +87,70 @@ export async function findLosingMove(session, signal) {
   if (!losingMove) return giveUp(view, stopReason, "findLosingMove");
 
   const { index, move, betterMove: better } = losingMove;
-  const marks = new Map(view.game.marks).set(index, { move, better });
-  await session.show({ ...steppedTo(view.game, index), marks }, { isOpening: true }, signal);
+  const marks = new Map(lineOf(view.game).marks).set(index, { move, better });
+  await session.show(withLine(steppedTo(view.game, index), { marks }), { isOpening: true }, signal);
 }
 
 export async function review(session, signal) {
   const { view } = session;
-  if (!view.game.line.length) return view.tell("There are no moves to review yet.");
+  if (!movesOf(view.game).length) return view.tell("There are no moves to review yet.");
+  if (isReviewed(lineOf(view.game))) return view.tell("This line is reviewed already.");
   const request = { game: gameMessage(steppedTo(view.game, Infinity)) };
-  const answer = await waitFor(view, "Reviewing the game…", "ReviewGame", request, signal);
-  await showReview(session, view.game, answer, signal);
+  const answer = await search(view, "Reviewing the game…", "ReviewGame", request, signal);
+  await showReview(session, view.game, answer, {}, signal);
 }
 
 /** Shows the game with the moves that the review read as its line. */
-export async function showReview(session, game, answer, signal) {
+export async function showReview(session, game, answer, details, signal) {
   const { moves, violation, stopReason } = answer;
-  const line = moves.map(({ move }) => move.notation);
-  const note = violation
-    ? { text: `The game stops before move ${line.length + 1}. ${violation.message}`, tone: "bad" }
-    : { text: reviewInWords(answer), tone: "hint" };
-  const facts = { note, isOpening: true, cutShort: isCutShort(stopReason) ? "review" : undefined };
-  await session.show(steppedTo({ ...game, line, ...findings(answer) }, game.at), facts, signal);
+  await session.show(steppedTo(withLine(game, reviewed(answer)), game.at), details, signal);
+  if (violation) session.problems.add(`The game stops before move ${moves.length + 1}. ${violation.message}`);
+  if (isCutShort(stopReason)) giveUp(session.view, stopReason, "review");
 }
 
-/** Puts a win in the place of the moves to come. Returns whether there is one. */
+/** Makes a win the moves to come. Returns whether there is one. */
 async function showWin(session, request, command, signal) {
   const { view } = session;
-  const answer = await waitFor(view, "Looking for a win…", "Solve", request, signal);
+  const answer = await search(view, "Looking for a win…", "Solve", request, signal);
   if (!answer.solution?.moves.length) return tellWhyNoWin(view, answer, command);
 
   const { moves, shortest, atLeast } = answer.solution;
   const bound = shortest ? ", proved the shortest" : atLeast ? `; none has fewer than ${atLeast}` : "";
   const text = `A win in ${counted(moves.length, "move")}${bound}. Step through it, or press play.`;
-  const line = moves.map((move) => move.notation);
-  await session.show(continued(view.game, line), { note: { text, tone: "good" }, isOpening: true }, signal);
+  const win = moves.map((move) => move.notation);
+  view.facts.after(win).learnWin(0);
+  await session.show(continued(view.game, win), { note: { text, tone: "good" }, isOpening: true }, signal);
   return true;
 }
 
-/** A search that holds up the queue. The page offers to stop it. */
-async function waitFor(view, text, method, request, signal) {
-  view.learn({ note: { text, tone: "plain" }, isSearching: true });
-  try {
-    return await view.search(method, request, { signal });
-  } finally {
-    view.learn({ note: undefined, isSearching: false });
-  }
+/** A search that the player has asked for. */
+async function search(view, text, method, request, signal) {
+  const ask = (signal) => view.ask(method, { budget: view.facts.budget, ...request }, { signal });
+  const answer = await view.waitFor(text, ask, signal);
+  view.facts.learn(answer);
+  view.learn({ cutShort: undefined });
+  return answer;
 }
 
+/** `movesToWin` counts the move itself. */
+function learnMove(facts, { move, verdict, stopReason, movesToWin }) {
+  const next = facts.after([move.notation]);
+  if (movesToWin) next.learnWin(movesToWin - 1);
+  else next.learn({ verdict, stopReason });
+}
+
+const isUndecided = ({ facts, choices }) => [facts, ...choices].some(({ verdict }) => verdict === UNKNOWN);
+
 function tellWhyNoWin(view, { verdict, stopReason }, command) {
-  if (verdict === "VERDICT_SOLVABLE") view.tell("The game is won.", "good");
-  else if (verdict === "VERDICT_UNSOLVABLE") view.tell("No move wins from here.", "bad");
+  if (verdict === SOLVABLE) view.tell("The game is won.", "good");
+  else if (verdict === UNSOLVABLE) view.tell("No move wins from here.", "bad");
   else giveUp(view, stopReason, command);
 }
 
-/** "Search harder" will then repeat the command. */
-function giveUp(view, stopReason, command) {
-  view.learn({ note: { text: whyUndecided(stopReason), tone: "unsure" }, cutShort: command });
+/** "Search harder" will then repeat the command, unless it had the largest budget already. */
+function giveUp(view, stopReason, command, more = "") {
+  const { budget, exhausted } = view.facts;
+  if (budget) exhausted.add(command);
+  const why = budget ? "Even this server’s largest budget was too small." : whyUndecided(stopReason);
+  view.learn({ note: { text: `${why} ${more}`.trim(), tone: "unsure" }, cutShort: command });
 }

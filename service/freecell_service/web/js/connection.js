@@ -3,7 +3,7 @@
 import { byId, setText } from "./dom.js";
 
 const OUTAGES = {
-  gone: "The server is not answering. Your game will go on when it is back.",
+  gone: "The server is not answering. Your moves will be played when it is back.",
   failing: "The server answered with an error. Trying again…",
   busy: "The server is busy. Trying again…",
 };
@@ -14,7 +14,6 @@ export function showStatus(status) {
   byId("waiting").hidden = status === "idle";
   byId("outage").togglePopover(status in OUTAGES); // A popover shows above an open dialog.
   setText(byId("outage"), OUTAGES[status] ?? "");
-  document.querySelector("main").inert = status === "gone";
 }
 
 /** Calls that are refused together share one question. */

@@ -19,11 +19,6 @@ export function refill(container, children) {
   if (hadFocus) container.focus({ preventScroll: true });
 }
 
-/** For a button that its own click may replace: the second half of a double click would hit its successor. */
-export function onFirstClick(button, listener) {
-  button.onclick = ({ detail }) => detail < 2 && listener();
-}
-
 export function download(name, text) {
   html("a", { download: name, href: `data:text/plain;charset=utf-8,${encodeURIComponent(text)}` }).click();
 }

@@ -6,6 +6,7 @@ import { GAME_RULES, HOUSE_RULES, isStandard, isUnusual, optionIn } from "./rule
 import { counted, titleOf } from "./words.js";
 
 const APP = GAME_RULES.find(({ field }) => field === "app");
+const LONG_NUMBER = 12; // digits; a phone needs smaller type to keep more on one line
 const RATING_BUDGET = { timeLimit: "3s" };
 
 export class Heading {
@@ -19,14 +20,16 @@ export class Heading {
 
   async draw({ game, rules }) {
     const [title, facts] = game ? describe(game, rules) : ["FreeCell", []];
-    if (this.#shown === String([title, facts])) return;
-    this.#shown = String([title, facts]);
+    const hasScore = game?.deal && isStandard(game.rules);
+    if (this.#shown === String([title, facts, hasScore])) return;
+    this.#shown = String([title, facts, hasScore]);
     document.title = `${title} · analysis board`;
     setText(byId("title"), title);
+    byId("title").classList.toggle("long", game?.deal?.length > LONG_NUMBER);
     setText(byId("subtitle"), facts.join(" · "));
 
     this.#rating?.abort();
-    if (!game?.deal || !isStandard(game.rules)) return;
+    if (!hasScore) return;
     this.#rating = new AbortController();
     const request = { game: gameMessage(steppedTo(game, 0)), budget: RATING_BUDGET };
     const { score } = await this.#server.call("RateDeal", request, this.#rating.signal);

@@ -12,6 +12,7 @@ const LABEL_HEIGHT = 24;
 const FOOT_HEIGHT = 8;
 const COMPACT_WIDTH = 62;
 const FAN = { full: 0.35, compact: 0.48 }; // how much of a covered card shows, in card widths
+const LEAST_FAN = 20; // in pixels, so that a finger can choose among narrow cards
 
 export class Layout {
   piles;
@@ -65,7 +66,7 @@ export class Layout {
     if (pile.kind === "home") return { ...slot, depth: RANKS.indexOf(card[0]) };
     const room = this.area(pile).height - slot.height;
     const fan = Math.min(
-      slot.width * FAN[this.isCompact ? "compact" : "full"],
+      Math.max(slot.width * FAN[this.isCompact ? "compact" : "full"], LEAST_FAN),
       room / (pile.cards.length - 1 || 1),
     );
     const depth = pile.cards.indexOf(card);

@@ -1,46 +1,50 @@
 // Puts the page together: what each command does, and what is drawn when something changes.
 
 import { Address } from "./address.js";
-import { Chart } from "./chart.js";
-import { Choices } from "./choices.js";
+import { Choices, listedIn } from "./choices.js";
+import { betweenClicks, ignoreSecondClicks } from "./clicks.js";
 import * as coach from "./coach.js";
 import { askForKey, showStatus } from "./connection.js";
-import { byId, onFirstClick, setText } from "./dom.js";
-import { newGame, numberOf } from "./game.js";
+import { byId, setText } from "./dom.js";
+import { lineWith, movesOf, newGame, numberOf, onMainLine, promoted, steppedTo, undone } from "./game.js";
 import { Hand } from "./hand.js";
 import { Heading } from "./heading.js";
 import { listenToKeyboard } from "./keyboard.js";
 import { Line } from "./line.js";
 import { NewGameDialog } from "./new-game.js";
-import { pilesOf } from "./piles.js";
 import { listenToPointer } from "./pointer.js";
 import { Replay } from "./replay.js";
+import { rulesMessage } from "./rules.js";
 import { Server } from "./server.js";
 import { Session } from "./session.js";
 import { commandButton, drawSummary } from "./summary.js";
 import { Table } from "./table.js";
+import { Typist } from "./typist.js";
+import { sentence } from "./words.js";
 
 const FINISH_PAUSE_MS = 70;
 
 const server = new Server(askForKey, showStatus);
-const info = await server.call("GetServerInfo", {});
+const info = server.call("GetServerInfo", {});
 const session = new Session(server);
+const { problems } = session;
 const address = new Address(session);
 const replay = new Replay(session);
 const hand = new Hand(session);
-const choices = new Choices();
-const line = new Line();
-const chart = new Chart(byId("chart"));
+const typist = new Typist(session, hand);
+const choices = new Choices((words) => run("choose", words));
+const line = new Line((moves, at) => run("goTo", { moves, at }));
 const heading = new Heading(server);
 const table = new Table(draw);
 const newGameDialog = new NewGameDialog(server, session, startGame);
-let waitingActions = 0;
+const waiting = []; // the names of the player's actions that have not ended
 
-/** These do not touch the game, so they need not wait for their turn. */
+/** These need not wait for their turn. */
 const pageCommands = {
   newGame: () => newGameDialog.show(),
   help: () => byId("help").showModal(),
-  stop: () => session.interrupt(),
+  stop: () => session.view.stop(),
+  anotherDeal: () => startGame(pickAnotherDeal),
 };
 
 // An action is given a signal and its argument. The next one waits for what it returns.
@@ -48,53 +52,66 @@ const handActions = {
   tap: (signal, { pile, card }) => hand.tap(pile, card, signal),
   take: (_, { source, card }) => hand.take(source, card),
   reach: (_, more) => hand.reach(more),
-  type,
+  type: (signal, key) => typist.type(key, signal),
 };
 const gameActions = {
   release: () => {},
+  cancel: () => problems.removeAll(),
   play: (signal, move) => session.play(move, signal),
-  goTo: (signal, at) => session.goTo(at, signal),
-  first: (signal) => session.goTo(0, signal),
-  undo: (signal) => session.goTo(session.view.game.at - 1, signal),
-  redo: (signal) => session.goTo(session.view.game.at + 1, signal),
-  last: (signal) => session.goTo(Infinity, signal),
+  amend: (signal, ending) => typist.amend(ending, signal),
+  choose,
+  goTo,
+  first: stepping((game) => steppedTo(game, 0)),
+  undo: stepping(undone, { isOpening: false }),
+  redo: stepping((game) => steppedTo(game, game.at + 1)),
+  last: stepping((game) => steppedTo(game, Infinity)),
+  mainLine: stepping(onMainLine),
+  promote: (signal) => session.show(promoted(session.view.game), {}, signal),
   replay: () => replay.start(),
   solve: (signal) => coach.solve(session, signal),
   shorten: (signal) => coach.shorten(session, signal),
-  finish: async (signal) => (await coach.solve(session, signal)) && replay.start(FINISH_PAUSE_MS),
+  finish,
   findLosingMove: (signal) => coach.findLosingMove(session, signal),
   review: (signal) => coach.review(session, signal),
+  certify: (signal) => coach.certify(session, signal),
   hint: () => inBackground(coach.hint),
-  certify: () => inBackground(coach.certify),
+  judgeAgain: () => inBackground(coach.judgeAgain),
   copyLink: () => inBackground(() => address.copy()),
   searchHarder,
-  anotherDeal,
 };
 
-/**
- * Queues a command. In its turn it ends a replay, which is all that a second "replay" does. `belongs` says whether the
- * view of that moment is still one that the command's control was drawn for.
- */
-async function run(name, argument, belongs = () => true) {
+/** Queues a command. In its turn it ends a replay, which is all that a second "replay" does. */
+async function run(name, argument) {
   if (name in pageCommands) return pageCommands[name]();
-  const action = (view, signal) => {
-    if (!view.game || !belongs(view)) return;
+  const action = async (view, signal) => {
+    if (!view.game) return problems.add("There is no game on the table.");
     const isPause = name === "replay" && replay.isRunning;
     replay.stop();
+    if (name === "cancel") typist.cancel();
+    else if (name !== "type") await typist.finish(signal);
     if (name in handActions) return handActions[name](signal, argument);
     hand.release();
     return isPause || gameActions[name](signal, argument);
   };
-  waitingActions++;
+  problems.removeRead();
+  waiting.push(name);
   await session.act(action).catch(session.report);
-  waitingActions--;
+  waiting.shift();
 }
 
-/** Another game does not wait for what was asked of the last one. */
+/** A button whose command is still the last to wait has nothing to add, unless it is one for steps. */
+function press({ dataset }) {
+  if ("repeats" in dataset || waiting.at(-1) !== dataset.command) run(dataset.command);
+}
+
 function startGame(open) {
-  replay.stop();
-  session.interrupt();
-  return session.act((_, signal) => open(signal)).catch(session.report);
+  const action = async (signal) => {
+    replay.stop();
+    await typist.finish(signal);
+    hand.release();
+    await open(signal);
+  };
+  return session.start(action).catch(session.report);
 }
 
 /** For a question whose answer leaves the position as it is. */
@@ -102,79 +119,93 @@ function inBackground(question) {
   question(session).catch(session.report);
 }
 
-function type(signal, key) {
-  const pile = pilesOf(session.view.position).find(({ symbol }) => symbol.at(-1) === key);
-  if (pile) return hand.touch(pile.id, undefined, signal);
-  hand.release();
-  session.view.tell(`This game has no pile “${key}”.`, "bad");
+function stepping(step, details) {
+  return (signal) => session.goTo(step(session.view.game), signal, details);
 }
 
-/** From now on, every search of this position has the largest budget. */
-function searchHarder(signal) {
+function choose(signal, words) {
+  const choice = listedIn(session.view).find((listed) => listed.words === words);
+  if (choice) return session.play(choice.move, signal);
+  problems.add(sentence(`${words} was no longer possible when its turn came`));
+}
+
+function goTo(signal, { moves, at }) {
+  const { game } = session.view;
+  const on = lineWith(game, moves);
+  if (on >= 0) return session.goTo(steppedTo(game, at, on), signal);
+  problems.add("The line that you chose is not in this game.");
+}
+
+async function finish(signal) {
+  if (!session.view.canFinish) problems.add("From here, moves to the foundations alone do not win.");
+  else if (await coach.solve(session, signal)) replay.start(FINISH_PAUSE_MS);
+}
+
+/** From now on, every search that the player asks for in this position has the largest budget. */
+async function searchHarder(signal) {
   const { view } = session;
-  const { cutShort } = view;
-  view.learn({ budget: info.maxBudget, cutShort: undefined });
-  return cutShort ? gameActions[cutShort](signal) : inBackground(coach.judgeAgain);
+  const command = coach.worthRepeating(view);
+  if (!command) return view.tell("No search of this position needs a larger budget.");
+  view.facts.budget = (await info).maxBudget;
+  return gameActions[command](signal);
 }
 
-async function anotherDeal(signal) {
-  const { rules } = session.view.game;
-  const { deal } = await server.call("PickDeal", { rules }, signal);
+async function pickAnotherDeal(signal) {
+  const rules = session.view.game?.rules ?? {};
+  const { deal } = await server.call("PickDeal", { rules: rulesMessage(rules) }, signal);
   await session.open(newGame({ deal: numberOf(deal) }, rules), signal);
 }
 
+/** The browser has left the last game's entry in its history, so nothing more can be done to that game. */
 function openLink() {
-  const { hash } = location;
-  startGame((signal) => address.read(hash, signal));
+  const [{ hash }, { state }] = [location, history];
+  session.interrupt();
+  typist.cancel();
+  startGame((signal) => address.read(hash, state, signal));
+  if (waiting.length) problems.add("What was still waiting for the server was left out.");
 }
+
+const drawPanels = betweenClicks(document.querySelector("aside"), () => {
+  choices.draw(session.view);
+  line.draw(session.view);
+});
 
 function draw() {
   const { view } = session;
-  const goTo = (at) => run("goTo", at, ({ game }) => game.line === view.game.line);
-  drawSummary(view, hand);
-  choices.draw(view, (move) => run("play", move, (now) => now === view));
-  line.draw(view.game, goTo);
-  chart.draw(view.game, goTo);
+  drawSummary(view, hand, problems);
+  drawPanels();
   table.draw(view, hand, arrowsFor(view));
   heading.draw(view).catch(session.report);
   commandButton("replay").ariaPressed = replay.isRunning;
 }
 
 /** The move pointed at, or else those that the note is about, or else the line's next. */
-function arrowsFor({ game, note, choices: legal }) {
+function arrowsFor({ game, note, legalMoves }) {
   if (hand.source || replay.isRunning) return [];
-  if (choices.preview) return [choices.preview];
+  if (legalMoves.includes(choices.preview?.move)) return [choices.preview];
   if (note?.arrows?.length) return note.arrows;
-  return legal
-    .filter(({ move }) => move.notation === game.line[game.at])
-    .map(({ move }) => ({ move, tone: "next" }));
-}
-
-/** A button that only some positions offer is for the one on show. */
-function press({ dataset, ariaDisabled }) {
-  const { view } = session;
-  if (!("forPosition" in dataset)) run(dataset.command);
-  else if (ariaDisabled !== "true") run(dataset.command, undefined, (now) => now === view);
+  return legalMoves
+    .filter(({ notation }) => notation === movesOf(game)[game.at])
+    .map((move) => ({ move, tone: "next" }));
 }
 
 session.addEventListener("arrive", () => {
+  const { game, facts } = session.view;
   hand.release();
-  if (session.view.game) inBackground(coach.judge);
+  if (game && !facts.isJudged) inBackground(coach.judge);
 });
-for (const part of [session, hand, replay, choices]) part.addEventListener("change", draw);
-for (const button of document.querySelectorAll("[data-command]")) {
-  if (button.closest("#tools")) onFirstClick(button, () => press(button));
-  else button.onclick = () => press(button);
-}
+for (const part of [session, problems, hand, replay, choices]) part.addEventListener("change", draw);
+for (const button of document.querySelectorAll("[data-command]")) button.onclick = () => press(button);
 byId("go-to-deal").addEventListener("submit", (event) => {
   event.preventDefault();
-  const game = newGame({ deal: event.target.elements.deal.value }, session.view.game?.rules ?? {});
-  startGame((signal) => session.open(game, signal));
+  const deal = event.target.elements.deal.value;
+  startGame((signal) => session.open(newGame({ deal }, session.view.game?.rules ?? {}), signal));
   event.target.reset();
   document.activeElement.blur(); // so that the next keys are moves
 });
 addEventListener("hashchange", openLink);
+ignoreSecondClicks();
 listenToPointer(table, run);
-listenToKeyboard(run, () => hand.source || waitingActions);
-setText(byId("version"), `Version ${info.version}`);
+listenToKeyboard(run, () => hand.source || waiting.length);
 openLink();
+setText(byId("version"), `Version ${(await info).version}`);

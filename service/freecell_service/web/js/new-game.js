@@ -1,11 +1,13 @@
 // The dialog that starts a game: from a number, a pick by score or a pasted board, perhaps with its moves.
+//
+// It closes at once, so that the next keys are moves of the new game. If the game is refused, it comes back.
 
 import { showReview } from "./coach.js";
 import { byId } from "./dom.js";
 import { gameMessage, newGame, numberOf } from "./game.js";
+import { Refusal } from "./refusal.js";
 import { RuleFields } from "./rule-fields.js";
-import { isStandard } from "./rules.js";
-import { Refusal } from "./server.js";
+import { isStandard, rulesMessage } from "./rules.js";
 import { sentence } from "./words.js";
 
 export class NewGameDialog {
@@ -16,39 +18,41 @@ export class NewGameDialog {
   #problem = this.#form.querySelector("[role=alert]");
   #server;
   #session;
-  #attempt;
-  #hasDraft = false; // whether it holds something typed that has not started a game
+  #starting = 0; // how many of its games wait to start
 
   /** `start` runs an action that replaces the game. */
   constructor(server, session, start) {
     this.#server = server;
     this.#session = session;
-    this.#form.addEventListener("input", () => {
-      this.#hasDraft = true;
-      this.#letBoardBringRules();
-    });
+    this.#form.addEventListener("input", () => this.#letBoardBringRules());
     this.#form.addEventListener("change", () => this.#enableFields());
-    this.#form.addEventListener("submit", (event) => {
+    this.#form.addEventListener("submit", async (event) => {
       event.preventDefault();
-      start((signal) => this.#start(signal));
+      const [rules, values] = [this.#ruleFields.rules, Object.fromEntries(new FormData(this.#form))];
+      this.#dialog.close();
+      this.#starting++;
+      await start((signal) => this.#open(rules, values, signal).catch((error) => this.#fail(error)));
+      this.#starting--;
     });
     this.#form.querySelector("[data-close]").addEventListener("click", () => this.#dialog.close());
-    this.#dialog.addEventListener("close", () => this.#attempt?.abort());
   }
 
-  /** Opens as it was left, or else with the rules and the start of the game on show. */
+  /** Opens with the rules and the start of the game on show, or of the one that is about to be. */
   show() {
-    const { game } = this.#session.view;
-    if (game && !this.#hasDraft) {
-      this.#ruleFields.rules = game.rules;
-      this.#fields.deal.value = game.deal ?? "";
-      this.#fields.board.value = game.board ?? "";
-      this.#fields.moves.value = this.#problem.textContent = "";
+    if (!this.#starting) {
+      const { game } = this.#session.view;
+      this.#form.reset();
+      this.#ruleFields.rules = game?.rules ?? {};
+      this.#fields.way.value = game?.board ? "byText" : "byNumber";
+      this.#fields.deal.value = game?.deal ?? "";
+      this.#fields.board.value = game?.board ?? "";
     }
-    this.#letBoardBringRules();
+    this.#problem.textContent = "";
     this.#enableFields();
     this.#dialog.showModal();
-    this.#fields.deal.select();
+    const start = this.#fields[this.#fields.way.value === "byText" ? "board" : "deal"];
+    start.focus();
+    start.select();
   }
 
   /** The last game's rules would win over those of a new board. */
@@ -65,41 +69,31 @@ export class NewGameDialog {
     minScore.disabled = maxScore.disabled = !isStandard(this.#ruleFields.rules);
   }
 
-  async #start(signal) {
-    this.#attempt = new AbortController();
-    this.#problem.textContent = "";
-    this.#form.ariaBusy = true;
-    try {
-      await this.#open(this.#ruleFields.rules, AbortSignal.any([signal, this.#attempt.signal]));
-      this.#hasDraft = false;
-      this.#dialog.close();
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      this.#problem.textContent = sentence(error.message);
-    } finally {
-      this.#form.ariaBusy = false;
-    }
+  /** The dialog shows a refusal itself. To the queue, the start is then one that was withdrawn. */
+  #fail(error) {
+    if (!(error instanceof Refusal)) throw error;
+    this.show();
+    this.#problem.textContent = sentence(error.message);
+    throw new DOMException(error.message, "AbortError");
   }
 
   /** Pasted moves go to a review, which reads them in any of their forms. */
-  async #open(rules, signal) {
-    const game = newGame(await this.#chooseStart(rules, signal), rules);
-    const { moves } = this.#fields;
-    if (moves.matches(":disabled") || !moves.value.trim()) return this.#session.open(game, signal);
-    const request = { game: { ...gameMessage(game), movesText: moves.value } };
+  async #open(rules, { way, deal, board, minScore, maxScore, moves }, signal) {
+    if (way === "byScore") {
+      const request = {
+        rules: rulesMessage(rules),
+        minScore: numberIn(minScore),
+        maxScore: numberIn(maxScore),
+      };
+      deal = numberOf((await this.#server.call("PickDeal", request, signal)).deal);
+    }
+    const given = newGame({ deal, board }, rules);
+    if (!moves?.trim()) return this.#session.open(given, signal);
+    const game = await this.#session.completed(given, signal);
+    const request = { game: { ...gameMessage(game), movesText: moves } };
     const review = await this.#server.call("ReviewGame", request, signal);
-    await showReview(this.#session, { ...game, at: Infinity }, review, signal);
-  }
-
-  async #chooseStart(rules, signal) {
-    const { way, deal, board, minScore, maxScore } = this.#fields;
-    if (way.value === "byText") return { board: board.value };
-    const [method, request] =
-      way.value === "byNumber"
-        ? ["GetDeal", { longNumber: deal.value }]
-        : ["PickDeal", { minScore: numberIn(minScore), maxScore: numberIn(maxScore) }];
-    return { deal: numberOf((await this.#server.call(method, { rules, ...request }, signal)).deal) };
+    await showReview(this.#session, { ...game, at: Infinity }, review, { isOpening: true }, signal);
   }
 }
 
-const numberIn = (input) => (input.value && !input.disabled ? input.valueAsNumber : undefined);
+const numberIn = (text) => (text ? Number(text) : undefined);

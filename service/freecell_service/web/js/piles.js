@@ -4,7 +4,7 @@ export const RANKS = "A23456789TJQK";
 export const SUITS = "CDHS";
 export const FOUNDATION = "PILE_FOUNDATION";
 
-const CELL_SYMBOLS = "abcdefgk";
+const CELL_SYMBOLS = "abcdefgklm";
 
 /** Each is { id, kind, index, symbol, name, cards }, with its buried card first. The foundations are one pile. */
 export function pilesOf({ cells, foundations, columns }) {
@@ -17,6 +17,8 @@ export function pilesOf({ cells, foundations, columns }) {
 
 export const pileIn = (position, id) => pilesOf(position).find((pile) => pile.id === id);
 
+export const symbolOf = (id) => (id === FOUNDATION ? "h" : id.split("_").at(-1).toLowerCase());
+
 function pile(kind, index, symbol, cards) {
   return {
     id: `PILE_${kind}_${symbol}`.toUpperCase(),
@@ -28,6 +30,7 @@ function pile(kind, index, symbol, cards) {
   };
 }
 
-function cardsUpTo([rank, suit]) {
+export function cardsUpTo(top) {
+  const [rank, suit] = top;
   return [...RANKS.slice(0, RANKS.indexOf(rank) + 1)].map((lower) => lower + suit);
 }

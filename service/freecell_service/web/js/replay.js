@@ -1,5 +1,7 @@
 // Steps through the rest of the line by itself. Each step is an action like the player's own.
 
+import { movesOf, steppedTo } from "./game.js";
+
 const PAUSE_MS = 450;
 
 export class Replay extends EventTarget {
@@ -31,8 +33,8 @@ export class Replay extends EventTarget {
   async #play(run, pause) {
     const step = async ({ game }, signal) => {
       if (this.#run !== run) return false;
-      await this.#session.goTo(game.at + 1, signal);
-      return game.at + 1 < game.line.length;
+      await this.#session.goTo(steppedTo(game, game.at + 1), signal);
+      return game.at + 1 < movesOf(game).length;
     };
     while (await this.#session.act(step)) await new Promise((resolve) => setTimeout(resolve, pause));
   }

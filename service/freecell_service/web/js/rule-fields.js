@@ -4,6 +4,8 @@
 import { html } from "./dom.js";
 import { GAME_RULES, HOUSE_RULES, RULES, rulesFrom, wordIn } from "./rules.js";
 
+const VARIANTS_OWN = ["columns", "freeCells", "build", "fill", "supermove"];
+
 export class RuleFields {
   /** @type {Map<import("./rules.js").Rule, HTMLInputElement>} */
   #controls = new Map(RULES.map((rule) => [rule, controlFor(rule)]));
@@ -20,18 +22,16 @@ export class RuleFields {
     for (const [rule, control] of this.#controls) {
       const parent = GAME_RULES.includes(rule) ? game : houseRules.lastElementChild;
       const label = html("label", { for: control.id }, rule.label);
-      parent?.append(html("div", { class: rule.options ? "wide" : undefined }, label, control));
-      control.addEventListener("input", () => this.#inherited.delete(control));
+      parent?.append(html("div", {}, label, control, ...examplesFor(rule)));
+      control.addEventListener("input", () => {
+        this.#inherited.delete(control);
+        if (rule.field === "variant") this.clearInherited(VARIANTS_OWN);
+      });
     }
-    this.#resetWith(
-      "variant",
-      GAME_RULES.filter(({ options }) => !options),
-    );
-    this.#resetWith("app", HOUSE_RULES);
   }
 
   get rules() {
-    return rulesFrom((rule) => this.#controls.get(rule)?.value);
+    return rulesFrom((rule) => this.#controls.get(rule)?.value.trim());
   }
 
   set rules(rules) {
@@ -40,27 +40,30 @@ export class RuleFields {
     this.#houseRules.open = HOUSE_RULES.some((rule) => wordIn(rule, rules));
   }
 
-  clearInherited() {
-    for (const control of this.#inherited) control.value = "";
-  }
-
-  /**
-   * Choosing another value for the field clears the rules that it gives values to.
-   * @param {string} field
-   * @param {import("./rules.js").Rule[]} given
-   */
-  #resetWith(field, given) {
-    document.getElementById(`rule-${field}`)?.addEventListener("change", () => {
-      for (const [rule, control] of this.#controls) if (given.includes(rule)) control.value = "";
-    });
+  /** @param {string[]} [fields] Default: all. */
+  clearInherited(fields) {
+    for (const [{ field }, control] of this.#controls) {
+      if (this.#inherited.has(control) && (fields?.includes(field) ?? true)) control.value = "";
+    }
   }
 }
 
 /** @param {import("./rules.js").Rule} rule */
-function controlFor({ field, options }) {
+function controlFor({ field, options, examples }) {
   const id = `rule-${field}`;
-  if (!options) return html("input", { id, type: "number", min: 0, max: 99, placeholder: "Usual" });
+  if (examples) {
+    const placeholder = `e.g. ${examples[0]}`;
+    return html("input", { id, list: `${id}-examples`, placeholder, maxlength: 300, autocomplete: "off" });
+  }
+  const [max, placeholder] = field === "within" ? [2 ** 31 - 1, "None"] : [99, "Usual"];
+  if (!options) return html("input", { id, type: "number", min: 0, max, placeholder });
   const unset = { word: "", title: field === "app" ? "None" : "Usual" };
   const items = [unset, ...options].map(({ word, title }) => html("option", { value: word }, title));
   return html("select", { id }, ...items);
+}
+
+/** @param {import("./rules.js").Rule} rule */
+function examplesFor({ field, examples }) {
+  const items = examples?.map((value) => html("option", { value }));
+  return items ? [html("datalist", { id: `rule-${field}-examples` }, ...items)] : [];
 }

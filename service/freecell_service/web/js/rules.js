@@ -1,14 +1,18 @@
 // @ts-check
 // The rules that a game can have. The link, the New game dialog and the heading are all made from this table.
 //
-// A game's `rules` is the service's own `Rules` message. A field that is left out has the value of the app, the
-// board or the variant, which only the server knows.
+// A game's `rules` are the fields of the service's `Rules` message, but with the goal as text and its limit beside it.
+// A field that is left out has the value of the app, the board or the variant, which only the server knows.
+
+import { readGoal } from "./goals.js";
 
 /**
  * @typedef {string | number | boolean} Value
  * @typedef {Record<string, Value | undefined>} Rules
  * @typedef {{ word: string, value: Value, title: string }} Option `word` stands for it in a link.
- * @typedef {{ field: string, word: string, label: string, options?: Option[] }} Rule Without options, it is a count.
+ *
+ * A rule without options has the `form` of its value. That is a count, unless the rule has `examples` of a text.
+ * @typedef {{ field: string, word: string, label: string, options?: Option[], form?: RegExp, examples?: string[] }} Rule
  */
 
 const FREECELL = "VARIANT_FREECELL";
@@ -31,6 +35,9 @@ export const VARIANTS = enumerated("VARIANT", {
   forecell: "ForeCell",
   challenge: "Challenge FreeCell",
   super_challenge: "Super Challenge FreeCell",
+  beleaguered_castle: "Beleaguered Castle",
+  streets_and_alleys: "Streets and Alleys",
+  bakers_dozen: "Baker’s Dozen",
 });
 
 /** @type {Rule[]} */
@@ -42,12 +49,36 @@ export const GAME_RULES = [
     label: "App",
     options: enumerated("APP", { pysolfc: "PySolFC", kpatience: "KPatience", aisleriot: "Aisleriot" }),
   },
-  { field: "columns", word: "columns", label: "Columns" },
-  { field: "freeCells", word: "cells", label: "Cells" },
+  { field: "columns", word: "columns", label: "Columns", form: /^\d{1,2}$/ },
+  { field: "freeCells", word: "cells", label: "Cells", form: /^\d{1,2}$/ },
+  {
+    field: "goal",
+    word: "goal",
+    label: "Goal",
+    form: /^.{1,300}$/,
+    examples: ["4 aces", "3 nines", "5 hearts", "30 cards", "KS QH", "1 of KS QH", "all cards"],
+  },
+  { field: "within", word: "within", label: "Move limit", form: /^\d{1,10}$/ },
 ];
 
 /** @type {Rule[]} */
 export const HOUSE_RULES = [
+  {
+    field: "build",
+    word: "build",
+    label: "Build",
+    options: enumerated("BUILD", {
+      alternate_color: "Alternate colours",
+      same_suit: "Same suit",
+      any_suit: "Any suit",
+    }),
+  },
+  {
+    field: "fill",
+    word: "fill",
+    label: "Empty columns take",
+    options: enumerated("FILL", { any_card: "Any card", king: "A king", none: "Nothing" }),
+  },
   {
     field: "autoPlay",
     word: "autoplay",
@@ -123,14 +154,34 @@ export function rulesFrom(wordOf) {
   const rules = {};
   for (const rule of RULES) {
     const word = wordOf(rule);
-    if (word) rules[rule.field] = rule.options?.find((option) => option.word === word)?.value ?? Number(word);
+    const option = rule.options?.find((each) => each.word === word);
+    if (word) rules[rule.field] = option?.value ?? (rule.examples ? word : Number(word));
   }
   return rules;
 }
 
 /**
+ * The service's `Rules` message. Throws a `Refusal` if the goal cannot be read.
+ * @param {Rules} rules
+ */
+export function rulesMessage({ goal, within, ...rules }) {
+  if (goal === undefined && within === undefined) return rules;
+  return { ...rules, goal: { ...(goal ? readGoal(String(goal)) : {}), maxMoves: within } };
+}
+
+const STANDARD = {
+  variant: FREECELL,
+  columns: 8,
+  freeCells: 4,
+  build: "BUILD_ALTERNATE_COLOR",
+  fill: "FILL_ANY_CARD",
+  goal: undefined,
+  within: undefined,
+};
+
+/**
  * Whether its deals have scores.
  * @param {Rules} rules
  */
-export const isStandard = ({ variant = FREECELL, columns = 8, freeCells = 4 }) =>
-  variant === FREECELL && columns === 8 && freeCells === 4;
+export const isStandard = (rules) =>
+  Object.entries(STANDARD).every(([field, value]) => (rules[field] ?? value) === value);

@@ -1,5 +1,6 @@
 // Calls the service as plain JSON. Every call is safe to repeat, so one waits out an outage or a missing key.
 
+import { Refusal } from "./refusal.js";
 import { inFormWords } from "./words.js";
 
 const SERVICE = "freecell.v1.FreeCellService";
@@ -11,9 +12,6 @@ const GRACE_MS = 2_000;
 const PROBE_MS = 2_500;
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 4_000;
-
-/** A "no" whose message is fit to show. */
-export class Refusal extends Error {}
 
 export class Server {
   #calls = new Set();

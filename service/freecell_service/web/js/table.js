@@ -2,6 +2,7 @@
 
 import { drawCard, drawSlot } from "./cards.js";
 import { byId, html, svg } from "./dom.js";
+import { wantedBy } from "./goals.js";
 import { Layout } from "./layout.js";
 import { RANKS, SUITS } from "./piles.js";
 import { cardInWords, toneOf } from "./words.js";
@@ -32,13 +33,16 @@ export class Table {
     return cards.slice(cards.indexOf(element.dataset.card)).map((card) => this.#cards.get(card));
   }
 
-  draw({ position }, hand, arrows) {
+  draw({ position, rules }, hand, arrows) {
     for (const layer of this.element.children) layer.toggleAttribute("hidden", !position);
     if (!position) return;
     if (position !== this.#position) this.#layOut(position);
 
     const { cards, source, choices } = hand;
-    for (const [card, element] of this.#cards) element.classList.toggle("held", cards.includes(card));
+    for (const [card, { classList }] of this.#cards) {
+      classList.toggle("held", cards.includes(card));
+      classList.toggle("wanted", wantedBy(rules.goal).includes(card));
+    }
     for (const button of this.element.querySelectorAll(".pile"))
       button.ariaPressed = button.dataset.pile === source;
     byId("targets").replaceChildren(...choices.map((choice) => this.#target(choice)));

@@ -11,6 +11,7 @@ const LABELS = {
   min_score: "“Lowest score”",
   max_score: "“Highest score”",
   max_number: "the highest number",
+  max_moves: "“Move limit”",
   supermove: "“Longest run”",
   ...Object.fromEntries(VARIANTS.map(({ word, title }) => [word, title])),
 };
@@ -37,6 +38,10 @@ export const rankSign = ([rank]) => (rank === "T" ? "10" : rank);
 export const cardSign = (card) => rankSign(card) + SUIT_SIGNS[card[1]];
 
 export const cardInWords = ([rank, suit]) => `${RANK_WORDS[RANKS.indexOf(rank)]} of ${SUIT_WORDS[suit]}`;
+
+/** Over ten columns, the keys "12" are a column. So a move between two columns is shown with a dash. */
+export const moveAsTyped = (notation, { columns }) =>
+  columns.length > 10 ? notation.replace(/^(\d)(?=\d(v|$))/, "$1-") : notation;
 
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 

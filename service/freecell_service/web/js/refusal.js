@@ -1,0 +1,4 @@
+// @ts-check
+
+/** A "no" whose message is fit to show. */
+export class Refusal extends Error {}

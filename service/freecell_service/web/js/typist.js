@@ -1,0 +1,85 @@
+// @ts-check
+// Turns typed keys into moves, each key in its turn. A move is played as soon as it has its two piles.
+
+import { pilesOf, symbolOf } from "./piles.js";
+
+const COLUMNS_WITH_A_KEY = 10;
+
+export class Typist {
+  #session;
+  #hand;
+  /** Whether a "1" has been typed that may be the start of 10 to 13. */
+  #isOnOne = false;
+  /** @type {{ text: string, game: object, problems: import("./problems.js").Problems["all"], after: object } | undefined} */
+  #lastMove;
+
+  /**
+   * @param {import("./session.js").Session} session
+   * @param {import("./hand.js").Hand} hand
+   */
+  constructor(session, hand) {
+    this.#session = session;
+    this.#hand = hand;
+  }
+
+  /**
+   * @param {string} key a letter, a digit, or a space for whatever parts two labels
+   * @param {AbortSignal} signal
+   */
+  async type(key, signal) {
+    if (this.#isOnOne && "0123".includes(key)) return this.#touch(`1${key}`, signal);
+    await this.finish(signal);
+    const { view } = this.#session;
+    if (key === "1" && view.position.columns.length > COLUMNS_WITH_A_KEY) {
+      this.#isOnOne = true;
+      view.tell("1…  Type the column’s second digit, or a space for column 1.");
+    } else if (key !== " ") await this.#touch(key === "0" ? "10" : key, signal);
+  }
+
+  /**
+   * No more digits will come.
+   * @param {AbortSignal} signal
+   */
+  async finish(signal) {
+    if (this.#isOnOne) await this.#touch("1", signal);
+  }
+
+  cancel() {
+    if (this.#isOnOne) this.#session.view.learn({ note: undefined });
+    this.#isOnOne = false;
+  }
+
+  /**
+   * Takes back the move just typed, and plays it again with its card or its count.
+   * @param {string} ending such as ":2c" or "v3"
+   * @param {AbortSignal} signal
+   */
+  async amend(ending, signal) {
+    const [session, last] = [this.#session, this.#lastMove];
+    this.#lastMove = undefined;
+    if (!last || last.after !== session.view)
+      return session.problems.add(`“${ending}” must follow a move’s two piles, as in hc:2C or 26v3.`);
+    session.problems.removeAll(last.problems);
+    if (session.view.game !== last.game) await session.show(last.game, { isOpening: false }, signal);
+    await session.play({ text: last.text + ending.replace(/:.*/, (card) => card.toUpperCase()) }, signal);
+  }
+
+  /**
+   * @param {string} label
+   * @param {AbortSignal} signal
+   */
+  async #touch(label, signal) {
+    this.cancel();
+    const [session, { source }] = [this.#session, this.#hand];
+    const [{ game, position }, problems] = [session.view, session.problems.all];
+    const pile = pilesOf(position).find(({ symbol }) => symbol === label);
+    this.#lastMove = undefined;
+    if (!pile) {
+      this.#hand.release();
+      return session.problems.add(`This game has no pile “${label}”.`);
+    }
+    await this.#hand.touch(pile.id, undefined, signal);
+    if (source)
+      this.#lastMove = { text: `${symbolOf(source)}-${label}`, game, problems, after: session.view };
+  }
+}
