@@ -1,16 +1,15 @@
 """Trains one of the solver's networks from a fixed seed, and writes it over the one in the package."""
 
 import argparse
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from freecell_service.game import Position, Rules, Setup, Supermove, Variant
 from freecell_service.solver.engine import Engine
-from freecell_service.solver.jit.records import Array, zeros
+from freecell_service.solver.jit.records import Array, Record, zeros
 from freecell_service.solver.limits import MemoryBudget
 from freecell_service.solver.memory import Arena
-from freecell_service.solver.model.tree import Memory
 from freecell_service.solver.networks import WEIGHTS, load_weights
 from freecell_service.solver.search.beam import Beam
 from freecell_service.solver.search.decide import Decider
@@ -47,6 +46,7 @@ class Curriculum(NamedTuple):
     courses: list[Course]
     starts_from: str = ""
     """The network to adapt, if not a new one."""
+    lanes: int = Decider.lanes
 
 
 _BASICS = Course(batches=2500, batch_size=32, rate=0.004)
@@ -68,8 +68,12 @@ def _siblings(batches: int, *variants: Variant) -> Curriculum:
 
 
 CURRICULA = {
-    "best_first": Curriculum([_BASICS, Course(batches=24_000, batch_size=64, rate=0.008)]),
-    "beam": Curriculum([_BASICS, _BEAMS, _BEAMS._replace(batches=12_000, batch_size=24, beam_width=64)]),
+    "best_first": Curriculum(
+        [_BASICS._replace(batches=1500), Course(6000, 64, rate=0.01), Course(12_000, 96, rate=0.008)]
+    ),
+    "beam": Curriculum(
+        [_BASICS, _BEAMS, _BEAMS._replace(batches=12_000, batch_size=24, beam_width=64)], lanes=Beam.lanes
+    ),
     "best_first_kings_only": _siblings(2000, Variant.FORECELL),
     "best_first_kings_only_by_suit": _siblings(
         4000, *[Variant.EIGHT_OFF, Variant.SEAHAVEN_TOWERS] * 2, Variant.BAKERS_GAME_KINGS_ONLY
@@ -79,9 +83,9 @@ CURRICULA = {
 }
 
 
-def train(network_box: Array, course: Course, rng: np.random.Generator) -> None:
+def train(network_box: Array, lanes: int, course: Course, rng: np.random.Generator) -> None:
     network, lesson_box = Network.inside(network_box), zeros(1, Lesson.dtype())
-    engine = Engine(Beam if course.beam_width else Decider, Arena(MemoryBudget(0), MOST_NODES))
+    engine = Engine(_record_for(course, lanes), Arena(MemoryBudget(0), MOST_NODES))
     memory, optimiser = engine.arena.memory, Adam(network.weights, network.gradient)
     recent, played = [], 0
     for batch in range(1, course.batches + 1):
@@ -95,7 +99,7 @@ def train(network_box: Array, course: Course, rng: np.random.Generator) -> None:
             engine.set_game(
                 Position.from_deal(number, setup), ruleset.counting if course.beam_width else ruleset
             )
-            if _wins(engine.box, memory, course):
+            if _wins(engine, course):
                 recent.append(
                     selfplay.study(network_box, lesson_box, engine.box, memory, course.beam_width > 0)
                 )
@@ -111,10 +115,16 @@ def train(network_box: Array, course: Course, rng: np.random.Generator) -> None:
             recent, played = [], 0
 
 
-def _wins(box: Array, memory: Memory, course: Course) -> bool:
+def _record_for(course: Course, lanes: int) -> type[Record]:
+    """A beam's network learns the basics in best-first searches, which must then be as wide as it."""
+    record = Beam if course.beam_width else Decider
+    return type(record.__name__, (record,), {"lanes": lanes, "__annotations__": record.__annotations__})
+
+
+def _wins(engine: Engine[Any], course: Course) -> bool:
     if course.beam_width:
-        return selfplay.beam_through(box, memory, course.beam_width)
-    return selfplay.decide_deal(box, memory, course.max_states)
+        return selfplay.beam_through(engine.box, engine.arena.memory, course.beam_width)
+    return selfplay.decide_deal(engine.box, engine.arena.memory, course.max_states)
 
 
 def main() -> None:
@@ -122,13 +132,15 @@ def main() -> None:
     parser.add_argument("network", choices=CURRICULA)
     name = parser.parse_args().network
 
-    rng, network_box = np.random.default_rng(SEED), zeros(1, Network.dtype())
+    courses, starts_from, lanes = CURRICULA[name]
+    rng, network_box = np.random.default_rng(SEED), zeros(1, Network.dtype(lanes))
     network = Network.inside(network_box)
     selfplay.seed(SEED)
-    courses, starts_from = CURRICULA[name]
-    network.weights[:] = to_floating_point(load_weights(starts_from)) if starts_from else first_weights(rng)
+    network.weights[:] = (
+        to_floating_point(load_weights(starts_from)) if starts_from else first_weights(rng, lanes)
+    )
     for course in courses:
-        train(network_box, course, rng)
+        train(network_box, lanes, course, rng)
     np.savez_compressed(WEIGHTS / f"{name}.npz", weights=to_fixed_point(network.weights))
 
 

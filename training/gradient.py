@@ -5,8 +5,8 @@ from typing import Annotated
 import numpy as np
 
 from freecell_service.solver.jit.decorators import inline, routine
-from freecell_service.solver.jit.intrinsics import LANES, count_ones, signed
-from freecell_service.solver.jit.records import Array, Record
+from freecell_service.solver.jit.intrinsics import count_ones, signed
+from freecell_service.solver.jit.records import LANES, Array, Record
 from freecell_service.solver.model.board import NO_COLUMN, Places, find_places
 from freecell_service.solver.model.cardsets import CARDS, NO_CARD, highest, lowest, without_lowest
 from freecell_service.solver.model.moves import Move, listed_move
@@ -37,7 +37,7 @@ def backpropagate(network: Network, expander: Expander, search: Search, state: S
     find_places(network.places, search.context, state)
     count = list_moves(expander, search, network.places, state)
     shared = _describe_position(network, expander, search, state)
-    for lane in range(LANES):
+    for lane in range(len(network.hidden)):
         network.position_sum[lane] = network.position_slope[lane] = 0
     _gather(network.position_sum, network.weights, network.rows[:shared])
     for index in range(count):
@@ -50,10 +50,10 @@ def backpropagate(network: Network, expander: Expander, search: Search, state: S
 @inline
 def _backpropagate_move(network: Network, rows: Array, slope: np.float32) -> None:
     hidden = network.hidden
-    for lane in range(LANES):
+    for lane in range(len(hidden)):
         hidden[lane] = network.position_sum[lane]
     _gather(hidden, network.weights, rows)
-    for lane in range(LANES):
+    for lane in range(len(hidden)):
         active = np.float32(hidden[lane] > 0)
         network.gradient[OUTPUT_ROW, lane] += slope * hidden[lane] * active
         hidden[lane] = slope * network.weights[OUTPUT_ROW, lane] * active
@@ -64,14 +64,14 @@ def _backpropagate_move(network: Network, rows: Array, slope: np.float32) -> Non
 @inline
 def _gather(total: Array, table: Array, rows: Array) -> None:
     for row in rows:
-        for lane in range(LANES):
+        for lane in range(len(total)):
             total[lane] += table[row, lane]
 
 
 @inline
 def _scatter(slope: Array, table: Array, rows: Array) -> None:
     for row in rows:
-        for lane in range(LANES):
+        for lane in range(len(slope)):
             table[row, lane] += slope[lane]
 
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from freecell_service.solver.jit.intrinsics import LANES
 from freecell_service.solver.jit.records import Array
 from freecell_service.solver.search import features
 from freecell_service.solver.search.network import OUTPUT_ROW, SCORE_SHIFT
@@ -21,10 +20,10 @@ def to_floating_point(weights: Array) -> Array:
     return weights / _SCALES
 
 
-def first_weights(rng: np.random.Generator) -> Array:
+def first_weights(rng: np.random.Generator, lanes: int) -> Array:
     """Noise, but for one lane that knows enough to win some games to learn from."""
-    weights = rng.normal(0, 0.02, (OUTPUT_ROW + 1, LANES))
-    weights[OUTPUT_ROW] = np.resize([0.3, -0.3], LANES)
+    weights = rng.normal(0, 0.02, (OUTPUT_ROW + 1, lanes))
+    weights[OUTPUT_ROW] = np.resize([0.3, -0.3], lanes)
     weights[:, 0], weights[OUTPUT_ROW, 0] = 0, 1
 
     def block(group: features.Group) -> Array:

@@ -95,7 +95,7 @@ __all__ = [
 
 
 def _load(name: str) -> object:
-    """Imports a name when it is first used, since only those that search should wait for Numba."""
+    """Imports a name when it is first used, since only those that search should wait for the solver."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     game = importlib.import_module("freecell_service.game")

@@ -55,13 +55,13 @@ def test_help_and_remote_commands_do_not_load_numba(server_address):
         assert not {"numba", "numpy"} & imported
 
 
-def test_commands_that_do_not_search_load_no_numba_and_no_server():
+def test_commands_that_do_not_search_load_no_solver_and_no_server():
     for args in (["deal", "1-3"], ["check", "617", "1a"], ["identify", "617"]):
         ended = freecell(*args, PYTHONPROFILEIMPORTTIME="1")
         imported = {line.rpartition("|")[2].strip() for line in ended.stderr.splitlines()}
         assert ended.returncode == 0
         assert "freecell_service.core" in imported
-        assert not {"numba", "freecell_service.transports.server"} & imported
+        assert not {"numpy", "prometheus_client", "freecell_service.transports.server"} & imported
 
 
 def test_an_unreachable_server_is_one_line():

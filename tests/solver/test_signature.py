@@ -12,14 +12,14 @@ SINGLE_CARDS = Rules(supermove=Supermove.SINGLE_CARD)
 @pytest.mark.parametrize(
     ("numbers", "cells", "rules", "kind", "states", "moves"),
     [
-        pytest.param(range(1, 501), 4, Rules(), SolutionKind.NONE, 38_929, 0, id="best-first"),
-        pytest.param(range(1, 51), 4, Rules(), SolutionKind.ANY, 2_697, 4_491, id="polish"),
-        pytest.param(range(1, 4), 4, SINGLE_CARDS, SolutionKind.SHORT, 284_969, 235, id="beams"),
-        pytest.param([2, 3, 6], 4, SINGLE_CARDS, SolutionKind.SHORTEST, 45_397, 227, id="macro-moves"),
-        pytest.param([3, 46], 4, Rules(), SolutionKind.SHORTEST, 15_468, 138, id="a-star"),
-        pytest.param(range(1, 41), 2, Rules(), SolutionKind.NONE, 143_110, 0, id="exhaustive"),
-        pytest.param([11982], 4, Rules(), SolutionKind.NONE, 27_879, 0, id="proof"),
-        pytest.param([138026], 3, Rules(), SolutionKind.NONE, 39_744, 0, id="abstraction"),
+        pytest.param(range(1, 501), 4, Rules(), SolutionKind.NONE, 37_676, 0, id="best-first"),
+        pytest.param(range(1, 51), 4, Rules(), SolutionKind.ANY, 2_775, 4_532, id="polish"),
+        pytest.param(range(1, 4), 4, SINGLE_CARDS, SolutionKind.SHORT, 284_968, 235, id="beams"),
+        pytest.param([2, 3, 6], 4, SINGLE_CARDS, SolutionKind.SHORTEST, 45_403, 227, id="macro-moves"),
+        pytest.param([3, 46], 4, Rules(), SolutionKind.SHORTEST, 7_771, 138, id="a-star"),
+        pytest.param(range(1, 41), 2, Rules(), SolutionKind.NONE, 271_006, 0, id="exhaustive"),
+        pytest.param([11982], 4, Rules(), SolutionKind.NONE, 26_712, 0, id="proof"),
+        pytest.param([138026], 3, Rules(), SolutionKind.NONE, 39_716, 0, id="abstraction"),
     ],
 )
 def test_the_search_takes_the_same_course(solver, numbers, cells, rules, kind, states, moves):
@@ -34,11 +34,11 @@ def test_the_search_takes_the_same_course(solver, numbers, cells, rules, kind, s
 @pytest.mark.parametrize(
     ("variant", "states"),
     [
-        ("bakers_game", 98_102),
-        ("ko_bakers_game", 205_176),
-        ("eight_off", 19_142),
-        ("seahaven", 114_644),
-        ("forecell", 12_827),
+        ("bakers_game", 78_569),
+        ("ko_bakers_game", 208_531),
+        ("eight_off", 11_600),
+        ("seahaven", 110_916),
+        ("forecell", 10_354),
     ],
 )
 def test_so_does_the_search_in_each_other_game(solver, variant, states):

@@ -13,12 +13,12 @@ from freecell_service.cli.words import counted
 
 
 def compile_solver() -> None:
-    """Or loads it from the cache, so that no search's time limit is spent on that."""
+    """Unless it is in the cache, so that no search's time limit is spent on that."""
     from freecell_service.solver import is_compiled, warm_up
 
     if not is_compiled():
         click.echo("Compiling the solver. This takes up to a minute, the first time only.", err=True)
-    warm_up()
+        warm_up()
 
 
 @contextmanager

@@ -11,7 +11,6 @@ from freecell_service.core.invoke import Core
 from freecell_service.core.records import Call
 from freecell_service.core.scheduling.admission import LARGE_REQUEST_BYTES, MAX_REQUEST_BYTES
 from freecell_service.core.scheduling.scheduler import give_way
-from freecell_service.core.tracing import tracer_from_environment
 
 __all__ = [
     "LARGE_REQUEST_BYTES",
@@ -26,5 +25,4 @@ __all__ = [
     "give_way",
     "not_one_message",
     "too_large",
-    "tracer_from_environment",
 ]

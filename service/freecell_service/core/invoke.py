@@ -15,7 +15,6 @@ from freecell_service.core.calls.errors import Reason, RefusalError, shutting_do
 from freecell_service.core.calls.handlers import Work, never
 from freecell_service.core.calls.resources import Resources
 from freecell_service.core.calls.stream_calls import Stream
-from freecell_service.core.metrics import Metrics
 from freecell_service.core.records import Call, CallRecord, verdicts_in
 from freecell_service.core.scheduling.admission import (
     LARGE_REQUEST_BYTES,
@@ -25,11 +24,12 @@ from freecell_service.core.scheduling.admission import (
 )
 from freecell_service.core.scheduling.batches import Batches
 from freecell_service.core.scheduling.scheduler import Scheduler
-from freecell_service.core.tracing import Tracer
 from freecell_service.settings import Settings
 from freecell_service.solver import Limits, Supervisor
 
 if TYPE_CHECKING:
+    from freecell_service.core.metrics import Metrics
+    from freecell_service.core.tracing import Tracer
     from freecell_service.solver import Solver
 
 QUICK_REQUEST_BYTES = 2048
@@ -51,7 +51,7 @@ _Answer: TypeAlias = tuple[Sequence[Any], bytes]
 class Core:
     """Build and use it on one event loop. Whatever goes wrong with a call raises `RefusalError`."""
 
-    def __init__(self, settings: Settings, tracer: Tracer | None = None) -> None:
+    def __init__(self, settings: Settings, tracer: "Tracer | None" = None) -> None:
         """Raises `SettingError`."""
         self.is_warm = False
         """Set it once the solver is loaded. Until then, calls are refused."""
@@ -63,11 +63,18 @@ class Core:
         self._solving = Scheduler(settings.solver_threads, settings.search_memory)
         # Other work holds the GIL, so a second job at once would only starve the loop.
         self._interpreting = Scheduler(1)
-        self.metrics = Metrics(self._solving, self._resources.memory)
-        self.metrics.expect_callers(self._callers.names)
+        self._metrics: Metrics | None = None
+
+    def start_metrics(self) -> "Metrics":
+        """Only a core that is asked keeps any, so that a command need not load Prometheus's library."""
+        from freecell_service.core.metrics import Metrics
+
+        self._metrics = Metrics(self._solving, self._resources.memory)
+        self._metrics.expect_callers(self._callers.names)
+        return self._metrics
 
     async def invoke(self, call: Call) -> bytes:
-        with CallRecord(call, self.metrics, self._tracer) as record:
+        with CallRecord(call, self._metrics, self._tracer) as record:
             await self._receive(call, record)
             is_search, request = call.method.work is Work.SEARCH, _quick_request(call)
             if request is not None and not is_search:
@@ -84,7 +91,7 @@ class Core:
 
     async def stream(self, call: Call) -> AsyncGenerator[bytes, None]:
         """Closing the generator stops the work."""
-        with CallRecord(call, self.metrics, self._tracer) as record:
+        with CallRecord(call, self._metrics, self._tracer) as record:
             await self._receive(call, record)
             with self._admission.places(record.caller.name) as places:
                 places.take("large streams" if len(call.body) > LARGE_REQUEST_BYTES else "streams")
@@ -101,7 +108,8 @@ class Core:
         """Ends the calls of keys that are gone. Raises `SettingError`, and then changes nothing."""
         self._callers.reload()
         self._end_unwanted()
-        self.metrics.expect_callers(self._callers.names)
+        if self._metrics:
+            self._metrics.expect_callers(self._callers.names)
 
     async def drain(self) -> None:
         """Ends the streams, since callers can resume them, and waits until no unary call is in progress."""

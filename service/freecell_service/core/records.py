@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from google.protobuf.message import Message
 
@@ -12,8 +12,10 @@ from freecell.v1.search_pb2 import Verdict
 from freecell_service.core.callers import Caller
 from freecell_service.core.calls.errors import Reason, RefusalError
 from freecell_service.core.calls.methods import Method
-from freecell_service.core.metrics import Metrics
-from freecell_service.core.tracing import Tracer
+
+if TYPE_CHECKING:
+    from freecell_service.core.metrics import Metrics
+    from freecell_service.core.tracing import Tracer
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +57,7 @@ def verdicts_in(response: Any) -> Sequence[Any]:
 class CallRecord:
     """Notes the call that it encloses, and turns a bug into a refusal that gives nothing away."""
 
-    def __init__(self, call: Call, metrics: Metrics, tracer: Tracer | None) -> None:
+    def __init__(self, call: Call, metrics: "Metrics | None", tracer: "Tracer | None") -> None:
         self._call, self._metrics, self._tracer = call, metrics, tracer
         self._facts: dict[str, Any] = {"queue_seconds": 0.0}
         self.caller = _STRANGER
@@ -65,14 +67,15 @@ class CallRecord:
     def add_work(self, waited: float, cpu_seconds: float, *, is_search: bool) -> None:
         self._facts["queue_seconds"] += waited
         self.cpu_seconds += cpu_seconds
-        if is_search:
+        if is_search and self._metrics:
             self._metrics.count_search_time(self.caller.name, cpu_seconds)
 
     def add_verdicts(self, answers: Sequence[Any]) -> None:
         if answers:
             if not self._call.method.is_stream:
                 self._facts["verdict"] = Verdict.Name(answers[0].verdict).removeprefix("VERDICT_")
-            self._metrics.count_verdicts(answers)
+            if self._metrics:
+                self._metrics.count_verdicts(answers)
             if self._tracer and hasattr(answers[0], "states_searched"):
                 self._facts["states"] = self._facts.get("states", 0) + sum(
                     each.states_searched for each in answers
@@ -93,9 +96,10 @@ class CallRecord:
 
     def _note(self, code: str, reason: Reason | None = None, details: str = "") -> None:
         call, facts, seconds = self._call, self._facts, time.monotonic() - self._call.arrived
-        self._metrics.count_call(
-            call.method.name, self.caller.name, code, reason.name if reason else "", seconds
-        )
+        if self._metrics:
+            self._metrics.count_call(
+                call.method.name, self.caller.name, code, reason.name if reason else "", seconds
+            )
         if code == "CANCELLED" and call.is_out_of_time():
             code = "DEADLINE_EXCEEDED"  # what the caller got; the metrics promise to count it as cancelled
         if self.caller.name:

@@ -2,7 +2,11 @@
 
 import enum
 
-from freecell_service.game.cards import DECK, KING, Card, is_red, rank_of, suit_of
+from freecell_service.game.cards import DECK, KING, SUITS, Card, is_red, rank_of, suit_of
+
+
+def _one_higher(card: Card) -> range:
+    return DECK[rank_of(card) * len(SUITS) :][: len(SUITS)]
 
 
 class Build(enum.Enum):
@@ -13,7 +17,7 @@ class Build(enum.Enum):
     ANY_SUIT = "rank"
 
     def __init__(self, _: str) -> None:
-        self.parents = tuple(frozenset(c for c in DECK if self._fits(card, c)) for card in DECK)
+        self.parents = tuple(frozenset(c for c in _one_higher(card) if self._fits(card, c)) for card in DECK)
         """For each card, those that it may be put on in a column."""
 
     __hash__ = object.__hash__  # Enum's own is slow Python, and every call looks its game up
@@ -27,7 +31,7 @@ class Build(enum.Enum):
             "SAME_SUIT": suit_of(card) == suit_of(other),
             "ANY_SUIT": True,
         }
-        return suits_fit[self.name] and rank_of(card) + 1 == rank_of(other)
+        return suits_fit[self.name]
 
 
 class Fill(enum.Enum):

@@ -1,7 +1,7 @@
 """Getting the kernels ready before the first caller waits for them."""
 
 from freecell_service.game import STANDARD_RULES, STANDARD_SETUP, Position
-from freecell_service.solver.jit.cache import CACHE_DIRECTORY
+from freecell_service.solver.jit.calling import EntryPoint
 from freecell_service.solver.limits import Limits, MemoryBudget
 from freecell_service.solver.results import SolutionKind
 from freecell_service.solver.simulation.games import effort_bounds
@@ -21,5 +21,5 @@ def warm_up() -> None:
 
 
 def is_compiled() -> bool:
-    """Whether `warm_up` will be quick: the kernel that it needs last is in the cache."""
-    return any(CACHE_DIRECTORY.glob("advance_astar-*.o"))
+    """Whether `warm_up` will be quick, because all the machine code is in the cache."""
+    return all(entry_point.is_cached for entry_point in EntryPoint.every)

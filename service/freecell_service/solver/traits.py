@@ -27,16 +27,14 @@ class Trait(enum.Flag):
     """No win needs a card to leave its foundation."""
     LIMITED_RUNS = enum.auto()
     """A run moves only if it could be moved a card at a time."""
-    SINGLE_CARDS = enum.auto()
     NO_AUTO_PLAY = enum.auto()
     AUTO_PLAY_WITHIN_RAYMOND = enum.auto()
     """Auto-play sends no card that Raymond's rule would not."""
     AUTO_PLAY_WITHIN_SAFE = enum.auto()
     HARMLESS_AUTO_PLAY = enum.auto()
     """Every automatic move is one that the solver may force, so none can change a verdict."""
-    WHOLE_WIN = enum.auto()
-    """The goal needs every card."""
     PARTIAL_GOAL = enum.auto()
+    """The goal does not need every card."""
     ANY_LENGTH = enum.auto()
     """Moves are unlimited, and not counted."""
     FREE_MOVES_HOME = enum.auto()
@@ -77,7 +75,7 @@ NEEDS = {
     Shortcut.IGNORE_RUNS: _HARMLESS_AT_ANY_LENGTH | Trait.LIMITED_RUNS,
     Shortcut.TIDY_POSITIONS: Trait.ONE_PARENT | Trait.ANY_LENGTH,
     Shortcut.ABSTRACTION: Trait.SEVERAL_PARENTS | Trait.LIMITED_RUNS | Trait.HOME_IS_FINAL | Trait.ANY_LENGTH,
-    Shortcut.MACRO_MOVES: Trait.SINGLE_CARDS | Trait.NO_AUTO_PLAY | Trait.HOME_IS_FINAL | Trait.WHOLE_WIN,
+    Shortcut.MACRO_MOVES: Trait.NO_AUTO_PLAY | Trait.HOME_IS_FINAL,
     Shortcut.POSTPONE_MOVES_HOME: Trait.HARMLESS_AUTO_PLAY | Trait.HOME_IS_FINAL,
 }
 """Best-first search and beam search need nothing, since the plain rules replay their wins. A*'s bound is
@@ -103,7 +101,7 @@ GIVES: dict[str, dict[object, Trait]] = {
         Supermove.STANDARD: _NOTHING,
         Supermove.FREE_CELLS_ONLY: _NOTHING,
         Supermove.WINDOWS_XP: _NOTHING,
-        Supermove.SINGLE_CARD: Trait.SINGLE_CARDS,
+        Supermove.SINGLE_CARD: _NOTHING,
     },
     "auto_play": {
         AutoPlay.NONE: Trait.NO_AUTO_PLAY | _WITHIN_BOTH,
@@ -113,7 +111,7 @@ GIVES: dict[str, dict[object, Trait]] = {
         AutoPlay.ALL: _NOTHING,
     },
     "auto_play_at_start": {False: _NOTHING, True: _NOTHING},
-    "whole_win": {True: Trait.WHOLE_WIN | Trait.FREE_MOVES_HOME, False: Trait.PARTIAL_GOAL},
+    "whole_win": {True: Trait.FREE_MOVES_HOME, False: Trait.PARTIAL_GOAL},
     "counts_moves": {False: Trait.ANY_LENGTH | Trait.FREE_MOVES_HOME, True: _NOTHING},
 }
 """The traits that each value of each field of `Setup` and `Rules` gives. The last two are the goal's."""

@@ -8,7 +8,8 @@ from grpc_health.v1 import health, health_pb2_grpc
 from grpc_health.v1.health_pb2 import HealthCheckResponse
 from grpc_reflection.v1alpha import reflection
 
-from freecell_service.core import SERVICE, Core, tracer_from_environment
+from freecell_service.core import SERVICE, Core
+from freecell_service.core.tracing import tracer_from_environment
 from freecell_service.settings import Address, SettingError, Settings
 from freecell_service.transports.grpc_adapter import grpc_handlers
 from freecell_service.transports.http import HttpPort
@@ -37,7 +38,7 @@ class Server:
         self.http_address: Address | None = None
         self._resources = ExitStack()
         self.metrics_address = settings.metrics_listen and self._resources.enter_context(
-            monitoring(settings.metrics_listen, self._core.metrics.registry, lambda: self._is_serving)
+            monitoring(settings.metrics_listen, self._core.start_metrics().registry, lambda: self._is_serving)
         )
         self._grpc.add_generic_rpc_handlers([grpc_handlers(self._core)])
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._grpc)

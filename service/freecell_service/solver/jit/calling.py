@@ -3,7 +3,7 @@
 import ctypes
 import threading
 from collections.abc import Callable, Hashable
-from typing import Any, get_args
+from typing import Any, ClassVar, get_args
 
 import numpy as np
 from llvmlite import binding
@@ -22,7 +22,10 @@ _LOADING = threading.Lock()
 class EntryPoint:
     """Loads or compiles a kernel when it is first called, and again for arrays of other types."""
 
+    every: ClassVar[list["EntryPoint"]] = []
+
     def __init__(self, function: Callable[..., Any]) -> None:
+        self.every.append(self)
         self._function = function
         self._codes: dict[Hashable, _Code] = {}
         self._engines: list[object] = []  # They own the code's memory.
@@ -47,6 +50,11 @@ class EntryPoint:
         if self._values:
             return tuple(result[: self._values])
         return None if self._returns is None else result[0]
+
+    @property
+    def is_cached(self) -> bool:
+        """Whether its code is there and whole, for some types of arrays."""
+        return any(map(cache.read, cache.CACHE_DIRECTORY.glob(f"{self._function.__name__}-*.o")))
 
     def _load(self, types: tuple[Hashable, ...], arguments: tuple[Any, ...]) -> _Code:
         with _LOADING:

@@ -1,9 +1,9 @@
 """The LLVM code of each of the `intrinsics`, under the same name, and of reading an entry point's arguments.
 
-Each function takes a builder, and then the intrinsic's arguments. An array arrives as a function from an
-index to the address of that element or row.
+Each function takes a builder, and then the intrinsic's arguments. An array arrives as a `_Places`.
 """
 
+import functools
 import itertools
 import sys
 from collections.abc import Callable
@@ -15,11 +15,10 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 from numba.np.arrayobj import populate_array
 
-from freecell_service.solver.jit.intrinsics import LANES, WORD_BITS, Vector
+from freecell_service.solver.jit.intrinsics import WORD_BITS, Vector
 
 _I1, _I8, _I16, _I32, _I64 = map(ir.IntType, (1, 8, 16, 32, 64))
 _BITS, _BYTES, _WORDS = (ir.VectorType(each, WORD_BITS) for each in (_I1, _I8, _I64))
-_VECTOR, _WIDE_VECTOR = ir.VectorType(_I16, LANES), ir.VectorType(_I32, LANES)
 _ZERO_IS_DEFINED = ir.Constant(_I1, 0)
 
 # NumPy's PyArrayObject, whose layout its C interface fixes: after the header, `data`, `nd`, and so on.
@@ -30,33 +29,39 @@ _DATA, _, _SHAPE, _STRIDES = range(
 
 
 class _VectorType(types.Type):  # type: ignore[misc]
-    pass
+    def __init__(self, lanes: int) -> None:
+        self.lanes = lanes
+        super().__init__(f"Vector({lanes})")
 
 
 @register_model(_VectorType)
 class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, vector_type: _VectorType) -> None:
-        super().__init__(manager, vector_type, _VECTOR)
+        super().__init__(manager, vector_type, ir.VectorType(_I16, vector_type.lanes))
 
 
-_RESULTS = {None: types.none, int: types.int64, Vector: _VectorType("Vector")}
+def _result_type(annotation: object, arguments: Any) -> Any:
+    """A vector is as wide as the first argument, which is a vector or a table."""
+    if annotation is not Vector:
+        return types.int64 if annotation else types.none
+    return arguments[0] if isinstance(arguments[0], _VectorType) else _VectorType(arguments[0].shape[-1])
 
 
 def implement(declaration: Callable[..., Any]) -> Any:
     """One of the intrinsics, as a function that Numba can call."""
-    emit, result = globals()[declaration.__name__], _RESULTS[declaration.__annotations__["return"]]
+    emit, annotation = globals()[declaration.__name__], declaration.__annotations__["return"]
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         item_types, values = signature.args[0], cgutils.unpack_tuple(builder, values[0])
         arguments = [
-            _addresses(context, builder, item_type, value) if isinstance(item_type, types.Array) else value
+            _Places(context, builder, item_type, value) if isinstance(item_type, types.Array) else value
             for item_type, value in zip(item_types, values, strict=True)
         ]
         value = emit(builder, *arguments)
-        return context.get_dummy_value() if result is types.none else value
+        return value if annotation else context.get_dummy_value()
 
     def typer(_: Any, *item_types: Any) -> Any:
-        return result(types.StarArgTuple.from_types(item_types)), generate
+        return _result_type(annotation, item_types)(types.StarArgTuple.from_types(item_types)), generate
 
     return intrinsic(typer)
 
@@ -96,15 +101,22 @@ def _array(context: Any, builder: Any, item_type: Any, address: Any) -> Any:
     return array._getvalue()
 
 
-def _addresses(context: Any, builder: Any, item_type: Any, value: Any) -> Callable[[Any], Any]:
-    array = context.make_array(item_type)(context, builder, value)
+class _Places:
+    """An array. Calling it with an index gives the address of that element or row."""
 
-    def address(index: Any) -> Any:
-        indices = [index] + [index.type(0)] * (item_type.ndim - 1)
-        checked = context.enable_boundscheck
-        return cgutils.get_item_pointer(context, builder, item_type, array, indices, boundscheck=checked)
+    def __init__(self, context: Any, builder: Any, item_type: Any, value: Any) -> None:
+        self._item_type, self._checked = item_type, context.enable_boundscheck
+        array = context.make_array(item_type)(context, builder, value)
+        self._address = functools.partial(cgutils.get_item_pointer, context, builder, item_type, array)
 
-    return address
+    def __call__(self, index: Any) -> Any:
+        return self._address(
+            [index] + [index.type(0)] * (self._item_type.ndim - 1), boundscheck=self._checked
+        )
+
+    @property
+    def row_type(self) -> Any:
+        return ir.VectorType(_I16, self._item_type.shape[-1])
 
 
 def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
@@ -119,11 +131,11 @@ def prefetch(builder: Any, array: Any, index: Any) -> None:
 
 
 def load(builder: Any, table: Any, row: Any) -> Any:
-    return builder.load(builder.bitcast(table(row), _VECTOR.as_pointer()), align=2)
+    return builder.load(builder.bitcast(table(row), table.row_type.as_pointer()), align=2)
 
 
 def store(builder: Any, table: Any, row: Any, vector: Any) -> None:
-    builder.store(vector, builder.bitcast(table(row), _VECTOR.as_pointer()), align=2)
+    builder.store(vector, builder.bitcast(table(row), table.row_type.as_pointer()), align=2)
 
 
 def add_rows(builder: Any, vector: Any, table: Any, rows: Any, offset: Any) -> Any:
@@ -133,10 +145,10 @@ def add_rows(builder: Any, vector: Any, table: Any, rows: Any, offset: Any) -> A
 
 
 def rectified_dot(builder: Any, vector: Any, weights: Any) -> Any:
-    zero = _VECTOR(None)
+    zero, wide = vector.type(None), ir.VectorType(_I32, vector.type.count)
     rectified = builder.select(builder.icmp_signed(">", vector, zero), vector, zero)
-    products = builder.mul(builder.sext(rectified, _WIDE_VECTOR), builder.sext(weights, _WIDE_VECTOR))
-    total = _call(builder, f"llvm.vector.reduce.add.v{LANES}i32", _I32, products)
+    products = builder.mul(builder.sext(rectified, wide), builder.sext(weights, wide))
+    total = _call(builder, f"llvm.vector.reduce.add.v{wide.count}i32", _I32, products)
     return builder.sext(total, _I64)
 
 
@@ -198,8 +210,8 @@ def leading_zeros(builder: Any, word: Any) -> Any:
     return builder.ctlz(word, _ZERO_IS_DEFINED)
 
 
-def zero_vector(builder: Any) -> Any:
-    return _VECTOR(None)
+def zero_vector(builder: Any, table: Any) -> Any:
+    return table.row_type(None)
 
 
 def yield_processor(builder: Any) -> None:

@@ -11,7 +11,6 @@ from freecell_service.solver.jit.decorators import inline, instruction
 from freecell_service.solver.jit.records import Array
 
 WORD_BITS = 64
-LANES = 32
 _WORK_PER_TURN = 512
 
 signed = cast(Callable[[Any], int], np.int64)
@@ -21,7 +20,7 @@ unsigned = cast(Callable[[Any], int], np.uint64)
 
 
 class Vector:
-    """`LANES` 16-bit integers, held in registers."""
+    """A row of a table of 16-bit integers, held in registers. The table must be a field of a record."""
 
 
 @instruction
@@ -66,12 +65,12 @@ def prefetch(array: Array, index: int) -> None:
 
 
 @instruction
-def zero_vector() -> Vector: ...
+def zero_vector(table: Array) -> Vector:
+    """As wide as the table's rows."""
 
 
 @instruction
-def load(table: Array, row: int) -> Vector:
-    """A row of a table with `LANES` columns."""
+def load(table: Array, row: int) -> Vector: ...
 
 
 @instruction

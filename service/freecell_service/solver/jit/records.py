@@ -10,6 +10,9 @@ from numpy.typing import DTypeLike, NDArray
 
 Array: TypeAlias = NDArray[Any]
 
+LANES = -1
+"""In a shape, it stands for the `lanes` of the outermost record: the width of its vectors."""
+
 _CACHE_LINE = 64
 
 
@@ -20,11 +23,13 @@ class Record:
     Annotated[Array, dtype or Record, *shape]
     """
 
+    lanes = 0
+
     @classmethod
     @functools.cache  # Every call of a kernel compares dtypes, which is quick only for the same object.
-    def dtype(cls) -> np.dtype[np.void]:
+    def dtype(cls, lanes: int = 0) -> np.dtype[np.void]:
         """A part that fills a cache line starts on one, so that none of its vectors lies across two."""
-        item_types = [_dtype_of(item_type) for item_type in cls.__annotations__.values()]
+        item_types = [_dtype_of(item_type, lanes or cls.lanes) for item_type in cls.__annotations__.values()]
         offsets, end = [], 0
         for item_type in item_types:
             offsets.append(end + -end % _alignment_of(item_type))
@@ -54,10 +59,12 @@ def _alignment_of(item_type: np.dtype[Any]) -> int:
     return _CACHE_LINE if item_type.itemsize >= _CACHE_LINE else item_type.alignment
 
 
-def _dtype_of(item_type: Any) -> np.dtype[Any]:
+def _dtype_of(item_type: Any, lanes: int) -> np.dtype[Any]:
     if get_origin(item_type) is Annotated:
         _, element, *shape = get_args(item_type)
-        return np.dtype((_dtype_of(element), tuple(shape)))
+        return np.dtype(
+            (_dtype_of(element, lanes), tuple(lanes if size == LANES else size for size in shape))
+        )
     if issubclass(item_type, Record):
-        return cast(np.dtype[Any], item_type.dtype())
+        return cast(np.dtype[Any], item_type.dtype(lanes))
     return np.dtype(np.int64 if item_type is int else item_type)

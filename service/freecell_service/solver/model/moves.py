@@ -50,11 +50,15 @@ def empty_columns(context: Context, state: State) -> int:
 
 @inline
 def capacity(context: Context, state: State, to_empty_column: bool) -> int:
+    return capacity_with(context, state, empty_cells(context, state), to_empty_column)
+
+
+@inline
+def capacity_with(context: Context, state: State, cells: int, to_empty_column: bool) -> int:
+    """The longest run that could move if just so many cells were empty."""
     taken = signed(to_empty_column)
     return signed(
-        context.capacity[
-            unsigned(context.limit), taken, empty_cells(context, state), empty_columns(context, state) - taken
-        ]
+        context.capacity[unsigned(context.limit), taken, cells, empty_columns(context, state) - taken]
     )
 
 

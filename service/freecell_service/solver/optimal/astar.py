@@ -15,29 +15,30 @@ from freecell_service.solver.jit.records import Array, Record
 from freecell_service.solver.model import tree
 from freecell_service.solver.model.board import Scratch, add_other_moves
 from freecell_service.solver.model.cardsets import CARDS, DECK, only
-from freecell_service.solver.model.context import MAX_CELLS, Context
+from freecell_service.solver.model.context import MAX_CELLS
 from freecell_service.solver.model.moves import (
     MAX_MOVES,
     TO_CELL,
-    TO_HOME,
     Move,
     add_move,
+    empty_cells,
     list_card_moves,
     listed_move,
     play,
-    shift,
 )
 from freecell_service.solver.model.state import Key, State, pack, unpack
 from freecell_service.solver.model.tree import NO_NODE, ROOT, Memory, hash_of, key_of
-from freecell_service.solver.optimal.bound import Bound, assess, blockers_added, first_bound, rivals_touched
+from freecell_service.solver.optimal.bound import Bound, assess, first_bound
 from freecell_service.solver.optimal.macro_moves import (
     MAX_MACRO_MOVES,
     Reach,
     clear_one,
     in_the_way,
     list_macro_moves,
+    macro_move,
     within_reach,
 )
+from freecell_service.solver.optimal.waste import cost_of, is_exact, may_waste
 from freecell_service.solver.search.base import Search, Status, begin, is_running, needs_memory, reach
 from freecell_service.solver.solution.path import CARD, TARGET
 
@@ -58,7 +59,6 @@ class AStar(Record):
     scratch: Scratch
     reachable: Reach
     uses_macros: Annotated[bool, np.bool_]
-    """Only for single cards without auto-play."""
     has_started: Annotated[bool, np.bool_]
     """The caller clears it for a new search. A second entry point would compile the bound twice."""
     f_value: int
@@ -121,7 +121,7 @@ def _step(astar: AStar, memory: Memory) -> None:
     elif astar.node > astar.f_ends[astar.waste + 1]:
         astar.node -= 1
         _expand(astar, memory, astar.node + 1, astar.waste)
-    elif astar.waste < _most_waste(astar):
+    elif astar.waste < _most_waste(astar, astar.search.context.cell_count):
         astar.waste += 1
     else:
         for back in range(len(astar.f_ends) - 1, 1, -1):
@@ -131,9 +131,8 @@ def _step(astar: AStar, memory: Memory) -> None:
 
 
 @inline
-def _most_waste(astar: AStar) -> int:
-    context = astar.search.context
-    return _MOST_WASTE_OF_A_MOVE + context.takes_back + astar.uses_macros * context.cell_count
+def _most_waste(astar: AStar, room: int) -> int:
+    return _MOST_WASTE_OF_A_MOVE + astar.search.context.takes_back + astar.uses_macros * room
 
 
 @routine
@@ -141,10 +140,9 @@ def _expand(astar: AStar, memory: Memory, node: int, waste: int) -> None:
     """Adds the successors of a node by the moves that waste just so much."""
     search, context, successors = astar.search, astar.search.context, astar.successors
     state = unpack(context, key_of(memory, node))
-    if astar.uses_macros:
-        count = list_macro_moves(astar.moves, astar.reachable, astar.bound, context, state, waste)
-    else:
-        count = _list_plain_moves(astar, state, waste)
+    count = (
+        _list_moves(astar, state, waste) if waste <= _most_waste(astar, empty_cells(context, state)) else 0
+    )
     # Two loops, so that the waits for memory overlap.
     for index in range(count):
         key = pack(_play(astar, state, listed_move(astar.moves, index)))
@@ -164,25 +162,34 @@ def _expand(astar: AStar, memory: Memory, node: int, waste: int) -> None:
 
 @routine
 def _play(astar: AStar, state: State, move: Move) -> State:
-    context, covering_cards = astar.search.context, in_the_way(astar.reachable, move) * astar.uses_macros
+    context, covering_cards = astar.search.context, _covering_cards(astar, move)
     while covering_cards:
         state, card = clear_one(context, state, covering_cards)
         covering_cards &= ~only(card)
     return play(context, state, move)
 
 
+@inline
+def _covering_cards(astar: AStar, move: Move) -> int:
+    return in_the_way(astar.reachable, move) if astar.uses_macros else 0
+
+
 @routine
-def _list_plain_moves(astar: AStar, state: State, waste: int) -> int:
-    """Like `list_macro_moves`, for every move of a card or a run that the rules allow."""
+def _list_moves(astar: AStar, state: State, waste: int) -> int:
+    """Fills `astar.moves` with those that waste just so much, and returns how many there are."""
     context, bound, moves = astar.search.context, astar.bound, astar.moves
-    count = add_other_moves(moves, list_card_moves(moves, context, state), astar.scratch, context, state)
-    before, kept = assess(bound, context, state), 0
-    for index in range(count):
-        move = listed_move(moves, index)
-        left_for_cover = waste - _cost(context, state, move) - blockers_added(bound, context, move)
-        if left_for_cover >= -rivals_touched(bound, move) if bound.has_rivals else left_for_cover == 0:
-            kept = add_move(moves, kept, move.cards, move.target)
-    return _keep_wasting(astar, state, kept, before + waste) if bound.has_rivals else kept
+    total = assess(bound, context, state) + waste
+    if astar.uses_macros:
+        count = list_macro_moves(moves, astar.reachable, bound, context, state, waste)
+    else:
+        count = 0
+        for index in range(
+            add_other_moves(moves, list_card_moves(moves, context, state), astar.scratch, context, state)
+        ):
+            move = listed_move(moves, index)
+            if may_waste(bound, context, state, move, 0, waste):
+                count = add_move(moves, count, move.cards, move.target)
+    return count if is_exact(bound, context) else _keep_wasting(astar, state, count, total)
 
 
 @inline
@@ -191,17 +198,10 @@ def _keep_wasting(astar: AStar, state: State, count: int, total: int) -> int:
     context, kept = astar.search.context, 0
     for index in range(count):
         move = listed_move(astar.moves, index)
-        if _cost(context, state, move) + assess(astar.bound, context, shift(context, state, move)) == total:
+        cost = cost_of(context, state, move, _covering_cards(astar, move))
+        if cost + assess(astar.bound, context, _play(astar, state, move)) == total:
             kept = add_move(astar.moves, kept, move.cards, move.target)
     return kept
-
-
-@inline
-def _cost(context: Context, state: State, move: Move) -> int:
-    """Without auto-play, a needed card's last move home is free, so taking it back pays for its return."""
-    if context.auto_plays or not move.cards & context.needed:
-        return 1
-    return signed(move.target != TO_HOME) + signed(move.cards & state.home != 0)
 
 
 @routine
@@ -214,11 +214,11 @@ def _trace(path: Array, astar: AStar, memory: Memory) -> int:
     for place in range(depth - 1, -1, -1):
         record = memory.nodes[nodes[place]]
         state = unpack(context, key_of(memory, signed(record.parent)))
-        within_reach(astar.reachable, context, state, context.cell_count, DECK)
-        covering_cards = (
-            in_the_way(astar.reachable, Move(only(signed(record.card)), signed(record.target)))
-            * astar.uses_macros
+        within_reach(astar.reachable, context, state, DECK, astar.bound.moves_runs)
+        move = macro_move(
+            astar.reachable, state, signed(record.card), signed(record.target), astar.bound.moves_runs
         )
+        covering_cards = _covering_cards(astar, move)
         while covering_cards:
             state, card = clear_one(context, state, covering_cards)
             path[length, CARD], path[length, TARGET] = card, TO_CELL

@@ -10,7 +10,7 @@ from typing import Annotated
 import numpy as np
 
 from freecell_service.solver.jit.decorators import inline, routine
-from freecell_service.solver.jit.intrinsics import WORD_BITS, count_ones, mirror, signed, unsigned
+from freecell_service.solver.jit.intrinsics import WORD_BITS, count_ones, mirror, unsigned
 from freecell_service.solver.jit.records import Array, Record
 from freecell_service.solver.model.cardsets import (
     ACES,
@@ -19,15 +19,13 @@ from freecell_service.solver.model.cardsets import (
     DECK,
     NO_CARD,
     SUITS,
-    highest,
     lowest,
     only,
-    up_to,
     without_lowest,
 )
 from freecell_service.solver.model.context import Context
 from freecell_service.solver.model.forcing import kept_back
-from freecell_service.solver.model.moves import TO_CELL, Move, runs_may_move
+from freecell_service.solver.model.moves import runs_may_move
 from freecell_service.solver.model.state import State, buried_cards, child_on
 
 _WORK_OF_ASSESSING = 30
@@ -39,8 +37,10 @@ class Blocks(Record):
     head_of: Annotated[Array, np.uint8, WORD_BITS]
     blockers: int
     """The heads of blocks that hold up a card of their own. Each must move."""
-    on_blockers: int
-    """The cards whose block would still be a blocker without them and those above them."""
+    causes: int
+    """Of each such block, the deepest card that it holds up. It is a blocker until that card has moved."""
+    blocked: int
+    """Those cards, and the rest of their blocks above them."""
 
 
 class Bound(Record):
@@ -61,6 +61,8 @@ class Bound(Record):
     """For each head but the blockers, those whose blocks hold up its own and are held up by it."""
     contested: int
     """The heads that have rivals. Of each two rivals, one must move."""
+    covering: int
+    """The fewest of them that must."""
 
     branches: Annotated[Array, np.int64, CARDS, 2]
     """The choices that `cover` has yet to try: the heads left, and the number taken."""
@@ -78,7 +80,7 @@ def _prepare(bound: Bound, context: Context, root: State) -> None:
         else:  # A card that is not needed never goes home at no cost.
             bound.waiting_for[card] = higher | DECK & ~context.needed
     bound.has_rivals = context.auto_plays or context.needed > ACES
-    bound.dealt.blockers = bound.dealt.held_up[NO_CARD] = 0
+    bound.dealt.blockers = bound.dealt.causes = bound.dealt.blocked = bound.dealt.held_up[NO_CARD] = 0
     heads = root.fixed | root.feet
     while heads:
         head, heads = lowest(heads), without_lowest(heads)
@@ -97,39 +99,17 @@ def first_bound(bound: Bound, context: Context, root: State) -> int:
     return assess(bound, context, root)
 
 
-@inline
-def blockers_added(bound: Bound, context: Context, move: Move) -> int:
-    """By a move from the position that was last assessed. It is negative if the move clears one away."""
-    blocks, card = bound.blocks, highest(move.cards)
-    cleared = (blocks.blockers >> blocks.head_of[unsigned(card)] & 1) - (blocks.on_blockers >> card & 1)
-    # Without auto-play, a card that is not needed is held up by any needed one, even within a run.
-    needed = move.cards & context.needed
-    is_held_up = not context.auto_plays and needed > 0 and up_to(move.cards ^ needed, highest(needed)) != 0
-    if move.target < TO_CELL:
-        joins_blocker = bound.moves_runs and blocks.blockers >> blocks.head_of[unsigned(move.target)] & 1
-        is_held_up = not joins_blocker and (
-            is_held_up or blocks.held_up[unsigned(move.target)] & move.cards != 0
-        )
-    return is_held_up - cleared
-
-
-@inline
-def rivals_touched(bound: Bound, move: Move) -> int:
-    """How many contested blocks a move changes. It can take no more than that off their cover."""
-    head_of = bound.blocks.head_of
-    heads = only(signed(head_of[unsigned(highest(move.cards))]))
-    if move.target < TO_CELL and bound.moves_runs:
-        heads |= only(signed(head_of[unsigned(move.target)]))
-    return count_ones(heads & bound.contested)
-
-
 @routine
 def assess(bound: Bound, context: Context, state: State) -> int:
     """The fewest blocks that must move. The needed cards' moves home count only under auto-play."""
     blocks, dealt, buried = bound.blocks, bound.dealt, buried_cards(context, state.fixed)
     for card in range(WORD_BITS):
         blocks.held_up[card], blocks.head_of[card] = dealt.held_up[card], dealt.head_of[card]
-    blocks.blockers, blocks.on_blockers = dealt.blockers & buried, 0
+    blocks.blockers, blocks.causes, blocks.blocked = (
+        dealt.blockers & buried,
+        dealt.causes & buried,
+        dealt.blocked & buried,
+    )
     run_heads = state.fixed | state.feet | state.cells
     unburied = run_heads & ~buried
     while unburied:
@@ -140,7 +120,8 @@ def assess(bound: Bound, context: Context, state: State) -> int:
     bound.contested, followers = 0, state.stacked
     if bound.has_rivals:
         _find_rivals(bound, (run_heads | followers * (not bound.moves_runs)) & ~blocks.blockers, followers)
-    return count_ones(blocks.blockers) + cover(bound, bound.contested, CARDS)
+    bound.covering = cover(bound, bound.contested, CARDS) if bound.contested else 0
+    return count_ones(blocks.blockers) + bound.covering
 
 
 @inline
@@ -151,8 +132,10 @@ def _note_run(blocks: Blocks, bound: Bound, context: Context, state: State, card
         held_up |= bound.waiting_for[unsigned(card)] * (held_up | context.needed & only(card) != 0)
         head = head if bound.moves_runs else card
         blocks.held_up[unsigned(card)], blocks.head_of[unsigned(card)] = held_up, head
-        blocks.on_blockers |= (blocks.blockers >> head & 1) << card
-        blocks.blockers |= (held_up >> card & 1) << head
+        was_blocker, is_held_up = blocks.blockers >> head & 1, held_up >> card & 1
+        blocks.blockers |= is_held_up << head
+        blocks.causes |= (is_held_up & ~was_blocker) << card
+        blocks.blocked |= (is_held_up | was_blocker) << card
         card = lowest(child_on(state, card))
 
 

@@ -1,6 +1,6 @@
-"""A*'s macro moves, for single cards without auto-play. docs/shortest.md has the argument.
+"""A*'s macro moves, for games without auto-play or taking back. docs/shortest.md has the argument.
 
-A card goes to a cell only once it is in the way. So a *macro move* first clears the cards that lie on a card
+A card goes to a cell only once it is in the way. So a *macro move* first clears the cards that lie on a run
 and on its target into cells, and then makes that move. Only a column's last card goes to a cell by itself.
 """
 
@@ -11,7 +11,7 @@ import numpy as np
 from freecell_service.solver.jit.decorators import inline, routine
 from freecell_service.solver.jit.intrinsics import count_ones, signed, trailing_zeros, unsigned
 from freecell_service.solver.jit.records import Array, Record
-from freecell_service.solver.model.building_rule import parents_of
+from freecell_service.solver.model.building_rule import children, parents_of
 from freecell_service.solver.model.cardsets import CARDS, DECK, SUITS, lowest, next_home, only, without_lowest
 from freecell_service.solver.model.context import Context
 from freecell_service.solver.model.moves import (
@@ -20,12 +20,14 @@ from freecell_service.solver.model.moves import (
     TO_HOME,
     Move,
     add_move,
+    capacity_with,
     empty_cells,
     empty_columns,
     shift,
 )
-from freecell_service.solver.model.state import State, support_of
-from freecell_service.solver.optimal.bound import Bound, assess, cover
+from freecell_service.solver.model.state import State, run_from, support_of
+from freecell_service.solver.optimal.bound import Bound
+from freecell_service.solver.optimal.waste import may_waste
 
 MAX_MACRO_MOVES = (SUITS + 3) * CARDS
 """A card can go to a parent in each suit, to an empty column, to a cell and home."""
@@ -40,44 +42,54 @@ class Reach(Record):
 def list_macro_moves(
     moves: Array, reachable: Reach, bound: Bound, context: Context, state: State, waste: int
 ) -> int:
-    """Writes a row of (card, target) for each macro move that wastes just so much. Returns how many."""
-    covering = assess(bound, context, state) - count_ones(bound.blocks.blockers)
+    """Writes a row of (cards, target) for each macro move that may waste just so much. Returns how many."""
     room, count = empty_cells(context, state), 0
-    movable = DECK if waste else bound.blocks.blockers | bound.contested
-    targets = within_reach(reachable, context, state, room, movable)
+    movable = DECK if waste or bound.moves_runs else bound.blocks.blockers | bound.contested
+    reached = within_reach(reachable, context, state, movable, bound.moves_runs)
     to_column = context.fillers & ~state.feet if empty_columns(context, state) else 0
-    cards = (targets | state.cells) & (movable | next_home(state.home))
+    may_go = children(context, reached) | state.feet * (room > 0) | to_column
+    cards = (reached | state.cells) & (movable & may_go | next_home(state.home))
     while cards:
         card, cards = lowest(cards), without_lowest(cards)
         places = (
-            parents_of(context, card) & targets & ~support_of(context, state, card) & ~reachable.above[card]
+            parents_of(context, card) & reached & ~support_of(context, state, card) & ~reachable.above[card]
         )
         places |= (next_home(state.home) >> card & 1) << TO_HOME | (state.feet >> card & 1) << TO_CELL
         places |= (to_column >> card & 1) << TO_EMPTY_COLUMN
         while places:
-            move, places = Move(only(card), trailing_zeros(places)), without_lowest(places)
-            covering_cards = in_the_way(reachable, move)
-            fits = count_ones(covering_cards) + (move.target == TO_CELL) <= room
-            if fits and _wastes(bound, covering, move, covering_cards, waste):
+            move = macro_move(reachable, state, card, trailing_zeros(places), bound.moves_runs)
+            covering_cards, places = in_the_way(reachable, move), without_lowest(places)
+            fits = _fits(context, state, move, room - count_ones(covering_cards))
+            if fits and may_waste(bound, context, state, move, covering_cards, waste):
                 count = add_move(moves, count, move.cards, move.target)
     return count
 
 
 @inline
-def within_reach(reachable: Reach, context: Context, state: State, room: int, movable: int) -> int:
-    """The cards of the columns that have no more than `room` others on them, all of them movable."""
+def within_reach(reachable: Reach, context: Context, state: State, movable: int, moves_runs: bool) -> int:
+    """The cards of the columns that can move once the cells have taken others, all of them movable."""
+    reached = layer = state.exposed
     for card in range(CARDS):
         reachable.above[card] = 0
-    reached = layer = state.exposed
-    for _ in range(room):
-        cards, layer = layer & movable & ~state.feet, 0
+    for _ in range(empty_cells(context, state) + moves_runs):
+        cards, layer = layer & ~state.feet, 0
         while cards:
             card, cards = lowest(cards), without_lowest(cards)
             support = support_of(context, state, card)
             reachable.above[unsigned(lowest(support))] = reachable.above[unsigned(card)] | only(card)
-            layer |= support
+            if moves_runs and state.stacked & only(card):  # It can ride on its parent, and needs no cell.
+                cards, reached = cards | support & ~state.feet, reached | support
+            elif movable & only(card):
+                layer |= support
         reached |= layer
-    return reached
+    return reached & ~(layer * moves_runs)
+
+
+@inline
+def macro_move(reachable: Reach, state: State, card: int, target: int, moves_runs: bool) -> Move:
+    """A card takes its run along to a column, unless it has to be cleared off its own target first."""
+    is_single = TO_CELL <= target <= TO_HOME or reachable.above[unsigned(target)] & only(card)
+    return Move(run_from(state, card) if moves_runs and not is_single else only(card), target)
 
 
 @inline
@@ -86,26 +98,11 @@ def in_the_way(reachable: Reach, move: Move) -> int:
 
 
 @inline
-def _wastes(bound: Bound, covering: int, move: Move, covering_cards: int, waste: int) -> bool:
-    """Whether a macro move's cost, and the change that it makes to `assess`, add up to `waste`.
-
-    The cards that move drop out of the bound, and only one that lands on a card can come into it again.
-    """
-    blocks, moved = bound.blocks, covering_cards | move.cards
-    held_up = blocks.held_up[unsigned(move.target)] if move.target < TO_CELL else 0
-    is_blocker = held_up & move.cards != 0
-    cost = count_ones(covering_cards) + (move.target != TO_HOME)
-    growth = waste - cost - is_blocker + count_ones(moved & blocks.blockers)  # left for the cover to make up
-    if not -count_ones(moved & bound.contested) <= growth <= 1:
+def _fits(context: Context, state: State, move: Move, cells_left: int) -> bool:
+    if cells_left < (move.target == TO_CELL):
         return False
-    others = bound.contested & ~moved
-    without_them = covering if others == bound.contested else cover(bound, others, covering)
-    growth += covering - without_them
-    if is_blocker or not held_up or not 0 <= growth <= 1:
-        return growth == 0
-    rivals = held_up & bound.holders[unsigned(lowest(move.cards))] & ~(blocks.blockers | moved)
-    too_many = without_them + 1 - count_ones(rivals)  # for a cover that takes its rivals, and not the card
-    return growth == (rivals != 0 and cover(bound, others & ~rivals, too_many) == too_many)
+    is_single, to_empty_column = not without_lowest(move.cards), move.target == TO_EMPTY_COLUMN
+    return is_single or count_ones(move.cards) <= capacity_with(context, state, cells_left, to_empty_column)
 
 
 @inline

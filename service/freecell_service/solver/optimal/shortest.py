@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from freecell_service.game import Position
+from freecell_service.game import Position, Supermove
 from freecell_service.solver.limits import Limits, MemoryBudget
 from freecell_service.solver.memory import MOST_NODES
 from freecell_service.solver.optimal.raising import Raiser
@@ -24,10 +24,19 @@ class _Schedule(NamedTuple):
 
 _WIDTHS = (NARROW_BEAM, 250, *(WIDE_BEAM * 4**step for step in range(5)))
 _USUAL = _Schedule(_WIDTHS, patience=8)
-_WITH_MACROS = _Schedule(_WIDTHS[:4], patience=64)
-"""There A* mostly comes to its end, and a beam only spares it a part of the last f-value."""
-_GLANCE_AT_A_GOAL = 1000
-"""The states in which A* mostly settles a goal that is near, for less than a wide beam would cost."""
+_SINGLE_CARDS = _Schedule(_WIDTHS[:4], patience=64)
+"""With their macro moves A* mostly comes to its end, and a beam only spares it part of the last f-value."""
+_PARTIAL_GOAL = _Schedule(_WIDTHS, patience=200)
+"""The same goes for a goal that is near, but not for one that is far."""
+_STATES_FOR_A_NEAR_GOAL = 1000
+"""A* mostly settles such a goal in so many, for less than a wide beam would cost."""
+
+
+def _schedule_for(ruleset: Ruleset) -> _Schedule:
+    if not ruleset.rules.goal.is_whole_win:
+        return _PARTIAL_GOAL
+    has_macros = Shortcut.MACRO_MOVES in ruleset.shortcuts
+    return _SINGLE_CARDS if has_macros and ruleset.rules.supermove is Supermove.SINGLE_CARD else _USUAL
 
 
 class Optimiser:
@@ -45,7 +54,7 @@ class Optimiser:
         ruleset = ruleset.counting
         if not ruleset.rules.goal.is_whole_win:
             with self._raiser.start(position, ruleset, self._shortener.bounds(position, ruleset)) as raiser:
-                won = raiser.search(won, len(won.moves), _GLANCE_AT_A_GOAL, limits)
+                won = raiser.search(won, len(won.moves), _STATES_FOR_A_NEAR_GOAL, limits)
             if won.is_shortest:
                 return won._replace(at_least=0, shortening_stopped=None)
         won = won._replace(at_least=0, shortening_stopped=None)
@@ -76,7 +85,7 @@ class Optimiser:
         self, best: Result, enough: int, too_long: int, position: Position, ruleset: Ruleset, limits: Limits
     ) -> Result:
         """Ends once a win has at most `enough` moves, or none can be shorter than the best or `too_long`."""
-        widths, patience = _WITH_MACROS if Shortcut.MACRO_MOVES in ruleset.shortcuts else _USUAL
+        widths, patience = _schedule_for(ruleset)
         with self._raiser.start(position, ruleset, self._shortener.bounds(position, ruleset)) as raiser:
             widest = 0
             for width in widths:

@@ -14,7 +14,8 @@ from freecell_service.solver.model import tree
 from freecell_service.solver.model.cardsets import DECK, SUITS, next_home, without_lowest
 from freecell_service.solver.model.moves import TO_HOME, Move, listed_move
 from freecell_service.solver.model.tree import ROOT, Memory
-from freecell_service.solver.optimal.bound import Bound, assess, blockers_added, first_bound
+from freecell_service.solver.optimal.bound import Bound, assess, first_bound
+from freecell_service.solver.optimal.waste import blockers_added
 from freecell_service.solver.search import queue
 from freecell_service.solver.search.base import Search, Status, begin, is_running
 from freecell_service.solver.search.scored_expansion import (
@@ -34,6 +35,8 @@ POINTS_PER_MOVE = 32
 
 
 class Beam(Record):
+    lanes = 32
+
     search: Search
     expander: Expander
     bound: Bound
@@ -98,7 +101,9 @@ def _offer(beam: Beam, memory: Memory) -> None:
 def _add_bounds(beam: Beam, memory: Memory, count: int) -> None:
     bound = assess(beam.bound, beam.search.context, state_at(memory, beam.offered))
     for index in range(count):
-        after = bound + blockers_added(beam.bound, beam.search.context, listed_move(beam.search.moves, index))
+        after = bound + blockers_added(
+            beam.bound, beam.search.context, listed_move(beam.search.moves, index), 0
+        )
         queue.add_to_prepared(beam.expander.queue, memory.queued_moves, index, POINTS_PER_MOVE * after)
 
 

@@ -35,6 +35,9 @@ ABSTRACT_STATES_PER_REAL = 5
 
 
 class Decider(Record):
+    lanes = 16
+    """A beam's network has twice as many. Here the better moves would not make up for their cost."""
+
     search: Search
     exhaustive: Exhaustive
     expander: Expander

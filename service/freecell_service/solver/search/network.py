@@ -10,7 +10,6 @@ import numpy as np
 
 from freecell_service.solver.jit.decorators import inline, routine
 from freecell_service.solver.jit.intrinsics import (
-    LANES,
     WORD_BITS,
     Vector,
     add,
@@ -23,7 +22,7 @@ from freecell_service.solver.jit.intrinsics import (
     unsigned,
     zero_vector,
 )
-from freecell_service.solver.jit.records import Array, Record
+from freecell_service.solver.jit.records import LANES, Array, Record
 from freecell_service.solver.model.board import Board, Places
 from freecell_service.solver.model.cardsets import CARDS, NO_CARD, highest, lowest, without_lowest
 from freecell_service.solver.model.context import MAX_COLUMNS, Context, Start
@@ -69,7 +68,7 @@ class Evaluator(Record):
 def weigh_unmoved_cards(evaluator: Evaluator, context: Context, start: Start) -> None:
     for column in range(context.columns):
         evaluator.shapes[column].cards = _UNKNOWN
-        total = zero_vector()
+        total = zero_vector(evaluator.weights)
         for place in range(CARDS):
             card = signed(start.piles[column, place])
             if card == NO_CARD:
@@ -95,8 +94,8 @@ def _weigh_changed_shapes(evaluator: Evaluator, board: Board, context: Context, 
         shape, head = evaluator.shapes[column], signed(board.fixed_heads[column])
         rows = features.shape_features(context, head, board.runs[column], home)
         store(shape.sums, _AS_ANY, add_rows(load(evaluator.unmoved, head), weights, rows, ANY_COLUMN))
-        store(shape.sums, _AS_SOURCE, add_rows(zero_vector(), weights, rows, SOURCE_COLUMN))
-        store(shape.sums, _AS_TARGET, add_rows(zero_vector(), weights, rows, TARGET_COLUMN))
+        store(shape.sums, _AS_SOURCE, add_rows(zero_vector(weights), weights, rows, SOURCE_COLUMN))
+        store(shape.sums, _AS_TARGET, add_rows(zero_vector(weights), weights, rows, TARGET_COLUMN))
 
 
 @inline
@@ -107,7 +106,7 @@ def weigh_position(
     weights, marks = evaluator.weights, evaluator.marks
     features.note_marks(marks, board, context, state)
     features.note_origins(evaluator.origins, state)
-    total = add_rows(zero_vector(), weights, features.table_features(context, state), 0)
+    total = add_rows(zero_vector(weights), weights, features.table_features(context, state), 0)
     _weigh_changed_shapes(evaluator, board, context, state.home)
     for column in range(context.columns):
         sums = evaluator.shapes[column].sums
