@@ -74,7 +74,7 @@ CURRICULA = {
     "beam": Curriculum(
         [_BASICS, _BEAMS, _BEAMS._replace(batches=12_000, batch_size=24, beam_width=64)], lanes=Beam.lanes
     ),
-    "best_first_kings_only": _siblings(2000, Variant.FORECELL),
+    "best_first_kings_only": _siblings(6000, Variant.FORECELL),
     "best_first_kings_only_by_suit": _siblings(
         4000, *[Variant.EIGHT_OFF, Variant.SEAHAVEN_TOWERS] * 2, Variant.BAKERS_GAME_KINGS_ONLY
     ),

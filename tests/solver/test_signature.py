@@ -12,14 +12,14 @@ SINGLE_CARDS = Rules(supermove=Supermove.SINGLE_CARD)
 @pytest.mark.parametrize(
     ("numbers", "cells", "rules", "kind", "states", "moves"),
     [
-        pytest.param(range(1, 501), 4, Rules(), SolutionKind.NONE, 37_676, 0, id="best-first"),
-        pytest.param(range(1, 51), 4, Rules(), SolutionKind.ANY, 2_775, 4_532, id="polish"),
-        pytest.param(range(1, 4), 4, SINGLE_CARDS, SolutionKind.SHORT, 284_968, 235, id="beams"),
-        pytest.param([2, 3, 6], 4, SINGLE_CARDS, SolutionKind.SHORTEST, 45_403, 227, id="macro-moves"),
-        pytest.param([3, 46], 4, Rules(), SolutionKind.SHORTEST, 7_771, 138, id="a-star"),
-        pytest.param(range(1, 41), 2, Rules(), SolutionKind.NONE, 271_006, 0, id="exhaustive"),
-        pytest.param([11982], 4, Rules(), SolutionKind.NONE, 26_712, 0, id="proof"),
-        pytest.param([138026], 3, Rules(), SolutionKind.NONE, 39_716, 0, id="abstraction"),
+        pytest.param(range(1, 501), 4, Rules(), SolutionKind.NONE, 39_119, 0, id="best-first"),
+        pytest.param(range(1, 51), 4, Rules(), SolutionKind.ANY, 2_973, 4_484, id="polish"),
+        pytest.param(range(1, 4), 4, SINGLE_CARDS, SolutionKind.SHORT, 285_041, 235, id="beams"),
+        pytest.param([2, 3, 6], 4, SINGLE_CARDS, SolutionKind.SHORTEST, 45_439, 227, id="macro-moves"),
+        pytest.param([3, 46], 4, Rules(), SolutionKind.SHORTEST, 7_806, 138, id="a-star"),
+        pytest.param(range(1, 41), 2, Rules(), SolutionKind.NONE, 177_778, 0, id="exhaustive"),
+        pytest.param([11982], 4, Rules(), SolutionKind.NONE, 16_669, 0, id="proof"),
+        pytest.param([138026], 3, Rules(), SolutionKind.NONE, 42_339, 0, id="abstraction"),
     ],
 )
 def test_the_search_takes_the_same_course(solver, numbers, cells, rules, kind, states, moves):
@@ -34,11 +34,11 @@ def test_the_search_takes_the_same_course(solver, numbers, cells, rules, kind, s
 @pytest.mark.parametrize(
     ("variant", "states"),
     [
-        ("bakers_game", 78_569),
-        ("ko_bakers_game", 208_531),
-        ("eight_off", 11_600),
-        ("seahaven", 110_916),
-        ("forecell", 10_354),
+        ("bakers_game", 102_273),
+        ("ko_bakers_game", 200_643),
+        ("eight_off", 11_853),
+        ("seahaven", 122_485),
+        ("forecell", 120_888),
     ],
 )
 def test_so_does_the_search_in_each_other_game(solver, variant, states):

@@ -8,7 +8,7 @@ proves nothing.
 
 from typing import NamedTuple
 
-from freecell_service.solver.abstraction.counting import fewest_in_cells
+from freecell_service.solver.abstraction.counting import left_for_cells, most_stacked
 from freecell_service.solver.jit.decorators import inline, routine
 from freecell_service.solver.jit.intrinsics import count_ones
 from freecell_service.solver.jit.records import Array
@@ -47,6 +47,8 @@ class Roles(NamedTuple):
     movable: int
     placed: int
     """Both cards of every link."""
+    stacked: int
+    """The tally of the free cards that can be stacked."""
 
 
 @inline
@@ -63,16 +65,26 @@ def _roles(context: Context, state: State, remembered: int) -> Roles:
     heads = (state.fixed | state.feet) & ~buried
     loose = DECK & ~(state.home | buried | heads)
     linked, held = state.stacked & loose, state.cells & loose & remembered
-    covered = carriers_of(state, linked)
-    return Roles(heads, held, loose & ~held, (heads | loose) & ~covered, linked | covered)
+    covered, free = carriers_of(state, linked), loose & ~held
+    return Roles(
+        heads,
+        held,
+        free,
+        (heads | loose) & ~covered,
+        linked | covered,
+        most_stacked(context, free, heads, free, DECK),
+    )
 
 
 @inline
 def _spare(context: Context, roles: Roles, free: int, bare: int, target: int) -> int:
     """The most cells that can be empty with nothing on the `bare` cards. It is negative if that cannot be."""
-    in_cells = fewest_in_cells(
-        context, free, roles.heads & ~bare, free & ~bare, free & (roles.placed | target)
+    stacked = (
+        most_stacked(context, free, roles.heads & ~bare, free & ~bare, roles.stacked)
+        if bare
+        else roles.stacked
     )
+    in_cells = left_for_cells(context, free, free & (roles.placed | target), stacked)
     return context.cell_count - count_ones(roles.held) - in_cells
 
 
@@ -122,10 +134,13 @@ def _add_links(moves: Array, count: int, context: Context, roles: Roles, card: i
 def settle_abstract(context: Context, state: State, remembered: int) -> State:
     """Forces a card home only if it is forced in every position: no child can be on it."""
     while True:
-        cards = forced_home(context.safe, state.home)
+        buried = buried_cards(context, state.fixed)
+        cards, loose = (
+            forced_home(context.safe, state.home) & ~buried,
+            (state.cells | state.stacked) & ~buried,
+        )
         if cards:
-            roles = _roles(context, state, remembered)
-            cards &= roles.movable & ~parents(context, roles.free & ~remembered)
+            cards &= ~carriers_of(state, state.stacked & loose) & ~parents(context, loose & ~remembered)
         if not cards:
             return state
         state = shift(context, state, Move(cards & -cards, TO_HOME))

@@ -26,24 +26,27 @@ _ONE_OF_A_KIND = CLUBS | DIAMONDS
 
 
 @inline
-def fewest_in_cells(context: Context, free: int, heads: int, carriers: int, placed: int) -> int:
-    """The `free` cards that find no place on the `heads`, nor on those of the `carriers` that find one.
+def most_stacked(context: Context, free: int, heads: int, carriers: int, guess: int) -> int:
+    """The tally of the `free` cards that find a place on the `heads`, or on the `carriers` that find one.
 
-    If the `placed` cards cannot all be stacked, it is more than any game has cells.
+    Each step's count follows from that of the step above. So every guess leads to the same result, and a
+    good one leads there sooner.
     """
-    if context.build == BY_RANK:
-        return _left_over(True, free, heads, carriers, placed)
-    return _left_over(False, free, heads, carriers, placed)
+    by_rank = context.build == BY_RANK
+    cards, heads, carriers = _tally(by_rank, free), _tally(by_rank, heads), _tally(by_rank, carriers)
+    while True:
+        stacked = cards & _sum(by_rank, heads, guess & carriers) >> SUITS
+        if stacked == guess:
+            return stacked
+        guess = stacked
 
 
 @inline
-def _left_over(by_rank: bool, free: int, heads: int, carriers: int, placed: int) -> int:
-    """It starts from every free card stacked, and goes on until none is left without a carrier."""
-    cards, heads, carriers = _tally(by_rank, free), _tally(by_rank, heads), _tally(by_rank, carriers)
-    stacked, before = cards, 0
-    while stacked != before:
-        stacked, before = cards & _sum(by_rank, heads, stacked & carriers) >> SUITS, stacked
-    return _IMPOSSIBLE if _tally(by_rank, placed) & ~stacked else count_ones(cards & ~stacked)
+def left_for_cells(context: Context, free: int, placed: int, stacked: int) -> int:
+    """How many `free` cards that tally leaves. If it leaves a `placed` one, more than any game has cells."""
+    if _tally(context.build == BY_RANK, placed) & ~stacked:
+        return _IMPOSSIBLE
+    return count_ones(free) - count_ones(stacked)
 
 
 @inline

@@ -75,6 +75,8 @@ class Context(Record):
     """The card that each card started on, as a set."""
     beneath: Annotated[Array, np.int64, CARDS + 1]
     """All the cards that each card started above."""
+    above_lower: int
+    """The cards that started somewhere above a lower one."""
 
     # The last answer of `buried_cards`. A search goes through many states that have the same fixed cards.
     known_fixed: int

@@ -18,6 +18,7 @@ from freecell_service.solver.model.cardsets import (
     lowest,
     only,
     swap_suits,
+    up_to,
     whole_rank,
 )
 from freecell_service.solver.model.context import IN_CELLS, MAX_COLUMNS, Context, Start
@@ -55,7 +56,7 @@ class Key(NamedTuple):
 @routine
 def set_up(context: Context, start: Start) -> State:
     """Fills in the context's account of the start, and returns the first state."""
-    fixed = stacked = near = far = feet = exposed = cells = 0
+    fixed = stacked = near = far = feet = exposed = cells = above_lower = 0
     for cell in range(context.cell_count):
         cells |= only(signed(start.piles[IN_CELLS, cell])) & DECK
     in_play, context.known_fixed, context.known_buried = cells, 0, 0
@@ -77,11 +78,13 @@ def set_up(context: Context, start: Start) -> State:
                 fixed_count += 1
                 context.fixed_cards[column, fixed_count] = card
             context.support[card], context.beneath[card] = support, beneath
+            above_lower |= only(card) * (up_to(beneath, card) != 0)
             support = only(card)
             beneath |= support
         context.dealt[column] = beneath
         in_play |= beneath
         exposed |= support
+    context.above_lower = above_lower
     return State(fixed, stacked, feet, cells, DECK & ~in_play, near, far, exposed)
 
 
@@ -113,8 +116,9 @@ def buried_cards(context: Context, fixed: int) -> int:
 def _under_fixed(context: Context, fixed: int) -> int:
     buried = 0
     for column in range(MAX_COLUMNS):  # LLVM would make slow vector code for a count that it does not know.
-        if column < context.columns:
-            buried |= context.beneath[unsigned(last_fixed(context, column, fixed))]
+        if column == context.columns:
+            break
+        buried |= context.beneath[unsigned(last_fixed(context, column, fixed))]
     return buried
 
 

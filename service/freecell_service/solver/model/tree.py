@@ -17,6 +17,8 @@ ROOT = 1
 FIRST_SLOTS = 1 << 11
 SLOTS_PER_NODE = 2
 """The index doubles before it is fuller than this allows."""
+_FAST_GROWTH, _SMALL_INDEX = 8, 1 << 17
+"""While it is small, it grows by more than that."""
 SLOT_BITS = 32
 _SLOT_MASK = (1 << SLOT_BITS) - 1
 _MIXERS = (0x2545F4914F6CDD1D, 0x5851F42D4C957F2D, 0x369DEA0F31A53F85)
@@ -36,7 +38,7 @@ class Node(Record):
     expanded: Annotated[bool, np.bool_]
     """Whether exhaustive search is done with it: its successors are stored, or it is lost or abstract."""
     scored: Annotated[bool, np.bool_]
-    """Whether its moves have been scored."""
+    """Whether it has been on a frontier, where its moves are scored."""
 
 
 class Memory(NamedTuple):
@@ -55,7 +57,7 @@ class Tree(Record):
     size: int
     """Nodes are numbered from `ROOT` up to this."""
     indexed: int
-    """How many of them the slots know. It lags only while the index is being doubled."""
+    """How many of them the slots know. It lags only while the index grows."""
     slot_count: int
     cleared: int
 
@@ -123,11 +125,16 @@ def is_ready(tree: Tree) -> bool:
 
 @inline
 def make_room(tree: Tree, memory: Memory, nodes: int) -> bool:
-    """Whether the index can take this many more nodes. If not, does a small piece of doubling it."""
+    """Whether the index can take this many more nodes. If not, does a small piece of growing it."""
     if not is_ready(tree):
         _rebuild_a_piece(tree, memory)
     elif (tree.size + nodes) * SLOTS_PER_NODE > tree.slot_count:
-        tree.slot_count, tree.indexed, tree.cleared = 2 * tree.slot_count, 0, 0
+        grows_fast = _FAST_GROWTH * tree.slot_count <= min(_SMALL_INDEX, len(memory.slots))
+        tree.slot_count, tree.indexed, tree.cleared = (
+            (_FAST_GROWTH if grows_fast else 2) * tree.slot_count,
+            0,
+            0,
+        )
     else:
         return True
     return False

@@ -46,9 +46,11 @@ class Optimiser:
 
     def tidy(self, won: Result, position: Position, ruleset: Ruleset, limits: Limits) -> Result:
         """The little care that any solution gets, if it was found for longer runs or a whole win."""
-        return self._beam(won, len(won.moves), position, ruleset.counting, NARROW_BEAM, limits)._replace(
-            shortening_stopped=None
+        rest = limits.part(limits.max_states - won.states)
+        found = self._shortener.search(
+            position, ruleset.counting, len(won.moves), NARROW_BEAM, rest, finish_early=True
         )
+        return shorter_of(won, found)._replace(shortening_stopped=None)
 
     def shorten(self, won: Result, position: Position, ruleset: Ruleset, limits: Limits) -> Result:
         ruleset = ruleset.counting

@@ -21,16 +21,16 @@ from freecell_service.solver.search.scored_expansion import Expander, start_expa
 
 _MOST_NODES_A_STEP = max(LONGEST_BEST_FIRST + MAX_MOVES, MOST_ABSTRACT_MOVES)
 
-FREE_SCORING = 15_000
+FREE_SCORING = 5000
 """Best-first searches may score this many positions before they must give way to the exhaustive search."""
-EXPANSIONS_PER_SCORING = 6
+EXPANSIONS_PER_SCORING = 3
 """From then on, the exhaustive search takes this many nodes for each of theirs."""
 FREE_SCORING_IF_PRUNED, EXPANSIONS_PER_SCORING_IF_PRUNED = 400, 20
 """The same where untidy positions are pruned, which makes proofs small."""
 
-EXPANSIONS_BEFORE_REFINEMENT = 2000
+EXPANSIONS_BEFORE_REFINEMENT = 700
 """Nearly all wins are found by then, and sooner without refinement."""
-ABSTRACT_STATES_PER_REAL = 5
+ABSTRACT_STATES_PER_REAL = 4
 """At the coarsest level. Each finer one gets one fewer, down to one: the finer, the likelier a real win."""
 
 

@@ -37,6 +37,8 @@ class FrontierNode(Record):
     second: int
     third: int
     exposed: int
+    uncovered: int
+    """The cards that the move to it exposed."""
     places: Places
 
 
@@ -50,14 +52,14 @@ def start_expander(expander: Expander, search: Search) -> None:
 def start_frontier(expander: Expander, search: Search, memory: Memory, node: int, state: State) -> None:
     queue.clear(expander.queue)
     find_places(memory.frontier[0].places, search.context, state)
-    _add_to_frontier(memory, 0, node, state)
+    _add_to_frontier(memory, 0, node, state, state.exposed)
 
 
 @inline
-def _add_to_frontier(memory: Memory, entry: int, node: int, state: State) -> None:
+def _add_to_frontier(memory: Memory, entry: int, node: int, state: State, exposed_before: int) -> None:
     record = memory.frontier[unsigned(entry)]
     record.first, record.second, record.third = pack(state)
-    record.node, record.exposed = node, state.exposed
+    record.node, record.exposed, record.uncovered = node, state.exposed, state.exposed & ~exposed_before
     memory.nodes[unsigned(node)].scored = True
 
 
@@ -100,7 +102,7 @@ def follow(search: Search, memory: Memory, origin: int, move: Move, entry: int) 
     if memory.nodes[unsigned(node)].scored or not is_running(search):
         return False
     carry(memory.frontier[unsigned(entry)].places, before.places, move, signed(before.vacant))
-    _add_to_frontier(memory, entry, node, state)
+    _add_to_frontier(memory, entry, node, state, before.exposed)
     return True
 
 

@@ -49,9 +49,21 @@ class Shortener:
         pairs = zip(counted.tolist(), alternatives.tolist(), strict=True)
         return sorted((bound + free_moves(needed, position, rules), needed) for bound, needed in pairs)
 
-    def search(self, position: Position, ruleset: Ruleset, length: int, width: int, limits: Limits) -> Result:
+    def search(
+        self,
+        position: Position,
+        ruleset: Ruleset,
+        length: int,
+        width: int,
+        limits: Limits,
+        *,
+        finish_early: bool = False,
+    ) -> Result:
         """Looks for a win of up to `length` moves, and tells whether a limit narrowed or ended a beam."""
-        best = Result(Verdict.UNKNOWN, 0)
+        best, self._finishes_early = (
+            Result(Verdict.UNKNOWN, 0),
+            finish_early or ruleset.rules.auto_play is AutoPlay.NONE,
+        )
         promising = [each for each in self.bounds(position, ruleset)[:MOST_ALTERNATIVES] if each[0] <= length]
         for bound, needed in promising[:width]:
             if bound < length or not best.moves:
@@ -78,9 +90,7 @@ class Shortener:
                 functools.partial(advance_beam, *task, STEPS_PER_SLICE), limits
             )
             if status == Status.WON:
-                result = Result(
-                    Verdict.SOLVABLE, 0, *engine.solution(finish_early=rules.auto_play is AutoPlay.NONE)
-                )
+                result = Result(Verdict.SOLVABLE, 0, *engine.solution(finish_early=self._finishes_early))
                 replay(position, rules, result.moves)
         stopped = stopped or (narrowed_by if narrowed_by and engine.record.was_full else None)
         return result._replace(states=states, shortening_stopped=stopped)

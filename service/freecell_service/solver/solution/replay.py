@@ -1,8 +1,7 @@
 """Reading the kernels' moves, and playing them in the real game, which checks each of them."""
 
-from collections.abc import Sequence
-from functools import cache
-from itertools import repeat
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 
 from freecell_service.game import Move, Pile, Position, Rules, format_move
 from freecell_service.solver.solution.player import CODE_BASE
@@ -12,7 +11,7 @@ _PILES = tuple(Pile)
 
 def read_codes(codes: list[int], columns: int) -> tuple[tuple[Move, ...], tuple[str, ...]]:
     """The moves, and their texts."""
-    moves, texts = zip(*map(_read_code, codes, repeat(columns)), strict=False) if codes else ((), ())
+    moves, texts = zip(*map(_reader(columns), codes), strict=False) if codes else ((), ())
     return moves, texts
 
 
@@ -25,7 +24,12 @@ def replay(position: Position, rules: Rules, moves: Sequence[Move]) -> None:
 
 
 @cache
-def _read_code(code: int, columns: int) -> tuple[Move, str]:
+def _reader(columns: int) -> Callable[[int], tuple[Move, str]]:
+    """Its cache is keyed on a lone integer, which is twice as quick as on a pair."""
+    return cache(partial(_read_code, columns))
+
+
+def _read_code(columns: int, code: int) -> tuple[Move, str]:
     source, destination, count, card, to_empty_column = (
         code // CODE_BASE**digit % CODE_BASE for digit in range(5)
     )
