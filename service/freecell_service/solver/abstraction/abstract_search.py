@@ -29,12 +29,12 @@ from freecell_service.solver.abstraction.component import (
     take,
 )
 from freecell_service.solver.jit.decorators import inline, routine
-from freecell_service.solver.jit.intrinsics import count_ones
+from freecell_service.solver.jit.intrinsics import count_ones, unsigned
 from freecell_service.solver.jit.records import Array, Record
 from freecell_service.solver.model import tree
-from freecell_service.solver.model.cardsets import CARDS, DECK, RANKS
+from freecell_service.solver.model.cardsets import CARDS, DECK, RANKS, lowest
 from freecell_service.solver.model.forcing import forced_home
-from freecell_service.solver.model.moves import listed_move, shift
+from freecell_service.solver.model.moves import TO_HOME, listed_move, shift
 from freecell_service.solver.model.state import Key, State, buried_cards, is_won, pack, placements
 from freecell_service.solver.model.tree import NO_NODE, Memory, hash_of, key_of
 from freecell_service.solver.search.base import Search, Status
@@ -186,10 +186,13 @@ def _list_successors(
 ) -> int:
     context, successors = search.context, abstract.successors
     count = list_abstract_moves(abstract.moves, context, state, level.remembered)
-    may_be_forced = forced_home(context.safe, state.home) & ~buried_cards(context, state.fixed)
+    safe = forced_home(context.safe, state.home)
+    may_be_forced = safe & ~buried_cards(context, state.fixed)
     for index in range(count):
-        after = shift(context, state, listed_move(abstract.moves, index))
-        if may_be_forced or _is_exit(state, after):
+        move = listed_move(abstract.moves, index)
+        after = shift(context, state, move)
+        uncovered = context.beneath[unsigned(lowest(move.cards))] if move.cards & state.fixed else 0
+        if may_be_forced or move.target == TO_HOME or uncovered & safe:
             after = settle_abstract(context, after, level.remembered)
         key = _key_at(level, after)
         successors[index, 0], successors[index, 1], successors[index, 2] = key

@@ -12,7 +12,7 @@ from freecell_service.solver.abstraction.counting import left_for_cells, most_st
 from freecell_service.solver.jit.decorators import inline, routine
 from freecell_service.solver.jit.intrinsics import count_ones
 from freecell_service.solver.jit.records import Array
-from freecell_service.solver.model.building_rule import parents, parents_of
+from freecell_service.solver.model.building_rule import children, parents, parents_of
 from freecell_service.solver.model.cardsets import (
     CARDS,
     DECK,
@@ -93,8 +93,11 @@ def list_abstract_moves(moves: Array, context: Context, state: State, remembered
     """Writes a row of (card, target) for each move that changes the abstract state, and returns how many."""
     roles, playable = _roles(context, state, remembered), next_home(state.home)
     fillers = context.fillers & ~state.feet if empty_columns(context, state) else 0
-    count, cards = 0, roles.movable & (roles.heads | remembered | playable | fillers)
     carriers, spare_now = parents(context, roles.free), _spare(context, roles, roles.free, 0, 0)
+    may_park = DECK if spare_now > 0 else children(context, roles.heads | roles.free)
+    count, cards = 0, roles.movable & ((roles.heads | remembered) & may_park | playable | fillers)
+    if spare_now == 0:  # The other heads can only become loose, and the count for that covers lifting them.
+        carriers &= remembered | playable | fillers
     while cards:
         card, cards = cards & -cards, without_lowest(cards)
         spare = _spare(context, roles, roles.free, card, 0) if card & carriers else spare_now
@@ -106,18 +109,11 @@ def list_abstract_moves(moves: Array, context: Context, state: State, remembered
             count = _add_links(moves, count, context, roles, card)
             if spare > 0 and not card & roles.held:
                 count = add_move(moves, count, card, TO_CELL)
-        elif card & roles.heads and (spare > 0 or _may_become_loose(context, roles, card)):
+        elif card & roles.heads and (spare > 0 or _spare(context, roles, roles.free | card, card, 0) >= 0):
             count = add_move(moves, count, card, TO_CELL)  # or onto a parent: the abstract state is the same
         if card & fillers:
             count = add_move(moves, count, card, TO_EMPTY_COLUMN)
     return count
-
-
-@inline
-def _may_become_loose(context: Context, roles: Roles, head: int) -> bool:
-    """Without a spare cell, it needs a parent to lie on."""
-    has_parent = parents(context, head) & (roles.heads | roles.free) != 0
-    return has_parent and _spare(context, roles, roles.free | head, head, 0) >= 0
 
 
 @inline
