@@ -25,6 +25,7 @@ class Board:
 
     def cleared(self):
         """Tests share a page, since starting one takes longer than most of them."""
+        self.page.unroute_all(behavior="ignoreErrors")  # A test that failed may have left a route.
         if self.dialog.count():
             self.press("Escape")
         self.page.evaluate("scrollTo(0, 0)")
@@ -44,6 +45,7 @@ class Board:
         self.settle()
 
     def settle(self):
+        """Waits for every answer."""
         self.page.evaluate("new Promise(requestAnimationFrame)")
         self.page.locator("#waiting[hidden]").wait_for(state="attached")
 

@@ -41,7 +41,7 @@ def test_a_goal_is_set_followed_and_met(board):
     board.page.reload()
     expect(goal).to_have_text("Goal: AS 1 of 1 home 0 moves left")
     board.click("Review")
-    expect(board.review).to_contain_text("This line wins in 5; par is 5.")
+    expect(board.review).to_contain_text("This line wins in 5 moves. Par is 5,")
 
 
 def test_a_deal_is_picked_for_a_goal(board):

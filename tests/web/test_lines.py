@@ -22,7 +22,7 @@ def test_a_better_move_in_a_reviewed_win_has_three_ways_back(board):
         go_back()
         expect(board.line).to_have_text(moves)
         expect(board.note).to_contain_text(f"Better: {better}")
-        expect(board.review).to_contain_text("par is")
+        expect(board.review).to_contain_text("Par is")
         assert re.sub(r"&side=[^&]*", "", board.page.url) == link
 
 

@@ -84,7 +84,7 @@ def test_the_costliest_move_is_named_and_every_mark_opens_its_own_move(board):
 def test_a_solution_that_was_not_played_is_not_called_won(board):
     board.load("deal=1")
     board.press("s", "r")
-    expect(board.review).to_have_text(re.compile(r"^This line wins in \d+; par is \d+\."))
+    expect(board.review).to_have_text(re.compile(r"^This line wins in \d+ moves\. Par is \d+,"))
     expect(board.page.locator("main")).not_to_contain_text("Won")
 
 

@@ -45,3 +45,4 @@ def test_a_phone_held_sideways_shows_every_card(browser, server):
         phone.load("deal=617")
         for part in (phone.card("JD"), phone.card("QH"), phone.pile("foundations"), phone.verdict):
             expect(part).to_be_in_viewport(ratio=1)
+        assert phone.page.evaluate("document.documentElement.scrollWidth") == 740

@@ -73,9 +73,9 @@ export function reviewInWords({ moves, marks, review }) {
   const costly = [...marks.values()].filter(({ cost }) => cost).length;
   const sentences = [
     count < moves.length && `Reviewed up to move ${count}.`,
-    par && (won ? `This line wins in ${count}; par is ${par}.` : `Par is ${par}.`),
-    par && `${costly ? counted(costly, "move") : "No move"} made the win longer.`,
-    isRough ? "The review was cut short." : !par && "It was lost from the start.",
+    won && `This line wins in ${counted(count, "move")}.`,
+    par && `Par is ${par}, and ${costly ? counted(costly, "move") : "no move"} made the win longer.`,
+    isRough ? "The review was cut short." : !par && !won && "It was lost from the start.",
   ];
   return sentences.filter(Boolean).join(" ");
 }
