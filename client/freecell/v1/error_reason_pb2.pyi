@@ -27,13 +27,16 @@ class _ErrorReasonEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._En
     ERROR_REASON_INVALID_DEAL_NUMBER: _ErrorReason.ValueType  # 1
     """INVALID_ARGUMENT: a deal number, `first`, `last` or `max_number` is out of range."""
     ERROR_REASON_INVALID_POSITION: _ErrorReason.ValueType  # 2
-    """INVALID_ARGUMENT: a position or board text has a missing, repeated or unreadable card, or a wrong shape."""
+    """INVALID_ARGUMENT: a position or board text has a missing, repeated or unreadable card, or a wrong shape, or
+    it fits another game.
+    """
     ERROR_REASON_INVALID_MOVE: _ErrorReason.ValueType  # 3
     """INVALID_ARGUMENT: a move cannot be understood: unreadable text or card, no source or destination, a negative
     count or "v0", or a `move_text` that is not exactly one move.
     """
     ERROR_REASON_ILLEGAL_MOVE: _ErrorReason.ValueType  # 4
-    """INVALID_ARGUMENT: one of the game's moves breaks a rule. (`ValidateGame` gives that as its answer instead.)
+    """INVALID_ARGUMENT: one of the game's moves breaks a rule. (`ValidateGame` and `ReviewGame` give that as their
+    answer instead.)
 
     The metadata of the ErrorInfo has "index", the move's place from 0, and "violation", a `ViolationReason`
     without its prefix: {"index": "1", "violation": "CELL_OCCUPIED"}. The trailers `freecell-error-index` and
@@ -44,8 +47,8 @@ class _ErrorReasonEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._En
     256 bytes of key, or a request of over 2 MiB.
     """
     ERROR_REASON_INVALID_REQUEST: _ErrorReason.ValueType  # 6
-    """INVALID_ARGUMENT: anything else, such as no start, `first` > `last`, a bad budget, an unknown enum value, or
-    an unknown field in `Game` or `Rules`.
+    """INVALID_ARGUMENT: anything else, such as no start, `first` > `last`, a bad budget or goal, an unknown enum
+    value, or an unknown field in `Game`, `Position` or `Rules`.
     """
     ERROR_REASON_SOLVER_BUSY: _ErrorReason.ValueType  # 7
     """RESOURCE_EXHAUSTED: the solver's queue is full, or too many streams or large requests are in progress.
@@ -82,13 +85,16 @@ ERROR_REASON_UNSPECIFIED: ErrorReason.ValueType  # 0
 ERROR_REASON_INVALID_DEAL_NUMBER: ErrorReason.ValueType  # 1
 """INVALID_ARGUMENT: a deal number, `first`, `last` or `max_number` is out of range."""
 ERROR_REASON_INVALID_POSITION: ErrorReason.ValueType  # 2
-"""INVALID_ARGUMENT: a position or board text has a missing, repeated or unreadable card, or a wrong shape."""
+"""INVALID_ARGUMENT: a position or board text has a missing, repeated or unreadable card, or a wrong shape, or
+it fits another game.
+"""
 ERROR_REASON_INVALID_MOVE: ErrorReason.ValueType  # 3
 """INVALID_ARGUMENT: a move cannot be understood: unreadable text or card, no source or destination, a negative
 count or "v0", or a `move_text` that is not exactly one move.
 """
 ERROR_REASON_ILLEGAL_MOVE: ErrorReason.ValueType  # 4
-"""INVALID_ARGUMENT: one of the game's moves breaks a rule. (`ValidateGame` gives that as its answer instead.)
+"""INVALID_ARGUMENT: one of the game's moves breaks a rule. (`ValidateGame` and `ReviewGame` give that as their
+answer instead.)
 
 The metadata of the ErrorInfo has "index", the move's place from 0, and "violation", a `ViolationReason`
 without its prefix: {"index": "1", "violation": "CELL_OCCUPIED"}. The trailers `freecell-error-index` and
@@ -99,8 +105,8 @@ ERROR_REASON_TOO_LARGE: ErrorReason.ValueType  # 5
 256 bytes of key, or a request of over 2 MiB.
 """
 ERROR_REASON_INVALID_REQUEST: ErrorReason.ValueType  # 6
-"""INVALID_ARGUMENT: anything else, such as no start, `first` > `last`, a bad budget, an unknown enum value, or
-an unknown field in `Game` or `Rules`.
+"""INVALID_ARGUMENT: anything else, such as no start, `first` > `last`, a bad budget or goal, an unknown enum
+value, or an unknown field in `Game`, `Position` or `Rules`.
 """
 ERROR_REASON_SOLVER_BUSY: ErrorReason.ValueType  # 7
 """RESOURCE_EXHAUSTED: the solver's queue is full, or too many streams or large requests are in progress.

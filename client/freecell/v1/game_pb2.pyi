@@ -278,8 +278,8 @@ class _VariantEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTy
     """
 
 class Variant(_Variant, metaclass=_VariantEnumTypeWrapper):
-    """A game of the family: a way to deal, and defaults for the other `Rules`. Each deals the numbering's shuffle, card i
-    to column i mod n, as pysol-cards does.
+    """A game of the family: a way to deal, and defaults for the other `Rules`. Unless it says otherwise, each deals
+    the numbering's shuffle, card i to column i mod n, as pysol-cards does.
     """
 
 VARIANT_UNSPECIFIED: Variant.ValueType  # 0
@@ -654,8 +654,8 @@ class Deal(google.protobuf.message.Message):
 
     @property
     def rules(self) -> global___Rules:
-        """The game that it is dealt for, with every field set but `app`, whose values are filled in, and a `goal` that is
-        the default.
+        """The game that it is dealt for, with every field set but two: `app`, whose values are filled in, and `goal` if it
+        is the default.
         """
 
     def __init__(
@@ -802,9 +802,9 @@ class Rules(google.protobuf.message.Message):
     app: global___App.ValueType
     """Gives its values to the fields above that are not set, in place of their defaults. Default none."""
     build: global___Build.ValueType
-    """Default: the variant's. It does not change the deal."""
+    """What a card may be put on. Default: the variant's. It does not change the deal."""
     fill: global___Fill.ValueType
-    """Default: the variant's. It does not change the deal."""
+    """What may go to an empty column. Default: the variant's. It does not change the deal."""
     @property
     def goal(self) -> global___Goal:
         """Default: all 52 cards home, in any number of moves. If it is set, it replaces the whole of a board's goal."""

@@ -372,7 +372,7 @@ class ValidateGameResponse(google.protobuf.message.Message):
     @property
     def rules(self) -> freecell.v1.game_pb2.Rules:
         """The rules that the game was played by, from the request, its board and the defaults. Every field is set but `app`,
-        and a `goal` that is the default. Its limit counts from the game's start.
+        and `goal` if it is the default. A goal's limit counts from the game's start.
         """
 
     def __init__(
@@ -430,7 +430,9 @@ class ListLegalMovesResponse(google.protobuf.message.Message):
     """
     @property
     def moves(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[freecell.v1.game_pb2.Move]:
-        """Every legal source, destination and count, in no promised order. Empty if the game is won or stuck."""
+        """Every legal source, destination and count, in no promised order. Empty unless the state is
+        `GAME_STATE_PLAYING`.
+        """
 
     def __init__(
         self,
@@ -920,7 +922,8 @@ class RateDealRequest(google.protobuf.message.Message):
     @property
     def game(self) -> freecell.v1.game_pb2.Game:
         """Any layout of FreeCell with four cells and all its cards in eight columns, without moves. It is rated under the
-        standard rules whatever its house rules, just as its number would be.
+        standard rules whatever its house rules, just as its number would be. Another `build` or `fill`, or a goal, is
+        refused.
         """
 
     def __init__(

@@ -163,7 +163,7 @@ class FreeCellServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def IdentifyDeal(self, request, context):
-        """Finds the deal numbers that give a layout of standard FreeCell.
+        """Finds Microsoft's deal numbers for a layout that is dealt as FreeCell is.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -214,7 +214,7 @@ class FreeCellServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def AnalyzeMoves(self, request, context):
-        """Gives a verdict for every legal move.
+        """Gives a verdict for every legal move and, if asked, how few moves win after each.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

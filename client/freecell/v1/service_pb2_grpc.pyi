@@ -54,7 +54,7 @@ class FreeCellServiceStub:
         freecell.v1.service_pb2.IdentifyDealRequest,
         freecell.v1.service_pb2.IdentifyDealResponse,
     ]
-    """Finds the deal numbers that give a layout of standard FreeCell."""
+    """Finds Microsoft's deal numbers for a layout that is dealt as FreeCell is."""
 
     ValidateMove: grpc.UnaryUnaryMultiCallable[
         freecell.v1.service_pb2.ValidateMoveRequest,
@@ -100,7 +100,7 @@ class FreeCellServiceStub:
         freecell.v1.service_pb2.AnalyzeMovesRequest,
         freecell.v1.service_pb2.AnalyzeMovesResponse,
     ]
-    """Gives a verdict for every legal move."""
+    """Gives a verdict for every legal move and, if asked, how few moves win after each."""
 
     FindLosingMove: grpc.UnaryUnaryMultiCallable[
         freecell.v1.service_pb2.FindLosingMoveRequest,
@@ -170,7 +170,7 @@ class FreeCellServiceAsyncStub:
         freecell.v1.service_pb2.IdentifyDealRequest,
         freecell.v1.service_pb2.IdentifyDealResponse,
     ]
-    """Finds the deal numbers that give a layout of standard FreeCell."""
+    """Finds Microsoft's deal numbers for a layout that is dealt as FreeCell is."""
 
     ValidateMove: grpc.aio.UnaryUnaryMultiCallable[
         freecell.v1.service_pb2.ValidateMoveRequest,
@@ -216,7 +216,7 @@ class FreeCellServiceAsyncStub:
         freecell.v1.service_pb2.AnalyzeMovesRequest,
         freecell.v1.service_pb2.AnalyzeMovesResponse,
     ]
-    """Gives a verdict for every legal move."""
+    """Gives a verdict for every legal move and, if asked, how few moves win after each."""
 
     FindLosingMove: grpc.aio.UnaryUnaryMultiCallable[
         freecell.v1.service_pb2.FindLosingMoveRequest,
@@ -294,7 +294,7 @@ class FreeCellServiceServicer(metaclass=abc.ABCMeta):
         request: freecell.v1.service_pb2.IdentifyDealRequest,
         context: _ServicerContext,
     ) -> typing.Union[freecell.v1.service_pb2.IdentifyDealResponse, collections.abc.Awaitable[freecell.v1.service_pb2.IdentifyDealResponse]]:
-        """Finds the deal numbers that give a layout of standard FreeCell."""
+        """Finds Microsoft's deal numbers for a layout that is dealt as FreeCell is."""
 
     @abc.abstractmethod
     def ValidateMove(
@@ -354,7 +354,7 @@ class FreeCellServiceServicer(metaclass=abc.ABCMeta):
         request: freecell.v1.service_pb2.AnalyzeMovesRequest,
         context: _ServicerContext,
     ) -> typing.Union[freecell.v1.service_pb2.AnalyzeMovesResponse, collections.abc.Awaitable[freecell.v1.service_pb2.AnalyzeMovesResponse]]:
-        """Gives a verdict for every legal move."""
+        """Gives a verdict for every legal move and, if asked, how few moves win after each."""
 
     @abc.abstractmethod
     def FindLosingMove(
