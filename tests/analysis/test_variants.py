@@ -18,7 +18,8 @@ SIBLINGS = list(Variant)[1:]
 @pytest.mark.parametrize("variant", SIBLINGS)
 def test_hints_lead_to_the_win(solver, variant):
     number = pick_deal(solver, PickTerms("hints", setup=Setup.of(variant)), AMPLE).number
-    assert follow_hints(solver, fresh(number, Rules(auto_play=AutoPlay.MICROSOFT), variant=variant))
+    rules = Rules(auto_play=AutoPlay.MICROSOFT).in_variant(variant)
+    assert follow_hints(solver, fresh(number, rules, variant=variant))
 
 
 @pytest.mark.parametrize("variant", SIBLINGS)

@@ -77,7 +77,9 @@ def test_one_card_moves_at_a_time_unless_the_rules_say_otherwise():
         "8H 7D", "9D", "", "", "TH", "5C", "KC", "KS", cells="", variant=Variant.STREETS_AND_ALLEYS
     )
     assert "12" not in position.legal_moves()
+    assert "12" not in position.legal_moves(Rules(take_back=True, auto_play_at_start=True).after(1))
     assert "12" in position.legal_moves(Rules(Supermove.STANDARD))
+    assert "12" in position.legal_moves(Rules(unlimited_runs=True))
     assert Position.parse_with_rules(str(position))[1] == Rules(Supermove.SINGLE_CARD)
     assert Position.parse_with_rules(str(position).rstrip() + " unlimited-runs")[1] == Rules(
         unlimited_runs=True

@@ -60,6 +60,15 @@ def test_every_question_honours_a_goal():
         hint(start, solution_kind="shortest")
 
 
+def test_rules_that_name_no_supermove_keep_the_variant_s():
+    start = Position.deal(2, variant="beleaguered_castle")
+    goal = Goal("5C 5D 5H 5S", max_moves=44)  # It takes 44 moves with runs, and 49 without.
+    assert solve(start, rules=Rules(Supermove.STANDARD, goal=goal)).verdict is Verdict.SOLVABLE
+    assert solve(start, rules=Rules(goal=goal)).verdict is Verdict.UNSOLVABLE
+    table = decide_deals([2], variant="beleaguered_castle", rules=Rules(goal=goal))
+    assert list(table["verdict"]) == ["unsolvable"]
+
+
 @pytest.mark.parametrize("variant", ["freecell", "beleaguered_castle"])
 def test_a_table_with_solutions_has_their_lengths(variant):
     rules = Rules(
@@ -253,4 +262,4 @@ def test_house_rules_reach_tables_and_proofs():
 def test_without_rules_a_game_is_solved_by_its_variant_s():
     start = Position.deal(1, variant="streets_and_alleys", free_cells=3)
     assert {move.count for move in solve(start).moves} == {1}
-    assert {move.count for move in solve(start, rules=Rules()).moves} > {1}
+    assert {move.count for move in solve(start, rules=Rules(Supermove.STANDARD)).moves} > {1}

@@ -100,7 +100,7 @@ def wander(rng, position, steps):
     """The positions of a game played at random."""
     for _ in range(steps):
         yield position
-        if not (options := successors(position, Rules())):
+        if not (options := successors(position, Rules(Supermove.STANDARD))):
             return
         position = rng.choice(options)
 

@@ -7,7 +7,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from freecell_service.game import DECK, AutoPlay, Numbering, Position, Rules, is_red, rank_of, suit_of
+from freecell_service.game import (
+    DECK,
+    AutoPlay,
+    Numbering,
+    Position,
+    Rules,
+    Supermove,
+    is_red,
+    rank_of,
+    suit_of,
+)
 from freecell_service.solver import MemoryBudget, ruleset_of
 from freecell_service.solver.engine import Engine
 from freecell_service.solver.jit.compiler import njit
@@ -91,7 +101,7 @@ def test_moves_equal_the_games(engine, setup):
 
             by_cards = {identity_of(after, start) for _, after, _ in expand(engine.record, key, False)}
             assert by_cards == {identity(after) for after in successors(position)} - {identity(position)}
-            legal = {identity(after): after for after in successors(position, Rules())}
+            legal = {identity(after): after for after in successors(position, Rules(Supermove.STANDARD))}
             assert {identity_of(after, start) for _, after, _ in found} <= legal.keys()
             if not found:
                 break

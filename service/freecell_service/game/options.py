@@ -190,7 +190,7 @@ OPTIONS = (
 """Stored results list their words in this order, so the rows must keep it."""
 
 _BY_LETTERS = {letters(name): option for option in OPTIONS for name in (option.name, option.word)}
-_OF_RULES = frozenset(field.name for field in fields(Rules))
+_OF_RULES = frozenset(field.name for field in fields(Rules) if field.compare)
 _OF_SETUP = frozenset(field.name for field in fields(Setup) if field.compare)
 
 

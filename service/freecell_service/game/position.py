@@ -29,7 +29,7 @@ from freecell_service.game.legal_moves import LegalMoves, each_move, list_moves
 from freecell_service.game.moves import Move, Pile
 from freecell_service.game.options import Chosen, carried, house_rules_in, write_words
 from freecell_service.game.picture import draw
-from freecell_service.game.rules import LEFT_OUT, STANDARD_RULES, Rules, checked_rules, rules_or_usual
+from freecell_service.game.rules import STANDARD_RULES, Rules, checked_rules, rules_or_usual
 from freecell_service.game.table import GoalTable, Table
 from freecell_service.game.text.board_rules import rules_line
 from freecell_service.game.text.board_text import format_board, parse_board
@@ -259,7 +259,7 @@ class Position:
             return GameState.PLAYING
         return GameState.STUCK
 
-    def legal_moves(self, rules: Rules = LEFT_OUT, *, distinct: bool = False) -> LegalMoves:
+    def legal_moves(self, rules: Rules = STANDARD_RULES, *, distinct: bool = False) -> LegalMoves:
         """Every legal source, destination and count, resolved. `in` finds a move given as text, too.
 
         With `distinct`, only the first of the moves that lead to one `key`, and none that keeps the key.
@@ -280,7 +280,7 @@ class Position:
         table.auto_play()
         return self.after(table)
 
-    def play(self, move: Move | str, rules: Rules = LEFT_OUT) -> "Position":
+    def play(self, move: Move | str, rules: Rules = STANDARD_RULES) -> "Position":
         """The position after a move and the automatic ones that follow it. Raises `IllegalMoveError`.
 
         A position counts no moves: under a limit, go on with `rules.after(1)`.
@@ -337,7 +337,7 @@ class Position:
     def _repr_svg_(self) -> str:
         return draw(self._layout())
 
-    def text(self, rules: Rules = LEFT_OUT) -> str:
+    def text(self, rules: Rules = STANDARD_RULES) -> str:
         """The board as fc-solve reads it, and the `Rules:` line of the game from here on."""
         rules = self.rules_or_usual(rules)
         if rules.auto_play_at_start and not self.is_start:

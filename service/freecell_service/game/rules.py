@@ -1,7 +1,9 @@
 """The rules in which one app differs from another, other than how the cards are laid out and built."""
 
 import enum
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
+from functools import cache
+from typing import Any, cast
 
 from freecell_service.game.building import Build, Fill
 from freecell_service.game.cards import KING
@@ -78,11 +80,15 @@ class EmptyColumnMove(enum.Enum):
     __hash__ = object.__hash__
 
 
+_LEFT_OUT: Any = object()
+
+
 @dataclass(frozen=True, slots=True)
 class Rules:
     """A new field needs a row in `options.py`, and one in `solver/traits.py` or the solver refuses it."""
 
-    supermove: Supermove = Supermove.STANDARD
+    supermove: Supermove = _LEFT_OUT
+    """If it is left out it reads as `STANDARD`, until `in_variant` gives it the variant's."""
     auto_play: AutoPlay = AutoPlay.NONE
     empty_column_move: EmptyColumnMove = EmptyColumnMove.ONE_CARD
     take_back: bool = False
@@ -93,14 +99,18 @@ class Rules:
     """Whether auto-play also runs before the first move."""
     goal: Goal = WHOLE_WIN
     """What wins the game. Its limit counts from the position that these rules are used with."""
+    _lacks_supermove: bool = field(default=False, compare=False, repr=False, kw_only=True)
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            if not isinstance(value := getattr(self, field.name), wanted := type(field.default)):
+        if self.supermove is _LEFT_OUT:
+            object.__setattr__(self, "supermove", Supermove.STANDARD)
+            object.__setattr__(self, "_lacks_supermove", True)
+        for each in fields(self):
+            if not isinstance(value := getattr(self, each.name), wanted := cast(type, each.type)):
                 if wanted is Goal:
                     raise TypeError(f"goal must be a freecell_service.Goal, not {value!r}")
                 choices = [True, False] if wanted is bool else list(wanted)  # type: ignore[call-overload]
-                raise TypeError(f"{field.name} must be one of {', '.join(map(str, choices))}, not {value!r}")
+                raise TypeError(f"{each.name} must be one of {', '.join(map(str, choices))}, not {value!r}")
         if self.unlimited_runs and self.supermove is not Supermove.STANDARD:
             raise GameError("runs cannot be unlimited and have a supermove rule too: set only one of the two")
 
@@ -109,6 +119,11 @@ class Rules:
         if self.unlimited_runs:
             return KING
         return self.supermove.capacity(fill, empty_cells, empty_columns, to_empty_column=to_empty_column)
+
+    def in_variant(self, variant: Variant) -> "Rules":
+        """With the variant's own supermove rule, unless these say how runs move."""
+        is_open = self._lacks_supermove and self.supermove is _STANDARD and not self.unlimited_runs
+        return replace(self, supermove=Supermove.SINGLE_CARD) if is_open and not variant.moves_runs else self
 
     def after(self, moves: int) -> "Rules":
         """The rules of a game from the point where so many moves have been made."""
@@ -133,17 +148,16 @@ class Rules:
 
 
 STANDARD_RULES = Rules()
-LEFT_OUT = Rules()
-"""The default of an argument, which stands for the variant's usual rules. It is told by its identity."""
-_SINGLE_CARDS = Rules(supermove=Supermove.SINGLE_CARD)
 
 
+@cache
 def usual_rules(variant: Variant) -> Rules:
-    return STANDARD_RULES if variant.moves_runs else _SINGLE_CARDS
+    return STANDARD_RULES.in_variant(variant)
 
 
 def rules_or_usual(rules: Rules, variant: Variant) -> Rules:
-    return usual_rules(variant) if rules is LEFT_OUT else checked_rules(rules)
+    """A caller's rules, with the variant's for what they leave out."""
+    return usual_rules(variant) if rules is STANDARD_RULES else checked_rules(rules).in_variant(variant)
 
 
 def checked_rules(rules: Rules) -> Rules:

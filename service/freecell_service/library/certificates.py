@@ -17,9 +17,8 @@ from freecell_service.game import (
     Variant,
     options,
 )
-from freecell_service.game.rules import checked_rules
 from freecell_service.library.answers import Check, Proof
-from freecell_service.library.searching import DEFAULT_STATES, limits_of, next_position, own_solver
+from freecell_service.library.searching import DEFAULT_STATES, checked, limits_of, own_solver
 from freecell_service.proof import checker
 from freecell_service.proof.proving import prove_loss
 
@@ -34,7 +33,8 @@ def prove(
     time_limit: float | None = None,
 ) -> Proof:
     """Decides a position and, if it is lost, gives a certificate that anyone can check."""
-    proof = prove_loss(own_solver(), next_position(position, rules), rules, limits_of(max_states, time_limit))
+    rules = checked(position).rules_or_usual(rules)
+    proof = prove_loss(own_solver(), position, rules, limits_of(max_states, time_limit))
     return Proof(
         verdict=proof.verdict,
         certificate=proof.certificate or None,
@@ -54,7 +54,7 @@ def verify(
     claim = checker.read(io.BytesIO(certificate.encode()))
     setup, stated = options.resolve(options.read_words(checker.flags(claim)))
     position = _position(claim, setup)
-    if not _covers(stated, checked_rules(rules), position.setup):
+    if not _covers(stated, position.rules_or_usual(rules), position.setup):
         return Check(holds=False, position=position, outlines=0, rules=stated)
     status, outlines = checker.check(claim, max_outlines, report=lambda *_: None)
     return Check(holds=_HOLDS.get(status), position=position, outlines=outlines, rules=stated)

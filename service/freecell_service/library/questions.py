@@ -14,7 +14,7 @@ from freecell_service.game import (
     Setup,
     Variant,
 )
-from freecell_service.game.rules import LEFT_OUT, rules_or_usual
+from freecell_service.game.rules import STANDARD_RULES, rules_or_usual
 from freecell_service.library.answers import Answer
 from freecell_service.library.searching import (
     DEFAULT_STATES,
@@ -35,7 +35,7 @@ def solve(
     position: Position,
     solution_kind: str = "any",
     *,
-    rules: Rules = LEFT_OUT,
+    rules: Rules = STANDARD_RULES,
     max_states: int = DEFAULT_STATES,
     time_limit: float | None = None,
 ) -> Answer:
@@ -59,7 +59,7 @@ def hint(
     moves: Moves | None = None,
     *,
     solution_kind: str = "any",
-    rules: Rules = LEFT_OUT,
+    rules: Rules = STANDARD_RULES,
     max_states: int = DEFAULT_STATES,
     time_limit: float | None = None,
 ) -> Hint:
@@ -77,7 +77,7 @@ def analyze_moves(
     position: Position,
     *,
     solution_kind: str = "any",
-    rules: Rules = LEFT_OUT,
+    rules: Rules = STANDARD_RULES,
     max_states: int = DEFAULT_STATES,
     time_limit: float | None = None,
 ) -> Analysis:
@@ -90,7 +90,7 @@ def find_losing_move(
     start: Position,
     moves: Moves,
     *,
-    rules: Rules = LEFT_OUT,
+    rules: Rules = STANDARD_RULES,
     max_states: int = DEFAULT_STATES,
     time_limit: float | None = None,
 ) -> LosingMove:
@@ -104,7 +104,7 @@ def review(
     start: Position,
     moves: Moves,
     *,
-    rules: Rules = LEFT_OUT,
+    rules: Rules = STANDARD_RULES,
     max_states: int = DEFAULT_STATES,
     time_limit: float | None = None,
 ) -> Review:
@@ -136,7 +136,7 @@ def pick_deal(
     build: Build | str | None = None,
     fill: Fill | str | None = None,
     numbering: Numbering | str = Numbering.MICROSOFT,
-    rules: Rules = LEFT_OUT,
+    rules: Rules = STANDARD_RULES,
     max_states: int = Settings.max_states,
     time_limit: float | None = None,
 ) -> Pick:

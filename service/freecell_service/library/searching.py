@@ -61,11 +61,6 @@ def checked(position: Position) -> Position:
     raise TypeError(f"expected Position.deal(number) or Position.parse(text), not {type(position).__name__}")
 
 
-def next_position(position: Position, rules: Rules) -> Position:
-    """Where the next move is made, so that `Position.play` takes the moves that a search from there finds."""
-    return checked(position).begin(rules)
-
-
 def game_of(start: Position, moves: Moves, rules: Rules) -> Game:
     """Raises `IllegalMoveError`."""
     rules = checked(start).rules_or_usual(rules)

@@ -22,7 +22,7 @@ from freecell_service.game import (
     Variant,
     check_deal,
 )
-from freecell_service.game.rules import LEFT_OUT, rules_or_usual
+from freecell_service.game.rules import STANDARD_RULES, rules_or_usual
 from freecell_service.library.searching import DEFAULT_STATES, checked, kind_of, limits_of, own_solver
 from freecell_service.solver import Limits, Result, SolutionKind, Supervisor, Verdict
 
@@ -54,7 +54,7 @@ def decide_deals(
     build: Build | str | None = None,
     fill: Fill | str | None = None,
     numbering: Numbering | str = Numbering.MICROSOFT,
-    rules: Rules = LEFT_OUT,
+    rules: Rules = STANDARD_RULES,
     max_states: int = DEFAULT_STATES,
     time_limit: float | None = None,
     threads: int = 1,
