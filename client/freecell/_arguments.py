@@ -95,6 +95,8 @@ def _overridden(dealt: Rules, overrides: Rules) -> Rules:
     if overrides.variant not in (0, dealt.variant):  # The deal's ways of play go with its variant.
         merged.ClearField("build")
         merged.ClearField("fill")
+    if overrides.unlimited_runs:
+        merged.ClearField("supermove")
     if overrides.HasField("goal"):
         merged.ClearField("goal")
     merged.MergeFrom(overrides)

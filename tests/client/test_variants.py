@@ -35,6 +35,11 @@ def test_rules_override_a_deal_s_one_field_at_a_time(client):
     assert deal.rules.free_cells == 4
 
 
+def test_unlimited_runs_replace_a_deal_s_limit(client):
+    deal = client.get_deal(1, rules=Rules(variant="VARIANT_BELEAGUERED_CASTLE"))
+    assert client.validate_game(deal, rules=Rules(unlimited_runs=True)).rules.unlimited_runs
+
+
 def test_the_new_piles_and_violations(client):
     assert client.validate_move(1, "10a", rules=SEAHAVEN).move.source == Pile.PILE_COLUMN_10
     assert client.validate_move(1, "1k", rules=EIGHT_OFF).move.destination == Pile.PILE_CELL_K

@@ -145,6 +145,11 @@ def test_the_new_games_boards_are_not_taken_for_freecell():
         Position.parse("Streets & Alleys #1\n" + board_of(Variant.STREETS_AND_ALLEYS, 1))
 
 
+def test_unlimited_runs_in_the_request_replace_a_board_s_limit():
+    board = options.values_of(*options.resolve({"variant": Variant.BELEAGUERED_CASTLE}))
+    assert options.resolve({"unlimited_runs": True}, board)[1] == Rules(unlimited_runs=True)
+
+
 def test_another_variant_in_the_request_brings_its_own_ways_of_play():
     board = options.values_of(*options.resolve({"variant": Variant.BAKERS_GAME, "fill": Fill.NONE}))
     assert options.resolve({"variant": Variant.FREECELL}, board)[0] == Setup.of(fill=Fill.NONE)

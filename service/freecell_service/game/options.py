@@ -200,6 +200,8 @@ def resolve(request: Chosen, board: Chosen = NOTHING_CHOSEN) -> tuple[Setup, Rul
     if (its := board.get("variant", variant)) is not variant:  # Its ways of play go with the variant.
         usual = {each.name: each.default_in(its) for each in OPTIONS if isinstance(each, Choice)}
         board = {name: value for name, value in board.items() if value is not usual.get(name)}
+    if request.get("unlimited_runs"):  # It takes the place of the board's limit on runs.
+        board = {name: value for name, value in board.items() if name != "supermove"}
     chosen: dict[str, Any] = {}
     for layer in (board, request):
         chosen |= {**(layer["app"].profile(variant) if "app" in layer else {}), **layer}
