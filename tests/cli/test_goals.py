@@ -52,6 +52,15 @@ def test_a_sweep_keeps_to_its_rules(run, fails, flags, words):
 
 
 @remote_only
+def test_an_editor_s_spaces_do_not_change_a_sweep_s_rules(run):
+    run("sweep 1 --goal aces --build any-suit -o rows.csv")
+    rows = Path("rows.csv")
+    rows.write_text(rows.read_text().replace(" ", "\N{NO-BREAK SPACE} "), "utf-8")
+    run("sweep 1-2 --goal aces --build any-suit -o rows.csv")
+    assert rows.read_text("utf-8").count("solvable") == 2
+
+
+@remote_only
 def test_a_row_torn_within_its_ten_cells_is_replaced(run):
     run("sweep 1-2 --cells 10 -o rows.csv")
     whole = Path("rows.csv").read_text()

@@ -184,7 +184,7 @@ def _interpret(record: Fields, columns: RowForm) -> tuple[int, str]:
 
 
 def _word(record: Fields, column: str) -> str:
-    word = str(record.get(column, "")).strip().lower()
+    word = " ".join(str(record.get(column, "")).lower().split())
     if not word:
         raise DamagedRowError(f"the row has no {column}")
     return word
