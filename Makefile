@@ -9,7 +9,7 @@ RELEASED_CONTRACT := tests/released-contract.binpb
 TEST_PROCESSES ?= 2
 PYTEST := $(RUN) --all-extras pytest --numprocesses $(TEST_PROCESSES) --dist loadfile
 BYTECODE := $(RUN) python -m compileall -q service client
-BENCHMARKS ?= solver proofs siblings house_rules shortest analysis coaching goals library service capacity crowd soak
+BENCHMARKS ?= start solver proofs siblings house_rules shortest analysis coaching goals library service capacity crowd soak
 
 .PHONY: install serve test test-browser test-bounds lint format stubs release-contract bench
 

@@ -11,6 +11,7 @@ from freecell_service.game import STANDARD_SETUP, Position
 FAST = ["-l", "lg"]
 SHORT = ["-l", "ve"]
 COMPLETE = ["--method", "soft-dfs", "-to", "01ABCDE", "-sp", "r:tf"]
+BY_RANK = ["--method", "soft-dfs", "-to", "0123456789"]
 
 
 class Run(NamedTuple):
@@ -32,20 +33,22 @@ def _children_cpu():
     return usage.ru_utime + usage.ru_stime
 
 
-def _run(command, board=None):
+def run(command, board=None, environment=None):
     before = _children_cpu()
-    output = subprocess.run(command, input=board, capture_output=True, text=True, check=False).stdout
+    output = subprocess.run(
+        command, input=board, env=environment, capture_output=True, text=True, check=False
+    ).stdout
     return Run(output, _children_cpu() - before)
 
 
 def solve(number, *options, setup=STANDARD_SETUP):
-    return _run(["fc-solve", "-sel", *map(str, options)], str(Position.from_deal(number, setup)))
+    return run(["fc-solve", "-sel", *map(str, options)], str(Position.from_deal(number, setup)))
 
 
 def solve_range(deals, *options, report_every=None):
     """Solves in one process and one thread, despite the program's name."""
     arguments = deals[0], deals[-1], report_every or deals[-1], *options
-    return _run(["freecell-solver-range-parallel-solve", *map(str, arguments)])
+    return run(["freecell-solver-range-parallel-solve", *map(str, arguments)])
 
 
 def seconds_per_deal(deals, *options):

@@ -12,10 +12,9 @@ import freecell
 from benchmarks import fc_solve
 from benchmarks.figures import report
 from benchmarks.solver import Bench, count, speed
-from freecell_service.game import Setup
+from freecell_service.game import Build, Setup
 from tests.servers import server_process
 
-MAX_STATES = 1_000_000
 PRESET_ITERATIONS = 100_000
 LEAST_SECONDS = 0.5
 """A process's CPU time comes in hundredths of a second, so quicker work is repeated."""
@@ -26,6 +25,7 @@ class Work(NamedTuple):
     deals: int
     preset: str | None
     unlimited_runs: bool = False
+    max_states: int = 1_000_000
 
 
 WORK = [
@@ -38,6 +38,8 @@ WORK = [
     Work(Setup.of(columns=6), 40, "lg"),
     Work(Setup.of(), 1000, "lg", unlimited_runs=True),
     Work(Setup.of("seahaven_towers"), 200, None, unlimited_runs=True),
+    Work(Setup.of("beleaguered_castle"), 50, None, max_states=300_000),
+    Work(Setup.of("streets_and_alleys"), 50, None, max_states=300_000),
 ]
 
 
@@ -46,7 +48,8 @@ def run_peer(work, number):
     game = ["-g", work.setup.variant.peer_name, "--stacks-num", work.setup.columns]
     game += ["--sequence-move", "unlimited"] if work.unlimited_runs else []
     # Its complete search moves single cards, which miss wins if runs are unlimited. Its default moves runs.
-    searches = [([*game, *([] if work.unlimited_runs else fc_solve.COMPLETE)], MAX_STATES)]
+    complete = fc_solve.BY_RANK if work.setup.build is Build.ANY_SUIT else fc_solve.COMPLETE
+    searches = [([*game, *([] if work.unlimited_runs else complete)], work.max_states)]
     if work.preset:
         searches.insert(0, (["-l", work.preset, *game], PRESET_ITERATIONS))
     seconds = 0
@@ -65,7 +68,7 @@ def compare(bench, work):
     )
     times, title = [], "Relaxed " * work.unlimited_runs + variant.title
     while sum(times) < LEAST_SECONDS:
-        results, seconds = bench.solve_deals(deals, rules=rules, max_states=MAX_STATES)
+        results, seconds = bench.solve_deals(deals, rules=rules, max_states=work.max_states)
         times.append(seconds)
     runs, peer_times = zip(*(run_peer(work, number) for number in deals), strict=True)
     ours, theirs = sum(times) / len(times), sum(peer_times)
