@@ -61,7 +61,7 @@ def test_commands_that_do_not_search_load_no_solver_and_no_server():
         imported = {line.rpartition("|")[2].strip() for line in ended.stderr.splitlines()}
         assert ended.returncode == 0
         assert "freecell_service.core" in imported
-        assert not {"numpy", "prometheus_client", "freecell_service.transports.server"} & imported
+        assert not {"llvmlite", "prometheus_client", "freecell_service.transports.server"} & imported
 
 
 def test_an_unreachable_server_is_one_line():

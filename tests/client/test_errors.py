@@ -25,7 +25,7 @@ REFUSALS = [
     (
         freecell.InvalidRequestError,
         "INVALID_REQUEST",
-        lambda client: client.solve(1, rules=Rules(free_cells=9)),
+        lambda client: client.solve(1, rules=Rules(free_cells=11)),
     ),
     (
         freecell.InvalidRequestError,

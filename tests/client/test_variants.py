@@ -103,7 +103,7 @@ def without_rules(deal):
 @pytest.mark.parametrize(
     ("reason", "cause", "call"),
     [
-        ("INVALID_REQUEST", "4 to 10", lambda c: c.get_deal(1, rules=Rules(columns=11))),
+        ("INVALID_REQUEST", "4 to 13", lambda c: c.get_deal(1, rules=Rules(columns=14))),
         ("INVALID_REQUEST", "10 in Seahaven", lambda c: c.solve(1, rules=Rules(variant=5, columns=8))),
         ("INVALID_REQUEST", "no value 99", lambda c: c.get_deal(1, rules=Rules(variant=99))),
         ("INVALID_REQUEST", "cell g", lambda c: c.pick_deal(rules=Rules(variant=4, free_cells=6))),

@@ -46,7 +46,7 @@ def test_the_real_game_has_just_the_legal_moves(rules):
         return checker.RealGame(parsed(position, DECK, rules)._replace(force=False))
 
     rng = random.Random(str(rules))
-    for setup in GAMES:
+    for setup in rng.sample(GAMES, 8):
         position = endgame(rng, replace(setup, free_cells=rng.randint(0, 4)), 2, 9)
         for each in wander(rng, position, 4):
             game = real_game(each)

@@ -100,7 +100,7 @@ REFUSALS = {
         ("SolveDeals", {}, "numbers"),
         ("SolveDeals", {"first": 1, "last": 2, "numbers": [3]}, "numbers"),
         ("SolveDeals", {"numbers": [1], "rules": {"free_cells": -1}}, "free_cells"),
-        ("Solve", game(rules={"free_cells": 9}), "free_cells"),
+        ("Solve", game(rules={"free_cells": 11}), "free_cells"),
         ("Solve", game() | {"budget": {"max_states": 0}}, "budget.max_states"),
         ("GetHint", game() | {"budget": {"time_limit": {}}}, "budget.time_limit"),
         ("RateDeal", {"number": 1, "budget": {"time_limit": {"seconds": 1, "nanos": -1}}}, "time_limit"),
@@ -109,7 +109,7 @@ REFUSALS = {
             for name in ("supermove", "auto_play", "empty_column_move")
         ),
         ("Solve", game() | {"solution_kind": 99}, "solution_kind"),
-        ("ValidateMove", game() | {"move": MOVE | {"source": 11}}, "source"),
+        ("ValidateMove", game() | {"move": MOVE | {"source": 14}}, "source"),
         ("PickDeal", {"difficulty": 99}, "difficulty"),
         ("PickDeal", {"difficulty": "DIFFICULTY_IMPOSSIBLE"}, "IMPOSSIBLE"),
         ("Solve", {"game": with_unknown_field(game_pb2.Game(**GAME))}, "127"),

@@ -24,7 +24,7 @@ GAMES = [
     {"columns": 10, "free_cells": 0},
     {"variant": "forecell"},
     {"variant": "beleaguered_castle"},
-    {"build": "any-suit", "columns": 6, "free_cells": 1, "fill": "none"},
+    {"build": "any-suit", "columns": 8, "free_cells": 2, "fill": "none"},
 ]
 
 

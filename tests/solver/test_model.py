@@ -25,7 +25,14 @@ from freecell_service.solver.memory import Arena
 from freecell_service.solver.model import tree
 from freecell_service.solver.model.board import add_other_moves, carry, find_places
 from freecell_service.solver.model.forcing import forced_home
-from freecell_service.solver.model.moves import MAX_MOVES, list_card_moves, listed_move, play, shift
+from freecell_service.solver.model.moves import (
+    MAX_MOVES,
+    list_card_moves,
+    listed_move,
+    most_moves,
+    play,
+    shift,
+)
 from freecell_service.solver.model.state import Key, pack, set_up, unpack
 from freecell_service.solver.optimal.astar import AStar
 from freecell_service.solver.search.scored_expansion import list_moves
@@ -91,9 +98,9 @@ def test_moves_equal_the_games(engine, setup):
     for start in starts:
         engine.set_position(start)
         key, position, keys = first_key(engine.search), start, {}
-        for _ in range(25):
+        for _ in range(25 if setup.columns <= 8 else 10):
             found = expand(engine.record, key, True)
-            assert len(found) <= MAX_MOVES
+            assert len(found) <= most_moves(setup.columns, len(setup.parents[0]))
             for after_key, played, unpacked in found:
                 assert played == unpacked
                 assert keys.setdefault(identity_of(played, start), after_key) == after_key

@@ -123,7 +123,7 @@ def test_the_optima_are_those_that_sukegawa_and_hoki_published(solver, number, l
     assert (result.at_least, len(result.moves), result.shortening_stopped) == (length, length, None)
 
 
-@pytest.mark.parametrize("most", [100, 101, 400, 5000, 40_000])
+@pytest.mark.parametrize("most", [200, 201, 400, 5000, 40_000])
 @pytest.mark.parametrize("rules", [SINGLE_CARDS, AUTO_PLAY], ids=["single", "auto-play"])
 def test_the_state_limit_is_exact_and_leaves_a_win_and_a_bound(solver, rules, most):
     game = Position.deal(1), rules, Limits(most), SolutionKind.SHORTEST

@@ -44,15 +44,11 @@ class Arena:
         return True
 
     def reserve(self, nodes: int, frontier: int, queued: int, limits: Limits) -> bool:
-        """Gives a new search all that it may need at once, and room to queue the moves of so many nodes."""
+        """Gives a new search all that it may need at once, and room to queue so many moves."""
         self.release()
         if nodes <= self._resident_nodes and frontier <= len(self._resident.frontier):
             return True
-        size = (
-            _table_bytes(nodes)
-            + frontier * _FRONTIER_NODE.itemsize
-            + queued * MAX_MOVES * _QUEUED_MOVE.itemsize
-        )
+        size = _table_bytes(nodes) + frontier * _FRONTIER_NODE.itemsize + queued * _QUEUED_MOVE.itemsize
         return self._take(size, limits) and self._move_to(nodes, frontier, queued)
 
     def release(self) -> None:
@@ -88,6 +84,6 @@ def allocate(nodes: int, frontier: int, queued: int | None = None) -> Memory:
     return Memory(
         nodes=zeros(nodes + 1, _NODE),
         slots=zeros(max(_slot_count(nodes), FIRST_SLOTS), _SLOT),
-        queued_moves=zeros((queued or frontier) * MAX_MOVES + 1, _QUEUED_MOVE),
+        queued_moves=zeros((queued or frontier * MAX_MOVES) + 1, _QUEUED_MOVE),
         frontier=zeros(frontier, _FRONTIER_NODE),
     )

@@ -25,10 +25,16 @@ from freecell_service.solver.model.state import State, differs, support_of
 # Where a move can take a card, other than onto another card.
 TO_CELL, TO_HOME, TO_EMPTY_COLUMN = range(CARDS, CARDS + 3)
 
-_ONTO_CARDS = MAX_COLUMNS * SUITS  # Each exposed card has at most one child in each suit.
-_TO_CELLS = MAX_COLUMNS + SUITS  # The exposed cards, and those that may be taken back.
-MAX_MOVES = _ONTO_CARDS + _TO_CELLS + SUITS + CARDS
-"""The last two terms are the moves home, and the moves to an empty column, which any card may lead."""
+
+def most_moves(columns: int, parents: int) -> int:
+    """That any position has, in a game with so many columns, and so many parents to a card."""
+    onto_cards = columns * parents  # An exposed card has as many children.
+    to_cells = columns + SUITS  # The exposed cards, and those that may be taken back.
+    home, to_an_empty_column = SUITS, CARDS
+    return onto_cards + to_cells + home + to_an_empty_column
+
+
+MAX_MOVES = most_moves(MAX_COLUMNS, SUITS)
 
 
 class Move(NamedTuple):

@@ -10,6 +10,7 @@ from freecell_service.solver.entry import advance_beam, bound_all
 from freecell_service.solver.limits import Limits
 from freecell_service.solver.memory import Arena
 from freecell_service.solver.model.cardsets import DECK, SUITS
+from freecell_service.solver.model.moves import most_moves
 from freecell_service.solver.networks import load_weights
 from freecell_service.solver.optimal.alternatives import alternatives_of, free_moves
 from freecell_service.solver.results import Result, StopReason, Verdict
@@ -80,7 +81,7 @@ class Shortener:
         layers = length - free_moves(needed, position, rules)
         per_width = (layers + 1) * _stretch(ruleset)
         with self._engine as engine:
-            width, narrowed_by = self._reserve(width, per_width, _stretch(ruleset), limits)
+            width, narrowed_by = self._reserve(width, per_width, ruleset, limits)
             if not width:
                 return result._replace(shortening_stopped=narrowed_by)
             aim_at(engine.context, ruleset, needed, is_exact=False)
@@ -96,13 +97,14 @@ class Shortener:
         return result._replace(states=states, shortening_stopped=stopped)
 
     def _reserve(
-        self, wanted: int, per_width: int, stretch: int, limits: Limits
+        self, wanted: int, per_width: int, ruleset: Ruleset, limits: Limits
     ) -> tuple[int, StopReason | None]:
         """Takes the memory for a beam. Returns its width, and the limit that made it less than wanted."""
         width = min(wanted, max(limits.max_states, 0) // per_width)
+        moves = _stretch(ruleset) * most_moves(ruleset.setup.columns, len(ruleset.setup.parents[0]))
         limit = StopReason.STATE_LIMIT if width < wanted else None
         while width and not self._engine.arena.reserve(
-            width * per_width + SUITS, 2 * LAYER_STRETCH * width, stretch * width, limits
+            width * per_width + SUITS, 2 * LAYER_STRETCH * width, moves * width, limits
         ):
             width, limit = width // 2, StopReason.MEMORY_LIMIT
         return width, limit
