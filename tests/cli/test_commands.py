@@ -143,3 +143,9 @@ def test_check_says_when_the_other_conventions_win(run):
 
 def test_options_may_come_before_the_command(run, server_address):
     assert run(f"--server {server_address} --json deal 617").stdout == run("deal 617 --json").stdout
+
+
+def test_help_says_which_defaults_are_the_variants(run):
+    words = " ".join(run("solve --help").stdout.split())
+    assert "Default: the variant's, which in FreeCell is standard." in words
+    assert "by themselves. Default: none." in words

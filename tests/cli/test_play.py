@@ -34,7 +34,7 @@ def test_par(run):
 
 
 def test_it_offers_to_finish_once_all_the_cards_can_go_home(run):
-    assert "cannot all go home yet" in run("play 617", "finish\n").stdout
+    assert "alone do not win yet" in run("play 617", "finish\n").stdout
     *moves, last = re.sub(r"( \wh)+$", "", " ".join(run("solve 617").stdout.splitlines()[1:])).split()
     before, _, after = run(f"play 617 {' '.join(moves)}", f"{last}\nfinish\n").stdout.partition("> ")
     assert "type finish" not in before

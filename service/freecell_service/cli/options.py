@@ -51,17 +51,15 @@ def _chosen(variant: Chosen | None = None, windows: bool = False, **flags: Any) 
 
 
 def _flag(option: options.Option) -> Decorator:
-    flag, default = f"--{option.word}", option.default_in(Variant.FREECELL)
+    flag = f"--{option.word}"
     match option:
         case Switch():
             return _rule(f"{flag}/--no-{option.word}", option.name, default=None, help=option.help)
         case options.Cards():
             return _rule(flag, option.name, type=option.read, metavar="CARDS", help=option.help)
         case Count(values=values):
-            words = option.help + f" Default: the variant's, which in FreeCell is {default}." * bool(default)
-            return _rule(
-                flag, option.name, type=click.IntRange(values[0], values[-1]), metavar="N", help=words
-            )
+            counts = click.IntRange(values[0], values[-1])
+            return _rule(flag, option.name, type=counts, metavar="N", help=_help(option))
         case Choice(name="variant"):
             names = ", ".join(each.word for each in Variant)
             words = f"One of {names}; with relaxed- before it, runs are unlimited. Default: freecell."
@@ -72,9 +70,17 @@ def _flag(option: options.Option) -> Decorator:
                 option.name,
                 type=click.Choice(list(map(options.word_for, members)), case_sensitive=False),
                 callback=lambda _, __, word: word and option.read(word),
-                help=option.help + (f" Default: {options.word_for(default)}." if option.default else ""),
+                help=_help(option),
             )
     raise NotImplementedError(option)
+
+
+def _help(option: options.Option) -> str:
+    if (default := option.default_in(Variant.FREECELL)) is None:
+        return option.help
+    varies = any(option.default_in(variant) != default for variant in Variant)
+    whose = "the variant's, which in FreeCell is " * varies
+    return f"{option.help} Default: {whose}{option.written(default).partition('=')[2]}."
 
 
 def _limits(max_states: int | None, time_limit: float | None) -> BudgetOptions:

@@ -178,8 +178,8 @@ OPTIONS = (
         changes_verdict=_never,
         help="What a move to an empty column takes if it gives no count.",
     ),
-    Choice(name="build", values=Build, help="Which suits a card may go on. Default: the variant's."),
-    Choice(name="fill", values=Fill, help="What may go to an empty column. Default: the variant's."),
+    Choice(name="build", values=Build, help="Which suits a card may go on."),
+    Choice(name="fill", values=Fill, help="What may go to an empty column."),
     Cards(
         name="goal",
         default=WHOLE_WIN,

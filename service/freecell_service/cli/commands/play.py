@@ -97,7 +97,7 @@ class InteractiveGame:
         if self._client.validate_game(self._so_far()).can_finish:
             self._play(self._client.solve(self._so_far()).solution.text)
         else:
-            self._out.say("The cards cannot all go home yet. Try hint.")
+            self._out.say("Moves home alone do not win yet. Try hint.")
 
     def _undo(self) -> None:
         if self._moves:
