@@ -5,7 +5,9 @@ Left to itself, Numba would optimise every function, and again inside each of it
 """
 
 import functools
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numba
@@ -26,12 +28,26 @@ njit = numba.njit
 _OPTIONS = {
     "nopython": True,
     "_nrt": False,
+    "no_rewrites": True,
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
     "no_cpython_wrapper": True,
 }
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Numba makes millions of objects, and looking for garbage among them takes a tenth of its time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+@_collecting_seldom()
 def compile_entry_point(function: Callable[..., Any], examples: tuple[Any, ...]) -> bytes:
     """Machine code that calls a kernel with arguments like these, given the address of their words."""
     kernel, read = Helper(function), instructions.reader_of(numba.typeof(tuple(map(_widened, examples))))
