@@ -1,7 +1,7 @@
 """The kernels that Python calls. Those that search return the status and the number of states.
 
-Each takes its record in a *box*, which is an array of one: a `Dealer`, a
-`Decider`, a `Beam`, an `AStar`, or for a solution the `Search` inside any of them.
+Each takes its record in a *box*, which is an array of one: a `Dealer`, a `Decider`, a `Beam`, an `AStar`, or
+for a solution the `Search` inside any of them.
 """
 
 from freecell_service.solver.jit.decorators import entry_point

@@ -53,6 +53,7 @@ class Optimiser:
         return shorter_of(won, found)._replace(shortening_stopped=None)
 
     def shorten(self, won: Result, position: Position, ruleset: Ruleset, limits: Limits) -> Result:
+        """The same result with more states, and with a shorter solution if a wide beam finds one."""
         ruleset = ruleset.counting
         if not ruleset.rules.goal.is_whole_win:
             with self._raiser.start(position, ruleset, self._shortener.bounds(position, ruleset)) as raiser:

@@ -61,21 +61,29 @@ class Shortener:
         finish_early: bool = False,
     ) -> Result:
         """Looks for a win of up to `length` moves, and tells whether a limit narrowed or ended a beam."""
-        best, self._finishes_early = (
-            Result(Verdict.UNKNOWN, 0),
-            finish_early or ruleset.rules.auto_play is AutoPlay.NONE,
-        )
-        promising = [each for each in self.bounds(position, ruleset)[:MOST_ALTERNATIVES] if each[0] <= length]
-        for bound, needed in promising[:width]:
+        best = Result(Verdict.UNKNOWN, 0)
+        finish_early |= ruleset.rules.auto_play is AutoPlay.NONE
+        lowest = self.bounds(position, ruleset)[: min(MOST_ALTERNATIVES, width)]
+        promising = [(bound, needed) for bound, needed in lowest if bound <= length]
+        for bound, needed in promising:
             if bound < length or not best.moves:
                 rest = limits.part(limits.max_states - best.states)
-                found = self._beam(position, ruleset, needed, length, width // len(promising[:width]), rest)
+                found = self._beam(
+                    position, ruleset, needed, length, width // len(promising), rest, finish_early
+                )
                 best = shorter_of(best, found)
                 length = len(best.moves) or length
         return best
 
     def _beam(
-        self, position: Position, ruleset: Ruleset, needed: int, length: int, width: int, limits: Limits
+        self,
+        position: Position,
+        ruleset: Ruleset,
+        needed: int,
+        length: int,
+        width: int,
+        limits: Limits,
+        finish_early: bool,
     ) -> Result:
         rules, result = ruleset.rules, Result(Verdict.UNKNOWN, 0)
         layers = length - free_moves(needed, position, rules)
@@ -86,12 +94,12 @@ class Shortener:
                 return result._replace(shortening_stopped=narrowed_by)
             aim_at(engine.context, ruleset, needed, is_exact=False)
             engine.record.has_started = False
-            task = (engine.box, engine.arena.memory, width * per_width, width, layers + (not layers))
+            task = (engine.box, engine.arena.memory, width * per_width, width, max(layers, 1))
             status, states, stopped = engine.run(
                 functools.partial(advance_beam, *task, STEPS_PER_SLICE), limits
             )
             if status == Status.WON:
-                result = Result(Verdict.SOLVABLE, 0, *engine.solution(finish_early=self._finishes_early))
+                result = Result(Verdict.SOLVABLE, 0, *engine.solution(finish_early=finish_early))
                 replay(position, rules, result.moves)
         stopped = stopped or (narrowed_by if narrowed_by and engine.record.was_full else None)
         return result._replace(states=states, shortening_stopped=stopped)
