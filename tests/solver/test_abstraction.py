@@ -24,8 +24,8 @@ GAMES = [
     {"columns": 10, "free_cells": 0},
     {"variant": "forecell"},
     {"variant": "beleaguered_castle"},
-    {"build": "any-suit", "columns": 8, "free_cells": 2, "fill": "none"},
 ]
+UNFILLED = {"build": "any-suit", "fill": "none"}
 
 
 def as_set(cards):
@@ -101,7 +101,7 @@ def test_the_kernels_and_the_checker_play_the_same_game(engine):
     assert sum(size > 20 for size in sizes) >= 30
 
 
-@pytest.mark.parametrize("game", GAMES, ids=str)
+@pytest.mark.parametrize("game", [*GAMES, UNFILLED | {"free_cells": 2}], ids=str)
 def test_no_position_along_a_win_is_called_lost(solver, engine, game):
     rules, rng, seen = Rules(supermove=Supermove.SINGLE_CARD), random.Random(3), Counter()
     for number in range(1, 13):
@@ -113,7 +113,7 @@ def test_no_position_along_a_win_is_called_lost(solver, engine, game):
     assert seen[Status.WON] >= 20, seen
 
 
-@pytest.mark.parametrize("game", GAMES, ids=str)
+@pytest.mark.parametrize("game", [*GAMES, UNFILLED | {"columns": 6, "free_cells": 1}], ids=str)
 def test_refinement_changes_no_verdict(engine, game):
     compared = 0
     for number in range(1, 41):
