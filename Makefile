@@ -28,7 +28,7 @@ test-browser: $(UV)  ## The analysis board and the browser example, in Chromium 
 	$(PYTEST) tests/web $(ARGS)
 
 test-bounds: $(UV)  ## The solver's tests again, with every array index checked
-	NUMBA_BOUNDSCHECK=1 $(RUN) pytest tests/solver
+	NUMBA_BOUNDSCHECK=1 $(PYTEST) tests/solver
 
 lint: $(UV)
 	$(LINT) ruff check
