@@ -65,6 +65,7 @@ def test_a_board_brings_its_goal_and_a_choice_replaces_only_its_own_part(board, 
 
 def test_a_goal_means_what_it_does_on_the_command_line(board):
     texts = "4-aces,Aces,three nines,1 six,5 hearts,30 cards,all,KS+QH,1-of-KS+QH,2 of ks qh 2c,3 of sixes"
+    texts += ",3x9,2 x 10,3 9,k"
     for text in texts.split(","):
         goal, written = board.page.evaluate(READ_GOAL, text)
         assert goal == {"cards": read_goal(text).names(), "count": read_goal(text).count}

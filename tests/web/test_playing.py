@@ -1,5 +1,8 @@
 """Moving cards. In deal 617 the columns end in JD KS KC 4H JC 6C JH QH."""
 
+from urllib.parse import urlencode
+
+import pytest
 from playwright.sync_api import expect
 
 RUN_IN_COLUMN_2 = "deal=617&moves=82+52"  # KS QH JC
@@ -63,6 +66,15 @@ def test_moves_are_typed_as_the_list_writes_them(board):
     board.expect_link(f"{start}&moves=13v3+2a+34v2")
     board.page.keyboard.type("v1")
     expect(board.problems).to_contain_text("“v1” must follow a move")
+
+
+@pytest.mark.parametrize("count", ["12", "c"])
+def test_a_count_over_nine_is_typed_in_either_way(board, count):
+    spades = " ".join(rank + "S" for rank in "KQJT98765432A")
+    text = f"Foundations: C-K D-K H-K\n: {spades}\n:\n:\n:\nRules: columns=4 build=same-suit unlimited-runs"
+    board.load(urlencode({"board": text}))
+    board.page.keyboard.type(f"12v{count} 23v1 24v12a")  # By then column 2 has no twelve cards to move.
+    expect(board.line).to_have_text(["12vc", "23v1", "24v1", "2a"])
 
 
 def test_a_game_is_finished_and_won(board):

@@ -85,6 +85,15 @@ def test_every_column_of_thirteen_is_typed_as_the_list_shows_it(board):
     expect(board.line).to_have_text(moves[:-1])
 
 
+def test_so_is_every_column_of_ten(board):
+    columns = ["QS", "KH", *[":"] * 7, "KS QH"]
+    text = "\n".join(["Foundations: C-K D-K H-J S-J", *columns, "Rules: columns=10"])
+    board.load(urlencode({"board": text}))
+    moves = ["12", "10c", "c10", "101v2", "110v2"]
+    board.page.keyboard.type(" ".join([*moves, "0a"]))
+    expect(board.line).to_have_text([*moves, "10a"])
+
+
 def test_build_and_fill_decide_what_is_legal(board):
     board.load("deal=617")
     board.start("By number", {}, rules={"Build": "Same suit", "Empty columns take": "Nothing"})

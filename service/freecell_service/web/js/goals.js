@@ -10,7 +10,7 @@ const DECK = [...RANKS].flatMap((rank) => [...SUITS].map((suit) => rank + suit))
 const RANK_GROUPS = "aces twos threes fours fives sixes sevens eights nines tens jacks queens kings";
 const SUIT_GROUPS = ["clubs", "diamonds", "hearts", "spades"];
 const COUNTS = ["one", "two", "three", "four"];
-const COUNTED = new RegExp(`^(?:([1-9]\\d?|${COUNTS.join("|")}) (of )?)?(.+)$`);
+const COUNTED = new RegExp(`^(?:([1-9]\\d?|${COUNTS.join("|")})(?: (of )| ?[x×] ?| ))?(.+)$`);
 
 /** @type {(names: string[], signs: string) => [string, string[]][]} */
 const groups = (names, signs) =>
@@ -19,6 +19,11 @@ const GROUPS = new Map([
   ["cards", DECK],
   ...groups(RANK_GROUPS.split(" "), RANKS),
   ...groups(SUIT_GROUPS, SUITS),
+]);
+const OTHER_NAMES = new Map([
+  ...groups([...RANKS.toLowerCase(), "10"], `${RANKS}T`),
+  ["all", DECK],
+  ["all cards", DECK],
 ]);
 
 /**
@@ -30,10 +35,10 @@ export function readGoal(text) {
   const words = text.toLowerCase().match(/[^\s,+-]+/g) ?? [];
   const [, number, of, rest = ""] = COUNTED.exec(words.join(" ")) ?? [];
   const count = number ? COUNTS.indexOf(number) + 1 || Number(number) : 0;
-  const name = ["all", "all cards"].includes(rest) ? "cards" : rest;
-  const group = GROUPS.get(name) ?? GROUPS.get(`${name}s`) ?? GROUPS.get(`${name}es`);
-  // "2 of hearts" could be two hearts or one card.
-  if (group && !(of && SUIT_GROUPS.includes(name))) return { cards: group, count };
+  const group = OTHER_NAMES.get(rest) ?? ["", "s", "es"].map((end) => GROUPS.get(rest + end)).find(Boolean);
+  // A bare 9 could be nine cards or the nines, and "2 of hearts" two hearts or one card.
+  const isUnclear = number ? of && SUIT_GROUPS.includes(rest) : /^\d+$/.test(rest);
+  if (group && !isUnclear) return { cards: group, count };
   const cards = rest.toUpperCase().split(" ");
   if (cards.every((card) => /^(10|[2-9TJQKA])[CDHS♣♦♥♠]$/.test(card))) return { cards, count };
   const examples = "4 aces, 3 nines, 30 cards, KS QH or 1 of KS QH";

@@ -3,15 +3,24 @@
 
 import { pilesOf, symbolOf } from "./piles.js";
 
-const COLUMNS_WITH_A_KEY = 10;
+/**
+ * @typedef {object} TypedMove
+ * @property {string} text
+ * @property {string[]} counts how many cards could go between its two piles
+ * @property {object} game as it was before the move
+ * @property {import("./problems.js").Problems["all"]} problems likewise
+ * @property {object} after the view that it led to
+ */
 
 export class Typist {
   #session;
   #hand;
   /** Whether a "1" has been typed that may be the start of 10 to 13. */
   #isOnOne = false;
-  /** @type {{ text: string, game: object, problems: import("./problems.js").Problems["all"], after: object } | undefined} */
+  /** @type {TypedMove | undefined} */
   #lastMove;
+  /** @type {TypedMove | undefined} The same, if the last keys were "v1", which may be the start of "v10" to "v13". */
+  #lastOfOne;
 
   /**
    * @param {import("./session.js").Session} session
@@ -27,12 +36,17 @@ export class Typist {
    * @param {AbortSignal} signal
    */
   async type(key, signal) {
-    if (this.#isOnOne && "0123".includes(key)) return this.#touch(`1${key}`, signal);
+    const last = this.#lastOfOne;
+    this.#lastOfOne = undefined;
+    if (last && last.after === this.#session.view && last.counts.includes(`1${key}`)) {
+      this.#lastMove = last;
+      return this.amend(`v1${key}`, signal);
+    }
+    if (this.#isOnOne && this.#pile(`1${key}`)) return this.#touch(`1${key}`, signal);
     await this.finish(signal);
-    const { view } = this.#session;
-    if (key === "1" && view.position.columns.length > COLUMNS_WITH_A_KEY) {
+    if (key === "1" && this.#pile("10")) {
       this.#isOnOne = true;
-      view.tell("1…  Type the column’s second digit, or a space for column 1.");
+      this.#session.view.tell("1…  Type the column’s second digit, or a space for column 1.");
     } else if (key !== " ") await this.#touch(key === "0" ? "10" : key, signal);
   }
 
@@ -62,6 +76,12 @@ export class Typist {
     session.problems.removeAll(last.problems);
     if (session.view.game !== last.game) await session.show(last.game, { isOpening: false }, signal);
     await session.play({ text: last.text + ending.replace(/:.*/, (card) => card.toUpperCase()) }, signal);
+    if (ending === "v1") this.#lastOfOne = { ...last, after: session.view };
+  }
+
+  /** @param {string} label */
+  #pile(label) {
+    return pilesOf(this.#session.view.position).find(({ symbol }) => symbol === label);
   }
 
   /**
@@ -71,15 +91,17 @@ export class Typist {
   async #touch(label, signal) {
     this.cancel();
     const [session, { source }] = [this.#session, this.#hand];
-    const [{ game, position }, problems] = [session.view, session.problems.all];
-    const pile = pilesOf(position).find(({ symbol }) => symbol === label);
+    const [{ game, legalMoves }, problems, pile] = [session.view, session.problems.all, this.#pile(label)];
     this.#lastMove = undefined;
     if (!pile) {
       this.#hand.release();
       return session.problems.add(`This game has no pile “${label}”.`);
     }
     await this.#hand.touch(pile.id, undefined, signal);
-    if (source)
-      this.#lastMove = { text: `${symbolOf(source)}-${label}`, game, problems, after: session.view };
+    if (!source) return;
+    const counts = /** @type {{ source: string, destination: string, count: number }[]} */ (legalMoves)
+      .filter((move) => move.source === source && move.destination === pile.id)
+      .map(({ count }) => String(count));
+    this.#lastMove = { text: `${symbolOf(source)}-${label}`, counts, game, problems, after: session.view };
   }
 }
