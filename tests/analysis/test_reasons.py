@@ -129,7 +129,7 @@ def test_what_a_hint_says_comes_true(solver, auto_play):
 @pytest.mark.parametrize("variant", Variant)
 def test_no_solution_parks_a_card_once_the_game_can_finish(solver, variant, auto_play):
     rng, finishes = random.Random(variant.name), 0
-    starts = [Position.deal(number, variant=variant) for number in range(1, 16)]
+    starts = [Position.deal(number, variant=variant) for number in range(1, 25)]
     if variant is Variant.FREECELL:
         starts += [endgame(rng, STANDARD_SETUP, rng.randint(3, 10)) for _ in range(60)]
     for index, start in enumerate(starts):

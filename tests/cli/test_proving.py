@@ -43,5 +43,5 @@ def test_prove_says_why_it_has_no_certificate_or_a_slow_one(run):
     won = run("prove 617", status=1)
     assert (won.stdout, won.stderr) == ("", "No certificate. Solvable.\n")
     assert "Unknown" in run("prove 11982 --max-states 100", status=3).stderr
-    assert "may take very long to check" in run("prove 11982 --max-states 17000").stderr
+    assert "may take very long to check" in run("prove 11982 --max-states 18700").stderr
     assert "a large certificate" in run("prove 384243 --cells 2").stderr

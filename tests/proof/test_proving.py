@@ -54,7 +54,8 @@ def test_a_certificate_keeps_only_the_kinds_that_it_needs(solver, number, cells,
 
 
 def test_a_budget_that_ends_after_the_verdict_leaves_the_real_game(solver):
-    proof = prove_loss(solver, Position.deal(11982), Rules(), Limits(17_000))
+    for_the_verdict = solver.solve(Position.deal(11982), Rules(), Limits(30_000)).states
+    proof = prove_loss(solver, Position.deal(11982), Rules(), Limits(for_the_verdict + 300))
     assert (proof.verdict, proof.stop_reason) == (Verdict.UNSOLVABLE, None)
     assert (len(kinds_of(proof.certificate)), proof.simplifying_stopped) == (26, StopReason.STATE_LIMIT)
 
