@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Final, TypeAlias, TypeVar
 
 from freecell._errors import InvalidDealNumberError, InvalidMoveError, InvalidRequestError
-from freecell.v1.game_pb2 import App, Deal, Game, Move, Numbering, Position, Rules
+from freecell.v1.game_pb2 import App, Deal, Game, Move, Numbering, Position, Rules, Supermove, Variant
 from freecell.v1.search_pb2 import Budget
 
 GameLike: TypeAlias = int | str | Position | Deal | Game
@@ -26,6 +26,10 @@ _NUMBERINGS: dict[int, int] = {
     App.APP_PYSOLFC: Numbering.NUMBERING_PYSOLFC,
     App.APP_KPATIENCE: Numbering.NUMBERING_KPATIENCE,
 }
+_SUPERMOVES: dict[int, int] = dict.fromkeys(
+    (Variant.VARIANT_BELEAGUERED_CASTLE, Variant.VARIANT_STREETS_AND_ALLEYS, Variant.VARIANT_BAKERS_DOZEN),
+    Supermove.SUPERMOVE_SINGLE_CARD,
+)
 _LONGEST_NUMBER = 10**30
 _LONGEST_DURATION = 315_576_000_000  # seconds, the most that a protobuf Duration holds
 _NANOSECONDS = 10**9
@@ -73,7 +77,7 @@ def last_deal(rules: Rules | None) -> int:
 def to_game(game: GameLike, moves: MovesLike, rules: Rules | None) -> Game:
     message, rules = _start(game), to_rules(rules)
     if isinstance(game, Deal):
-        rules = _overridden(game.rules, rules or Rules())
+        rules = _overridden(game, rules or Rules())
     if rules is not None:
         if message.HasField("rules"):
             raise TypeError("the Game already has rules")
@@ -86,15 +90,17 @@ def to_game(game: GameLike, moves: MovesLike, rules: Rules | None) -> Game:
     return message
 
 
-def _overridden(dealt: Rules, overrides: Rules) -> Rules:
+def _overridden(deal: Deal, overrides: Rules) -> Rules:
     """An app's rules win over the deal's too, but its numbering does not: that would give other cards."""
     merged = Rules()
-    merged.CopyFrom(dealt)
+    merged.CopyFrom(deal.rules)
     for name in _APP_RULES if overrides.app else ():
         merged.ClearField(name)
-    if overrides.variant not in (0, dealt.variant):  # The deal's ways of play go with its variant.
-        merged.ClearField("build")
-        merged.ClearField("fill")
+    if overrides.variant not in (0, deal.rules.variant):
+        # As with a board, what was only its variant's way of play gives way. A position has just the rest.
+        merged.build, merged.fill = deal.position.rules.build, deal.position.rules.fill
+        if merged.supermove == _SUPERMOVES.get(deal.rules.variant, Supermove.SUPERMOVE_STANDARD):
+            merged.ClearField("supermove")
     if overrides.unlimited_runs:
         merged.ClearField("supermove")
     if overrides.HasField("goal"):

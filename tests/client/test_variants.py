@@ -40,6 +40,21 @@ def test_unlimited_runs_replace_a_deal_s_limit(client):
     assert client.validate_game(deal, rules=Rules(unlimited_runs=True)).rules.unlimited_runs
 
 
+@pytest.mark.parametrize("variant", freecell.Variant.values()[1:])
+def test_a_deal_played_as_another_variant_keeps_only_its_unusual_ways_of_play(client, variant):
+    def ways(rules):
+        return rules.build, rules.fill, rules.supermove
+
+    deal = client.get_deal(1, rules=Rules(variant=variant))
+    for other in (Rules(variant="VARIANT_BAKERS_GAME"), Rules(variant="VARIANT_STREETS_AND_ALLEYS")):
+        usual = client.get_deal(1, rules=other).rules
+        assert ways(client.validate_game(deal, rules=other).rules) == ways(usual)
+    unusual = Rules(build="BUILD_ANY_SUIT", fill="FILL_NONE", supermove="SUPERMOVE_WINDOWS_XP")
+    as_variant = Rules(variant=variant, columns=deal.rules.columns, free_cells=deal.rules.free_cells)
+    replay = client.validate_game(client.get_deal(1, rules=unusual), rules=as_variant)
+    assert ways(replay.rules) == ways(unusual)
+
+
 def test_the_new_piles_and_violations(client):
     assert client.validate_move(1, "10a", rules=SEAHAVEN).move.source == Pile.PILE_COLUMN_10
     assert client.validate_move(1, "1k", rules=EIGHT_OFF).move.destination == Pile.PILE_CELL_K
