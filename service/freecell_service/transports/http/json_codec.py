@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from google.protobuf import json_format
@@ -14,6 +15,7 @@ MAX_OBJECTS = 12_000
 MAX_VALUES = 120_000
 """Room for the most moves or numbers that a request may have. Reading each takes microseconds of Python."""
 _LONGEST_MESSAGE = 200
+_SHORT_ANSWER_BYTES, _REMEMBERED = 128, 1024
 
 
 def parse(method: Method, body: bytes) -> Message:
@@ -34,6 +36,18 @@ def parse(method: Method, body: bytes) -> Message:
 
 
 def dump(message: Message) -> bytes:
+    """Short answers, such as a verdict or a won game, recur, and finding one is quicker than writing it."""
+    if message.ByteSize() <= _SHORT_ANSWER_BYTES:
+        return _dump_short(type(message), message.SerializeToString())  # type: ignore[arg-type]
+    return _dump(message)
+
+
+@lru_cache(_REMEMBERED)
+def _dump_short(message_type: type[Message], encoded: bytes) -> bytes:
+    return _dump(message_type.FromString(encoded))
+
+
+def _dump(message: Message) -> bytes:
     return json_format.MessageToJson(message, indent=None, always_print_fields_with_no_presence=True).encode()
 
 
