@@ -93,7 +93,8 @@ def test_a_large_certificate_comes_with_the_limit_that_it_needs(board):
         board.click("Certificate")
     expect(board.note).to_contain_text("may take minutes: freecell verify --max-outlines ")
     limit = int(re.search(r"--max-outlines (\d+) loss-891-", board.note.inner_text())[1])
-    assert limit > int(answer.value.json()["estimatedOutlines"]) > MAX_OUTLINES
+    estimate = int(answer.value.json()["estimatedOutlines"])
+    assert limit >= 10 * estimate > 10 * MAX_OUTLINES  # Twice the estimate is too few for this deal.
 
 
 def test_a_late_answer_is_not_shown_for_another_position(board):

@@ -3,7 +3,8 @@
 
 const SLOW_OUTLINES = 200_000;
 const CHECKERS_LIMIT = 3_000_000; // the default of `freecell verify --max-outlines`
-const MARGIN = 2; // The server's count is an estimate.
+// A check can take over three times the server's estimate, and a limit that it never reaches costs nothing.
+const MARGIN = 10;
 const MILLION = 1_000_000;
 
 /**
