@@ -37,8 +37,8 @@ def parse(method: Method, body: bytes) -> Message:
 
 def dump(message: Message) -> bytes:
     """Short answers, such as a verdict or a won game, recur, and finding one is quicker than writing it."""
-    if message.ByteSize() <= _SHORT_ANSWER_BYTES:
-        return _dump_short(type(message), message.SerializeToString())  # type: ignore[arg-type]
+    if len(encoded := message.SerializeToString()) <= _SHORT_ANSWER_BYTES:
+        return _dump_short(type(message), encoded)  # type: ignore[arg-type]
     return _dump(message)
 
 
